@@ -1,0 +1,1 @@
+"""nnviz: a desktop studio for teaching neural networks live."""

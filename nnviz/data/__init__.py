@@ -1,0 +1,1 @@
+"""Generators, bundled sets and tables, as arrays that are ready to train on."""

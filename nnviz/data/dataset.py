@@ -1,0 +1,137 @@
+"""A data set that is split, encoded and ready to train on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from nnviz.data.encoding import Encoder, Feature, Scaling
+from nnviz.data.streams import Stream, stream
+from nnviz.messages.arrays import Array, Floats
+from nnviz.messages.description import DataSummary, Input
+from nnviz.spec.names import MAX_FEATURES
+from nnviz.spec.refusal import Refusal, quoted, suggest
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    x: Array  # [row, raw input]
+    y: Array  # [row] of class numbers, or [row, target]
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def at(self, rows: Array | slice) -> Self:
+        return type(self)(self.x[rows], self.y[rows])
+
+
+def shown_rows(count: int, most: int) -> Array | slice:
+    """A fixed sample of rows, for when all of them would take too long to draw or score."""
+    return slice(None) if count <= most else np.sort(stream(0, Stream.SHOWN_ROWS).permutation(count)[:most])
+
+
+@dataclass(frozen=True)
+class Names:
+    """What the columns of some Rows are called."""
+
+    source: str
+    inputs: tuple[tuple[str, tuple[str, ...]], ...]  # each with its categories
+    chosen: tuple[str, ...]
+    offered: tuple[str, ...]
+    targets: tuple[str, ...]
+    classes: tuple[str, ...]  # none for regression
+    offered_targets: tuple[str, ...] = ()
+    shared_unit: bool = False
+    notes: tuple[str, ...] = ()
+
+
+class Dataset:
+    def __init__(
+        self, train: Rows, test: Rows, names: Names, features: Sequence[Feature], scaling: Scaling | None
+    ) -> None:
+        """With no `scaling` given, inputs and numeric targets are standardised on the training rows."""
+        if len(features) > MAX_FEATURES:
+            raise Refusal(f"data.features: {len(features):,} inputs are past the limit of {MAX_FEATURES:,}.")
+        self.train, self.test, self.names = train, test, names
+        self.encode = Encoder(tuple(features), scaling or Scaling())
+        self.target_scaling = Scaling()
+        if scaling is None:
+            self.encode = self.encode.standardized_on(train.x)
+            if not names.classes:
+                # One scale for all targets keeps the loss a plain multiple of the loss in their own units.
+                self.target_scaling = Scaling.fitted(train.y, pooled=True)
+
+    @cached_property
+    def summary(self) -> DataSummary:
+        names = self.names
+        targets = np.concatenate([self.train.y, self.test.y])
+        return DataSummary(
+            name=names.source,
+            task="classification" if names.classes else "regression",
+            inputs=self._inputs(),
+            telling=self._telling(),
+            shared_unit=names.shared_unit,
+            features=tuple(feature.name for feature in self.encode.features),
+            chosen=names.chosen,
+            offered=names.offered,
+            targets=names.targets,
+            offered_targets=names.offered_targets,
+            target_range=(float(targets.min()), float(targets.max())),
+            classes=names.classes,
+            train_rows=len(self.train),
+            test_rows=len(self.test),
+            notes=names.notes,
+        )
+
+    def parse(self, cells: Sequence[str]) -> Floats:
+        """One row of raw inputs from typed text."""
+        inputs = self.names.inputs
+        if len(cells) != len(inputs):
+            listed = ", ".join(name for name, _ in inputs[:12]) + (", …" if len(inputs) > 12 else "")
+            raise Refusal(f"needs {len(inputs)} values ({listed}), not {len(cells)}.")
+        return np.array([_parse(cell.strip(), *named) for cell, named in zip(cells, inputs, strict=True)])
+
+    def _inputs(self) -> tuple[Input, ...]:
+        both = [rows.x for rows in (self.train, self.test) if len(rows)]
+        low = np.min([x.min(axis=0) for x in both], axis=0)
+        high = np.max([x.max(axis=0) for x in both], axis=0)
+        typical = self.train.x.mean(axis=0)
+        for column, (_, categories) in enumerate(self.names.inputs):
+            if categories:
+                typical[column] = np.bincount(self.train.x[:, column].astype(int)).argmax()
+        return tuple(
+            Input(name, float(low[i]), float(high[i]), float(typical[i]), categories)
+            for i, (name, categories) in enumerate(self.names.inputs)
+        )
+
+    def _telling(self) -> tuple[int, ...]:
+        """Greedily, the two inputs that explain most of the target by a linear fit. Numbers come first."""
+        if len(self.names.inputs) <= 2:
+            return tuple(range(len(self.names.inputs)))
+        rows = self.train.at(shown_rows(len(self.train), 2_000))
+        y = np.eye(len(self.names.classes))[rows.y] if self.names.classes else rows.y
+        x = Scaling.fitted(rows.x).apply(rows.x)
+        handicap = np.array([np.inf if categories else 0 for _, categories in self.names.inputs])
+        picked: list[int] = []
+        for _ in range(2):
+            power = (x * x).sum(axis=0) + 1e-9
+            ranking = np.argsort(handicap - ((x.T @ y) ** 2).sum(axis=1) / power, kind="stable")
+            best = next(int(column) for column in ranking if column not in picked)
+            x = x - np.outer(x[:, best], x[:, best] @ x / power[best])
+            picked.append(best)
+        return tuple(picked)
+
+
+def _parse(cell: str, name: str, categories: tuple[str, ...]) -> float:
+    if categories:
+        if cell not in categories:
+            raise Refusal(f"{quoted(cell)} is no category of {quoted(name)}. {suggest(cell, categories)}")
+        return categories.index(cell)
+    try:
+        if abs(value := float(cell)) <= 1e15:
+            return value
+    except ValueError:
+        pass
+    raise Refusal(f"{quoted(name)} must be a number within ±1e15, not {quoted(cell)}.")

@@ -1,0 +1,121 @@
+"""Toy data. All but `clusters` lie within about ±5, where sin(x) has room for a full wave."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnviz.data.streams import Stream, stream
+from nnviz.messages.arrays import Array, Floats
+from nnviz.spec.data import DataSpec
+from nnviz.spec.names import GENERATORS
+
+REACH = 5.0
+
+
+@dataclass(frozen=True)
+class Draw:
+    """What a generator starts from."""
+
+    u: Floats  # two uniform numbers in [0, 1) for each sample
+    v: Floats
+    labels: Array  # the classes in turn, so that they are balanced
+    classes: int
+    clusters: int
+    seed: int
+
+
+def _polar(radius: Floats | float, angle: Floats) -> Floats:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+def _square(draw: Draw) -> Floats:
+    return REACH * (2 * np.column_stack([draw.u, draw.v]) - 1)
+
+
+def circles(draw: Draw) -> tuple[Floats, Array]:
+    band = REACH / (draw.classes - 0.4)
+    radius = band * (draw.labels + 0.6 * np.where(draw.labels == 0, np.sqrt(draw.u), 0.3 + 0.7 * draw.u))
+    return _polar(radius, 2 * np.pi * draw.v), draw.labels
+
+
+def xor(draw: Draw) -> tuple[Floats, Array]:
+    x = _square(draw)
+    return 0.94 * x + 0.3 * np.sign(x), (x[:, 0] * x[:, 1] < 0).astype(int)
+
+
+def blobs(draw: Draw) -> tuple[Floats, Array]:
+    return _polar(3.0, np.pi * (1.25 + 2 * draw.labels / draw.classes)), draw.labels
+
+
+def spiral(draw: Draw) -> tuple[Floats, Array]:
+    along = draw.u**0.7
+    turns = 3.0 / draw.classes  # keeps the gap between arms the same for any number of them
+    angle = 2 * np.pi * (turns * along + draw.labels / draw.classes)
+    return _polar(REACH * (0.06 + 0.94 * along), angle), draw.labels
+
+
+def moons(draw: Draw) -> tuple[Floats, Array]:
+    side = 1 - 2 * draw.labels[:, None]
+    return side * (_polar(3.0, np.pi * draw.u) - [1.5, 0.75]), draw.labels
+
+
+def checkerboard(draw: Draw) -> tuple[Floats, Array]:
+    squares = max(4, int(np.ceil(np.sqrt(draw.classes))))
+    column, row = (draw.u * squares).astype(int), (draw.v * squares).astype(int)
+    shift = 1 if draw.classes < 2 * squares else squares  # with many classes, each square gets its own
+    return _square(draw), (column + shift * row) % draw.classes
+
+
+def clusters(draw: Draw) -> tuple[Floats, Array]:
+    centres = np.array(
+        [stream(draw.seed, Stream.CENTRES, k).normal(0, 10, (draw.clusters, 2)) for k in range(draw.classes)]
+    )
+    return centres[draw.labels, (draw.u * draw.clusters).astype(int)], draw.labels
+
+
+def plane(draw: Draw) -> tuple[Floats, Array]:
+    x = _square(draw)
+    return x, x @ [0.12, 0.08]
+
+
+def bumps(draw: Draw) -> tuple[Floats, Array]:
+    x = _square(draw)
+    peaks = [((-2.5, 2.5), 1.0), ((2.5, 2.2), -1.0), ((-2.2, -2.5), -0.8), ((2.4, -2.4), 0.9)]
+    return x, np.sum([height * np.exp(-((x - at) ** 2).sum(axis=1) / 4) for at, height in peaks], axis=0)
+
+
+def _curve(function: Callable[[Floats], Floats]) -> Callable[[Draw], tuple[Floats, Array]]:
+    def generator(draw: Draw) -> tuple[Floats, Array]:
+        x = _square(draw)[:, :1]
+        return x, function(x[:, 0])
+
+    return generator
+
+
+SHAPES: dict[str, Callable[[Draw], tuple[Floats, Array]]] = {
+    "circles": circles,
+    "xor": xor,
+    "blobs": blobs,
+    "spiral": spiral,
+    "moons": moons,
+    "checkerboard": checkerboard,
+    "clusters": clusters,
+    "plane": plane,
+    "bumps": bumps,
+    "wave": _curve(np.sin),
+    "cubic": _curve(lambda x: x * (x * x - 16) / 35),
+    "steps": _curve(lambda x: np.floor(x / 2.5) * 0.6 + 0.3),
+}
+
+
+def generate(data: DataSpec, seed: int) -> tuple[Floats, Array]:
+    """Inputs and targets. Noise scatters a class's points, or a regression's targets."""
+    data = data.filled()
+    assert data.samples and data.classes and data.clusters and data.noise is not None
+    # Drawn a row at a time, so that more samples add points and leave the old ones where they were.
+    u, v = stream(seed, Stream.POINTS).random((data.samples, 2)).T
+    noise = data.noise * stream(seed, Stream.NOISE).standard_normal((data.samples, 2))
+    labels = np.arange(data.samples) % data.classes
+    x, y = SHAPES[data.source](Draw(u, v, labels, data.classes, data.clusters, seed))
+    return (x + noise, y) if GENERATORS[data.source].task == "classification" else (x, y + noise[:, 0])

@@ -1,0 +1,23 @@
+"""Each use of chance has its own stream, so that changing one setting changes one thing."""
+
+from enum import IntEnum
+
+import numpy as np
+
+
+class Stream(IntEnum):
+    """The numbers are part of the file format: a saved seed must give the same run for good."""
+
+    POINTS = 1
+    NOISE = 2
+    CENTRES = 3
+    SUBSET = 4
+    SPLIT = 5
+    WEIGHTS = 6
+    BATCHES = 7
+    DROPOUT = 8
+    SHOWN_ROWS = 9
+
+
+def stream(seed: int, purpose: Stream, *place: int) -> np.random.Generator:
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(purpose, *place)))

@@ -1,0 +1,125 @@
+"""From a table to a data set: which column is the target, which are inputs, and which rows can be used."""
+
+import numpy as np
+
+from nnviz.data import splitting
+from nnviz.data.dataset import Dataset, Names, Rows
+from nnviz.data.encoding import Feature, Scaling, indicators
+from nnviz.data.labels import as_classes, counts_from
+from nnviz.data.table import Column, Table
+from nnviz.messages.arrays import Array
+from nnviz.spec.data import DataSpec
+from nnviz.spec.names import MAX_CLASSES, Task
+from nnviz.spec.refusal import Refusal, quoted, suggest
+
+_TARGET_NAMES = ("target", "label", "class", "species", "outcome")
+
+
+def target_column(table: Table, name: str | None) -> Column:
+    if name is not None:
+        return _column(table, name, "data.target")
+    usable = [column for column in table.columns if column.kind != "ignored"]
+    if len(usable) < 2:
+        raise Refusal("the table needs two columns of numbers or categories: an input and a target.")
+    return next((column for column in usable if column.name.casefold() in _TARGET_NAMES), usable[-1])
+
+
+def likely_task(target: Column) -> Task:
+    """Numbers are labels where a few of them repeat, and either count from 0 or 1 or are only two."""
+    if target.kind == "category":
+        return "classification"
+    values = target.values[~np.isnan(target.values)]
+    distinct = len(np.unique(values))
+    like_codes = distinct == 2 or counts_from(0, values) or counts_from(1, values)
+    return (
+        "classification"
+        if like_codes and 2 <= distinct <= min(MAX_CLASSES, len(values) / 2)
+        else "regression"
+    )
+
+
+def tabular(
+    table: Table, title: str, data: DataSpec, seed: int, standard_test: Array | None = None
+) -> Dataset:
+    target = target_column(table, data.target)
+    offered = [column for column in table.columns if column.kind != "ignored" and column is not target]
+    inputs = [_column(table, name, "data.features") for name in data.features] if data.features else offered
+    if target in inputs:
+        raise Refusal(f"data.features: {quoted(target.name)} is the target, so it cannot be an input too.")
+    if not inputs:
+        raise Refusal("the table has no column of numbers or categories besides the target.")
+
+    labelled = np.flatnonzero(~np.isnan(target.values))
+    y, classes = _targets(target, labelled, data.task or likely_task(target))
+    rows = Rows(np.column_stack([column.values[labelled] for column in inputs]), y)
+    complete = ~np.isnan(rows.x).any(axis=1)
+    # Split before dropping incomplete rows, so that choosing other inputs moves no row between the two sides.
+    used = splitting.subset(len(rows), data.samples, seed)
+    if standard_test is not None and data.test_fraction is None:
+        test = standard_test[labelled]
+    else:
+        test = np.zeros(len(rows), bool)
+        fraction = data.filled().test_fraction or 0
+        test[used] = splitting.test_rows(int(used.sum()), y[used] if classes else None, fraction, seed)
+    train = used & complete & ~test
+    if not train.any():
+        raise Refusal(f"no training row has a value in every column used: {_gaps([*inputs, target])}.")
+
+    notes = [*table.notes]
+    if dropped := table.rows - int(complete.sum()):
+        notes.append(f"{dropped:,} of {table.rows:,} rows are left out: {_gaps([*inputs, target])}.")
+    notes += [f"{quoted(c.name)} is left out: {c.why_ignored}." for c in table.columns if c.kind == "ignored"]
+    if classes and (absent := sorted(set(range(len(classes))) - set(y[train].tolist()))):
+        notes.append(f"No training row is of class {', '.join(quoted(classes[k]) for k in absent)}.")
+    names = Names(
+        source=title,
+        inputs=tuple((column.name, column.categories) for column in inputs),
+        chosen=tuple(column.name for column in inputs),
+        offered=tuple(column.name for column in offered),
+        targets=(target.name,),
+        classes=classes,
+        offered_targets=tuple(column.name for column in table.columns if column.kind != "ignored"),
+        notes=tuple(notes),
+    )
+    scaling = None if data.filled().standardize else Scaling()
+    return Dataset(rows.at(train), rows.at(used & complete & test), names, _features(inputs), scaling)
+
+
+def _column(table: Table, name: str, key: str) -> Column:
+    column = next((column for column in table.columns if column.name == name.strip()), None)
+    if column is None:
+        raise Refusal(
+            f"{key}: there is no column {quoted(name)}. {suggest(name, (c.name for c in table.columns))}"
+        )
+    if column.kind == "ignored":
+        raise Refusal(f"{key}: {quoted(name)} cannot be used: {column.why_ignored}.")
+    return column
+
+
+def _targets(target: Column, rows: Array, task: Task) -> tuple[Array, tuple[str, ...]]:
+    values, what = target.values[rows], f"the target {quoted(target.name)}"
+    if task == "classification":
+        return as_classes(
+            np.array(target.categories)[values.astype(int)] if target.categories else values, what
+        )
+    if target.categories:
+        raise Refusal(f"data.task: regression needs numbers, but {what} holds text.")
+    return values[:, None], ()
+
+
+def _features(inputs: list[Column]) -> list[Feature]:
+    features: list[Feature] = []
+    for position, column in enumerate(inputs):
+        is_number = column.kind == "number"
+        features += (
+            [Feature(column.name, position)]
+            if is_number
+            else indicators(column.name, position, column.categories)
+        )
+    return features
+
+
+def _gaps(columns: list[Column]) -> str:
+    counts = sorted(((int(np.isnan(c.values).sum()), c.name) for c in columns), key=lambda gap: -gap[0])
+    gaps = [f"{count:,} in {quoted(name)}" for count, name in counts if count]
+    return f"values are missing ({', '.join(gaps[:3])}{', …' if len(gaps) > 3 else ''})"

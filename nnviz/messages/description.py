@@ -1,0 +1,115 @@
+"""What a run's data and network are, as opposed to what the network has learned."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from nnviz.messages.arrays import Array
+from nnviz.spec.address import Address
+from nnviz.spec.names import ActivationName, LossName, Task
+
+
+@dataclass(frozen=True)
+class Input:
+    """One raw input, in the data's own units. A category is stored as its position in `categories`."""
+
+    name: str
+    low: float
+    high: float
+    typical: float  # the training rows' mean, or their commonest category
+    categories: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class DataSummary:
+    name: str
+    task: Task
+    inputs: tuple[Input, ...]
+    telling: tuple[int, ...]  # the one or two inputs that say most about the target
+    shared_unit: bool
+    features: tuple[str, ...]  # what the first layer sees; a category is several
+    chosen: tuple[str, ...]  # data.features, with its default filled in
+    offered: tuple[str, ...]  # what data.features may name
+    targets: tuple[str, ...]
+    offered_targets: tuple[str, ...]
+    target_range: tuple[float, float]
+    classes: tuple[str, ...]
+    train_rows: int
+    test_rows: int
+    notes: tuple[str, ...]  # what was left out, and why
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Where each parameter lies in the flat vector: all weights, layer by layer, then all biases."""
+
+    widths: tuple[int, ...]  # features, hidden layers, outputs
+
+    @property
+    def layers(self) -> int:
+        return len(self.widths) - 1
+
+    @cached_property
+    def _starts(self) -> tuple[int, ...]:
+        sizes = [inputs * units for inputs, units in pairwise(self.widths)] + list(self.widths[1:])
+        return (0, *accumulate(sizes))
+
+    @property
+    def size(self) -> int:
+        return self._starts[-1]
+
+    @property
+    def weight_count(self) -> int:
+        return self._starts[self.layers]
+
+    def weight_span(self, layer: int) -> slice:
+        return slice(self._starts[layer], self._starts[layer + 1])
+
+    def bias_span(self, layer: int) -> slice:
+        return self.weight_span(self.layers + layer)
+
+    def weights(self, vector: Array, layer: int) -> Array:
+        """A layer's [unit, input] matrix, as a view of the vector."""
+        return vector[self.weight_span(layer)].reshape(self.widths[layer + 1], self.widths[layer])
+
+    def biases(self, vector: Array, layer: int) -> Array:
+        return vector[self.bias_span(layer)]
+
+    def has(self, address: Address) -> bool:
+        layer, unit, source = address
+        return (
+            0 <= layer < self.layers and unit < self.widths[layer + 1] and (source or 0) < self.widths[layer]
+        )
+
+    def index(self, address: Address) -> int:
+        layer, unit, source = address
+        if source is None:
+            return self.bias_span(layer).start + unit
+        return self._starts[layer] + unit * self.widths[layer] + source
+
+    def address(self, index: int) -> Address:
+        block = int(np.searchsorted(self._starts, index, side="right")) - 1
+        offset = index - self._starts[block]
+        if block >= self.layers:
+            return Address(block - self.layers, offset)
+        return Address(block, *divmod(offset, self.widths[block]))
+
+    def of_unit(self, layer: int, unit: int) -> Iterator[Address]:
+        """A unit's bias and incoming weights."""
+        yield Address(layer, unit)
+        yield from (Address(layer, unit, source) for source in range(self.widths[layer]))
+
+    def __str__(self) -> str:
+        return "-".join(map(str, self.widths))
+
+
+@dataclass(frozen=True)
+class Description:
+    data: DataSummary
+    shape: Shape
+    activations: tuple[ActivationName, ...]  # of the hidden layers
+    output: str
+    loss: LossName

@@ -1,0 +1,134 @@
+"""What can be changed while a run goes on: settings, single parameters and the network's shape."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from nnviz.spec.address import Address
+from nnviz.spec.fields import Index, Number, Spec
+from nnviz.spec.model import ModelSpec, Width
+from nnviz.spec.refusal import Refusal
+from nnviz.spec.settings import SECTIONS, Settings, misplaced, restarts
+
+
+class Edit(Spec):
+    """Sets one weight, or a bias where `input` is left out."""
+
+    layer: Index
+    unit: Index
+    input: Index | None = None
+    value: Number
+
+    @property
+    def address(self) -> Address:
+        return Address(self.layer, self.unit, self.input)
+
+
+class Removal(Spec):
+    """Takes out one hidden unit, or a whole hidden layer where `unit` is left out."""
+
+    layer: Index
+    unit: Index | None = None
+
+
+class Insertion(Spec):
+    """Puts in a hidden layer, which becomes number `layer`."""
+
+    layer: Index
+    units: Width
+
+
+class Change(Spec):
+    step: Annotated[Index, Field(lt=2**53)]
+    data: dict[str, Any] = Field(default_factory=dict)
+    model: dict[str, Any] = Field(default_factory=dict)
+    objective: dict[str, Any] = Field(default_factory=dict)
+    training: dict[str, Any] = Field(default_factory=dict)
+    remove: Removal | None = None
+    insert: Insertion | None = None
+    edits: tuple[Edit, ...] = ()
+
+    @classmethod
+    def _advise(cls, unknown: str) -> str:
+        return misplaced(unknown) or super()._advise(unknown)
+
+    @classmethod
+    def setting(cls, values: Mapping[str, Any], step: int = 0) -> Self:
+        """A change of dotted keys."""
+        plain: dict[str, Any] = {"step": step}
+        for key, value in values.items():
+            section, name = key.split(".")
+            plain.setdefault(section, {})[name] = value
+        return cls.read(plain)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {f"{section}.{k}": v for section in SECTIONS for k, v in getattr(self, section).items()}
+
+    @property
+    def is_surgery(self) -> bool:
+        return self.remove is not None or self.insert is not None
+
+    @model_validator(mode="after")
+    def _can_happen_mid_run(self) -> Self:
+        for key in self.values:
+            if restarts(key):
+                raise Refusal(f"{key} defines the start of a run, so it cannot change while the run goes on.")
+        if (self.remove is not None) + (self.insert is not None) + ("hidden" in self.model) > 1:
+            raise Refusal("use only one of remove, insert and model.hidden in a change.")
+        return self
+
+    def applied_to(self, settings: Settings) -> Settings:
+        values = {**self._reshaping(settings.model), **self.values}
+        return settings.updated(values) if values else settings
+
+    def lineage(self, before: ModelSpec) -> list[tuple[int, list[int]] | None]:
+        """For each hidden layer after this change, the layer and units that it was before, if any."""
+        layers: list[tuple[int, list[int]] | None]
+        layers = [(layer, list(range(width))) for layer, width in enumerate(before.hidden)]
+        if self.remove and self.remove.unit is None:
+            del layers[self.remove.layer]
+        elif self.remove:
+            units = range(before.hidden[self.remove.layer])
+            layers[self.remove.layer] = (self.remove.layer, [u for u in units if u != self.remove.unit])
+        elif self.insert:
+            layers.insert(self.insert.layer, None)
+        elif isinstance(hidden := self.model.get("hidden"), list | tuple):
+            layers = [*layers, *[None] * len(hidden)][: len(hidden)]
+        return layers
+
+    def _reshaping(self, before: ModelSpec) -> dict[str, Any]:
+        """The keys that follow from a change of shape."""
+        self._check_surgery(before.hidden)
+        values: dict[str, Any] = {}
+        lineage = self.lineage(before)
+        if self.is_surgery:
+            new_width = self.insert.units if self.insert else 0
+            values["model.hidden"] = [len(origin[1]) if origin else new_width for origin in lineage]
+        if len(lineage) != len(before.hidden) and not isinstance(before.activation, str):
+            like_the_last = before.activation[-1] if before.activation else "tanh"
+            values["model.activation"] = [before.activation[o[0]] if o else like_the_last for o in lineage]
+        return values
+
+    def _check_surgery(self, hidden: tuple[int, ...]) -> None:
+        if self.insert and self.insert.layer > len(hidden):
+            raise Refusal(f"insert.layer must be at most {len(hidden)}.")
+        if self.remove and self.remove.layer >= len(hidden):
+            raise Refusal(f"remove: there is no hidden layer {self.remove.layer}.")
+        if self.remove and (self.remove.unit or 0) >= hidden[self.remove.layer]:
+            raise Refusal(f"remove: hidden layer {self.remove.layer} has no unit {self.remove.unit}.")
+
+
+class LiveChange(Change):
+    """A change made in the window, as against one that the opened file scheduled. Both save alike."""
+
+
+def after(settings: Settings, changes: Iterable[Change]) -> Settings:
+    """The settings once the changes have been made."""
+    for change in changes:
+        try:
+            settings = change.applied_to(settings)
+        except Refusal as refusal:
+            raise Refusal(f"changes at step {change.step}: {refusal}") from None
+    return settings

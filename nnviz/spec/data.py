@@ -1,0 +1,144 @@
+"""The [data] section."""
+
+from pathlib import PurePath
+from typing import Annotated, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from nnviz.spec.fields import Control, Flag, Name, Number, Restarts, Slider, Spec, Whole
+from nnviz.spec.names import BUNDLED, GENERATORS, MAX_CLASSES, MAX_FEATURES, MAX_ROWS, POINTS, Task
+from nnviz.spec.refusal import Refusal, quoted, suggest
+
+SOURCES = (*GENERATORS, *BUNDLED, POINTS)
+Row = Annotated[tuple[Number, ...], Field(min_length=1, max_length=MAX_FEATURES)]
+
+
+class DataSpec(Spec):
+    source: Annotated[str, Restarts()] = Field(
+        "spiral", description='A generator, a bundled set, "points", or the path of a table.'
+    )
+    target: Annotated[str | None, Restarts()] = Field(
+        None, description="The column of a table to predict. Default: one named like a target, else the last."
+    )
+    task: Annotated[Name[Task] | None, Restarts(), Control("Task", applies=lambda data: data.is_table)] = (
+        Field(None, description="Predict a class or a number. Default: what the targets look like.")
+    )
+    noise: Annotated[
+        Annotated[Number, Field(ge=0)] | None,
+        Control("Noise", Slider(0, 2), applies=lambda data: data.is_generated),
+    ] = Field(
+        None, description="Standard deviation of the scatter in generated data. Default: the generator's."
+    )
+    classes: Annotated[
+        Annotated[Whole, Field(ge=2, le=MAX_CLASSES)] | None,
+        Control(
+            "Classes",
+            Slider(2, MAX_CLASSES),
+            applies=lambda data: data.is_generated and GENERATORS[data.source].any_classes,
+        ),
+    ] = Field(None, description="How many rings, blobs, arms or colours. Default: the generator's.")
+    clusters: Annotated[
+        Annotated[Whole, Field(ge=1, le=20)] | None,
+        Control("Clusters", Slider(1, 10), applies=lambda data: data.source == "clusters"),
+    ] = Field(None, description='Blobs for each class of the "clusters" generator. Default: 2.')
+    samples: Annotated[
+        Annotated[Whole, Field(ge=1, le=MAX_ROWS)] | None,
+        Control("Samples", Slider(10, 10_000, log=True), rare=True, applies=lambda data: data.is_generated),
+    ] = Field(None, description="How many rows to use. Default: 500 from a generator, else all.")
+    test_fraction: Annotated[
+        Annotated[Number, Field(ge=0, lt=1)] | None, Control("Test share", Slider(0, 0.9), rare=True)
+    ] = Field(
+        None,
+        description="The share of rows kept out of training. Default: 0.5 for generators, 0.2 for tables, "
+        '0 for "points", and the standard splits of california and mnist.',
+    )
+    standardize: Annotated[Flag | None, Control("Standardise", rare=True)] = Field(
+        None,
+        description="Shift and scale the inputs, and the target of a linear output, to mean 0 and deviation 1 "
+        "on the training rows. Default: true for tables, bundled ones too, but not for mnist.",
+    )
+    features: Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_FEATURES)] | None = Field(
+        None,
+        description='What the network sees: a table\'s columns, or "x1", "x2", "x1^2", "x2^2", "x1*x2", '
+        '"sin(x1)" and "sin(x2)". Default: all inputs.',
+    )
+    x: Annotated[tuple[Row, ...], Field(min_length=1, max_length=MAX_ROWS)] | None = Field(
+        None, description='The inputs of "points", a row for each point.'
+    )
+    y: tuple[Number, ...] | tuple[str, ...] | tuple[Row, ...] | None = Field(
+        None, description='The targets of "points": labels, numbers, or rows of numbers.'
+    )
+
+    @property
+    def is_generated(self) -> bool:
+        return self.source in GENERATORS
+
+    @property
+    def is_file(self) -> bool:
+        return self.source not in SOURCES
+
+    @property
+    def is_table(self) -> bool:
+        return self.is_file or (self.source in BUNDLED and self.source != "mnist")
+
+    def filled(self) -> Self:
+        """With the defaults that follow from the source's name alone."""
+        defaults: dict[str, object] = {
+            "standardize": self.is_table,
+            "test_fraction": 0.0 if self.source == POINTS else 0.2,
+        }
+        if generator := GENERATORS.get(self.source):
+            defaults |= {"samples": 500, "test_fraction": 0.5, "task": generator.task, "clusters": 2}
+            defaults |= {"noise": generator.noise, "classes": generator.classes}
+        return self.model_copy(update={k: v for k, v in defaults.items() if getattr(self, k) is None})
+
+    @field_validator("source")
+    @classmethod
+    def _known_or_a_path(cls, source: str) -> str:
+        if (name := source.strip().lower()) in SOURCES:
+            return name
+        if "\0" in source or not (PurePath(source).suffix or "/" in source or "\\" in source):
+            raise Refusal(f"{quoted(source)} is no data set and no table's path. {suggest(source, SOURCES)}")
+        return source
+
+    @field_validator("x", mode="before")
+    @classmethod
+    def _one_input_needs_no_brackets(cls, x: object) -> object:
+        if isinstance(x, list | tuple) and all(isinstance(value, int | float) for value in x):
+            return [[value] for value in x]
+        return x
+
+    @model_validator(mode="after")
+    def _keys_suit_the_source(self) -> Self:
+        generator = GENERATORS.get(self.source)
+        suits = {
+            "noise": self.is_generated,
+            "classes": generator is not None and generator.task == "classification",
+            "clusters": self.source == "clusters",
+            "target": self.is_table,
+            "x": self.source == POINTS,
+            "y": self.source == POINTS,
+        }
+        for key, suitable in suits.items():
+            if getattr(self, key) is not None and not suitable:
+                raise Refusal(f"{key} does not apply to source = {quoted(self.source)}.")
+        if generator and self.task not in (None, generator.task):
+            raise Refusal(f"task must be {generator.task!r} for source = {self.source!r}.")
+        if generator and not generator.any_classes and self.classes not in (None, 2):
+            raise Refusal(f"classes must be 2 for source = {self.source!r}.")
+        if self.features and len(set(self.features)) < len(self.features):
+            raise Refusal("features names an input twice.")
+        return self
+
+    @model_validator(mode="after")
+    def _points_line_up(self) -> Self:
+        if self.source != POINTS:
+            return self
+        if self.x is None or self.y is None:
+            raise Refusal('source = "points" needs both x and y.')
+        if len(self.x) != len(self.y):
+            raise Refusal(f"x has {len(self.x)} rows but y has {len(self.y)}.")
+        for key, rows in (("x", self.x), ("y", self.y)):
+            if len({len(row) for row in rows if isinstance(row, tuple)}) > 1:
+                raise Refusal(f"the rows of {key} differ in length.")
+        return self

@@ -1,0 +1,51 @@
+"""Reads and writes users' files, with refusals in place of tracebacks."""
+
+import os
+import shutil
+import uuid
+from pathlib import Path
+
+import chardet
+
+from nnviz.spec.refusal import Refusal
+
+
+def read_bytes(path: Path, limit_mb: int) -> bytes:
+    try:
+        if not path.is_file():
+            raise Refusal("is not a file." if path.exists() else "there is no such file.")
+        if path.stat().st_size > limit_mb * 2**20:
+            raise Refusal(f"is larger than the limit of {limit_mb} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise Refusal(f"cannot be read: {error.strerror}.") from None
+
+
+def as_text(content: bytes) -> str:
+    encoding = chardet.detect(
+        content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content) + 1, prefer_superset=True
+    )["encoding"]
+    try:
+        return content.decode(encoding or "utf-8")
+    except UnicodeError:
+        raise Refusal("is not a text file.") from None
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replaces the file in one move, so that a failure leaves the old one as it was."""
+    path = path.resolve()
+    draft = path.with_name(f".nnviz-{uuid.uuid4().hex}")
+    try:
+        with draft.open("xb") as file:
+            try:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+                file.close()
+                if path.exists():
+                    shutil.copymode(path, draft)
+                draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise Refusal(f"{path.name} cannot be saved: {error.strerror}.") from None

@@ -1,0 +1,69 @@
+"""Experiments to and from TOML. A file is data: nothing in it is executed."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from nnviz.spec.disk import as_text, read_bytes, write_whole
+from nnviz.spec.experiment import Experiment
+from nnviz.spec.refusal import Refusal, quoted
+
+MAX_FILE_MB = 8
+EXPERIMENT_SUFFIX = ".toml"
+
+
+def open_experiment(path: Path) -> Experiment:
+    """The experiment in a TOML file, or a first experiment on any other file, taken as a table."""
+    if path.suffix.lower() != EXPERIMENT_SUFFIX:
+        return Experiment.read({"data": {"source": str(path.absolute())}})
+    try:
+        return parse(as_text(read_bytes(path, MAX_FILE_MB)), path.absolute().parent)
+    except Refusal as refusal:
+        raise Refusal(f"{path.name}: {refusal}") from None
+
+
+def parse(text: str, folder: Path = Path()) -> Experiment:
+    try:
+        experiment = Experiment.read(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise Refusal(f"is not valid TOML: {error}.{_line_at_fault(text, str(error))}") from None
+    except RecursionError:
+        raise Refusal("is not valid TOML: its brackets nest too deeply.") from None
+    except Refusal:
+        raise
+    except ValueError:
+        raise Refusal("is not valid TOML: a number has too many digits.") from None
+    if not experiment.data.is_file:
+        return experiment
+    table = os.path.normpath(folder / os.path.expanduser(experiment.data.source))  # noqa: PTH111
+    return experiment.model_copy(update={"data": experiment.data.model_copy(update={"source": table})})
+
+
+def save_experiment(experiment: Experiment, path: Path) -> None:
+    write_whole(path, to_toml(experiment, path.absolute().parent).encode())
+
+
+def to_toml(experiment: Experiment, folder: Path = Path()) -> str:
+    values: dict[str, Any] = {"format": experiment.format, **experiment.start.model_dump(exclude_none=True)}
+    if experiment.data.is_file:
+        values["data"]["source"] = _relative(Path(experiment.data.source), folder)
+    if experiment.changes:
+        values["changes"] = [change.model_dump(exclude_defaults=True) for change in experiment.changes]
+    return tomli_w.dumps(values)
+
+
+def _relative(table: Path, folder: Path) -> str:
+    if table.drive != folder.drive:
+        return table.as_posix()
+    relative = Path(os.path.relpath(table, folder))
+    return relative.as_posix() if relative.suffix else f"./{relative.as_posix()}"
+
+
+def _line_at_fault(text: str, message: str) -> str:
+    _, found, place = message.rpartition("(at line ")
+    return (
+        f" The line is {quoted(text.split(chr(10))[int(place.split(',')[0]) - 1].strip())}." if found else ""
+    )

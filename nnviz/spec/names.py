@@ -1,0 +1,62 @@
+"""The public names of an experiment file. A test proves that each has an implementation."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Task = Literal["classification", "regression"]
+ActivationName = Literal["tanh", "relu", "leaky_relu", "sigmoid", "gelu", "silu", "sine", "linear"]
+OutputName = Literal["auto", "sigmoid", "softmax", "linear"]
+InitName = Literal["xavier", "he", "normal", "uniform", "zeros"]
+LossName = Literal["cross_entropy", "squared", "half_squared", "absolute", "signed"]
+MethodName = Literal["sgd", "adam", "rmsprop", "adagrad"]
+
+MAX_CLASSES = 20
+MAX_LAYERS = 10
+MAX_UNITS = 512
+MAX_ROWS = 200_000
+MAX_FEATURES = 2_000
+
+POINTS = "points"
+BUNDLED = ("iris", "penguins", "california", "mnist")
+
+
+@dataclass(frozen=True)
+class GeneratorDefaults:
+    task: Task
+    noise: float
+    classes: int = 2
+    any_classes: bool = False
+    inputs: int = 2
+
+
+GENERATORS = {
+    "circles": GeneratorDefaults("classification", noise=0.25, any_classes=True),
+    "xor": GeneratorDefaults("classification", noise=0.1),
+    "blobs": GeneratorDefaults("classification", noise=1.0, any_classes=True),
+    "spiral": GeneratorDefaults("classification", noise=0.1, any_classes=True),
+    "moons": GeneratorDefaults("classification", noise=0.35),
+    "checkerboard": GeneratorDefaults("classification", noise=0.05, any_classes=True),
+    "clusters": GeneratorDefaults("classification", noise=1.0, classes=3, any_classes=True),
+    "plane": GeneratorDefaults("regression", noise=0.1),
+    "bumps": GeneratorDefaults("regression", noise=0.05),
+    "wave": GeneratorDefaults("regression", noise=0.1, inputs=1),
+    "cubic": GeneratorDefaults("regression", noise=0.1, inputs=1),
+    "steps": GeneratorDefaults("regression", noise=0.05, inputs=1),
+}
+
+_LABELS = {
+    "xor": "XOR",
+    "mnist": "MNIST",
+    "relu": "ReLU",
+    "leaky_relu": "Leaky ReLU",
+    "gelu": "GELU",
+    "silu": "SiLU",
+    "sgd": "SGD",
+    "rmsprop": "RMSprop",
+    "cross_entropy": "Cross-entropy",
+}
+
+
+def label(name: str) -> str:
+    """How one of nnviz's own names is written in the window."""
+    return _LABELS.get(name, name.replace("_", " ").capitalize())

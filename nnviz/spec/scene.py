@@ -1,0 +1,69 @@
+"""A Scene is all that the window shows, as one immutable value. Undo stores Scenes."""
+
+from typing import Any, Literal, Self
+
+from pydantic import Field
+
+from nnviz.spec.address import Address, Neuron
+from nnviz.spec.experiment import Experiment
+from nnviz.spec.fields import Spec
+
+ViewName = Literal["network", "boundary", "weights", "loss"]
+
+
+class NetworkOptions(Spec):
+    edges: Literal["weights", "both", "gradients"] = "both"
+
+
+class BoundaryOptions(Spec):
+    inputs: tuple[str, str] | None = None  # None: the two that tell most
+    test_points: bool = True
+    target: int = 0  # which one is mapped, where a regression has several
+
+
+class WeightsOptions(Spec):
+    mode: Literal["steps", "plane"] = "steps"
+    log_steps: bool = False
+    layer: int | None = None  # None: every layer
+    plane: tuple[Address, Address] | None = None  # None: the first two weights
+
+
+class LossOptions(Spec):
+    log_loss: bool = False
+    log_steps: bool = False
+
+
+class Layout(Spec):
+    """Rows of views. A view that is in no row is not shown."""
+
+    rows: tuple[tuple[ViewName, ...], ...] = (("network", "boundary"), ("weights", "loss"))
+    hidden: frozenset[ViewName] = frozenset()
+    enlarged: ViewName | None = None
+
+    def visible_rows(self) -> list[list[ViewName]]:
+        if self.enlarged:
+            return [[self.enlarged]]
+        rows = [[name for name in row if name not in self.hidden] for row in self.rows]
+        return [row for row in rows if row]
+
+    def shows(self, name: ViewName) -> bool:
+        return any(name in row for row in self.visible_rows())
+
+
+class Selection(Spec):
+    parameter: Address | None = None
+    neuron: Neuron | None = None
+
+
+class Scene(Spec):
+    experiment: Experiment = Field(default_factory=Experiment)
+    layout: Layout = Layout()
+    selection: Selection = Selection()
+    network: NetworkOptions = NetworkOptions()
+    boundary: BoundaryOptions = BoundaryOptions()
+    weights: WeightsOptions = WeightsOptions()
+    loss: LossOptions = LossOptions()
+
+    def having(self, **parts: Any) -> Self:
+        """With some parts replaced. The parts are specs, so they are valid already."""
+        return self.model_copy(update=parts)

@@ -1,0 +1,64 @@
+"""Everything that is in force at one step of a run."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import Field
+
+from nnviz.spec.data import DataSpec
+from nnviz.spec.fields import Index, Restarts, Spec
+from nnviz.spec.model import ModelSpec
+from nnviz.spec.training import ObjectiveSpec, TrainingSpec
+
+SECTIONS: dict[str, type[Spec]] = {
+    "data": DataSpec,
+    "model": ModelSpec,
+    "objective": ObjectiveSpec,
+    "training": TrainingSpec,
+}
+
+
+class Settings(Spec):
+    seed: Annotated[Index, Field(lt=2**63), Restarts()] = Field(
+        0, description="Fixes the data, the split, the first weights, the batch order and dropout."
+    )
+    data: DataSpec = DataSpec()
+    model: ModelSpec = ModelSpec()
+    objective: ObjectiveSpec = ObjectiveSpec()
+    training: TrainingSpec = TrainingSpec()
+
+    @classmethod
+    def _advise(cls, unknown: str) -> str:
+        return misplaced(unknown) or super()._advise(unknown)
+
+    def get(self, key: str) -> Any:
+        """The value of a dotted key, such as "training.learning_rate"."""
+        section, _, name = key.rpartition(".")
+        return getattr(getattr(self, section) if section else self, name)
+
+    def updated(self, values: Mapping[str, Any]) -> Self:
+        """With new values for dotted keys, validated together."""
+        plain = dict(self)
+        for key, value in values.items():
+            section, _, name = key.rpartition(".")
+            if section:
+                plain[section] = {**dict(plain[section]), name: value}
+            else:
+                plain[name] = value
+        return self.read(plain)
+
+
+def owner(key: str) -> tuple[type[Spec], str]:
+    """The class that defines a dotted key, and the key's name there."""
+    section, _, name = key.rpartition(".")
+    return SECTIONS.get(section, Settings), name
+
+
+def restarts(key: str) -> bool:
+    spec, name = owner(key)
+    return name in spec.model_fields and spec.mark(name, Restarts) is not None
+
+
+def misplaced(key: str) -> str | None:
+    homes = [section for section, spec in SECTIONS.items() if key in spec.model_fields]
+    return f"Did you mean '{homes[0]}.{key}'?" if homes else None

@@ -1,0 +1,59 @@
+"""The [objective] and [training] sections."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from nnviz.spec.fields import Control, Flag, Name, Number, Slider, Spec, Whole
+from nnviz.spec.names import LossName, MethodName
+
+_PENALTY = Slider(1e-5, 1, log=True, first=0.0)
+
+
+class ObjectiveSpec(Spec):
+    l2: Annotated[Number, Field(ge=0), Control("L2 penalty", _PENALTY)] = Field(
+        0.0, description="Weight decay: adds l2 / 2 × Σ w² to the loss."
+    )
+    l1: Annotated[Number, Field(ge=0), Control("L1 penalty", _PENALTY)] = Field(
+        0.0, description="Adds l1 × Σ |w| to the loss. A weight that reaches 0 can leave it again."
+    )
+    loss: Annotated[Name[LossName] | None, Control("Loss", rare=True)] = Field(
+        None,
+        description="The error of one sample, summed over the outputs. Signed is prediction minus target. "
+        "Default: cross-entropy for classes, and squared for numbers or a linear output.",
+    )
+    reduction: Annotated[Name[Literal["mean", "sum"]], Control("Over samples", rare=True)] = Field(
+        "mean", description="How the losses of several samples combine."
+    )
+    penalize_biases: Annotated[Flag, Control("Penalise the biases too", rare=True)] = Field(
+        False, description="Whether the penalties include the biases."
+    )
+
+
+class TrainingSpec(Spec):
+    method: Annotated[Name[MethodName], Control("Optimiser")] = Field(
+        "sgd", description="The update rule, with torch's default constants. Changing it clears its memory."
+    )
+    learning_rate: Annotated[Number, Field(ge=0), Control("Learning rate", Slider(1e-4, 10, log=True))] = (
+        Field(0.03, description="The size of a step.")
+    )
+    batch_size: Annotated[
+        Name[Literal["all"]] | Annotated[Whole, Field(ge=1)],
+        Control("Batch size", Slider(1, 500, log=True, last="all")),
+    ] = Field(
+        10, description="Samples in one step. They are reshuffled every epoch; the last batch may be short."
+    )
+    momentum: Annotated[
+        Number,
+        Field(ge=0, le=1),
+        Control("Momentum", Slider(0, 0.99), applies=lambda training: training.method in ("sgd", "rmsprop")),
+    ] = Field(
+        0.0, description="The share of its velocity that SGD or RMSprop keeps: v ← momentum × v + gradient."
+    )
+    nesterov: Annotated[
+        Flag,
+        Control("Nesterov", applies=lambda training: training.method == "sgd" and training.momentum > 0),
+    ] = Field(False, description="SGD looks ahead: it steps along gradient + momentum × v.")
+    decay: Annotated[
+        Number, Field(ge=0), Control("Rate decay", Slider(1e-6, 1, log=True, first=0.0), rare=True)
+    ] = Field(0.0, description="The rate at step t, from 0, is learning rate / (1 + decay × t).")
