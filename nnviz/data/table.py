@@ -19,6 +19,11 @@ class Column:
 class Table:
     columns: tuple[Column, ...]
     notes: tuple[str, ...] = ()  # lines of the file that were skipped, and the like
+    delimiter: str = ""  # " " is any run of spaces and tabs; "" for a workbook or a single column
+    decimal: str = "."
+    header: bool = True  # whether the file names its columns
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()  # all that the workbook offers
 
     @property
     def rows(self) -> int:

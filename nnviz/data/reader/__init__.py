@@ -1,29 +1,71 @@
-"""Reads a table from a file."""
+"""Reads a table as people save it: bytes, to a grid of cells, to its header and rows, to typed columns."""
 
-import csv
 import gzip
+import io
+import zlib
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from nnviz.data.table import Column, Table
+from nnviz.data.reader.columns import read_column
+from nnviz.data.reader.decimal_mark import decimal_marks
+from nnviz.data.reader.delimited import text_grid
+from nnviz.data.reader.grid import Grid
+from nnviz.data.reader.layout import body_of
+from nnviz.data.reader.options import ReadOptions
+from nnviz.data.reader.workbook import is_workbook, read_sheet
+from nnviz.data.table import Table
 from nnviz.spec.disk import as_text, read_bytes
+from nnviz.spec.refusal import Refusal, quoted
+
+__all__ = ["MAX_MB", "ReadOptions", "read_table", "table_from_text"]
+
+MAX_MB = 200
+_GUESS = ReadOptions()
 
 
-def read_table(path: Path) -> Table:
-    content = read_bytes(path, 200)
-    header, *rows = csv.reader(
-        as_text(gzip.decompress(content) if path.suffix == ".gz" else content).splitlines()
-    )
-    return Table(
-        tuple(_column(name, cells) for name, cells in zip(header, zip(*rows, strict=True), strict=True))
-    )
+def read_table(path: Path, options: ReadOptions = _GUESS) -> Table:
+    """The content decides the format, as a file's ending is often wrong."""
+    content = _unpacked(read_bytes(path, MAX_MB))
+    if is_workbook(content):
+        grid, sheet, sheets = read_sheet(content, options.sheet)
+        return replace(_table(grid, options), sheet=sheet, sheets=sheets)
+    return table_from_text(_decoded(content, options.encoding), options)
 
 
-def _column(name: str, cells: tuple[str, ...]) -> Column:
+def table_from_text(text: str, options: ReadOptions = _GUESS) -> Table:
+    return _table(text_grid(text, options.decimal), options)
+
+
+def _table(grid: Grid, options: ReadOptions) -> Table:
+    body, notes = body_of(grid, options.header)
+    marks, usual_mark = decimal_marks(body, grid.delimiter, options.decimal, notes)
+    columns = []
+    while body:  # frees the cells a column at a time: all at once would stall other threads
+        columns.append(read_column(raw := body.pop(0), marks.pop(0), notes))
+    return Table(tuple(columns), (*grid.notes, *notes), grid.delimiter, usual_mark, raw.heading is not None)
+
+
+def _unpacked(content: bytes) -> bytes:
+    if not content.startswith(b"\x1f\x8b"):
+        return content
+    unpacked = io.BytesIO()
     try:
-        return Column(name, "number", np.array([np.nan if cell == "NA" else float(cell) for cell in cells]))
-    except ValueError:
-        categories = tuple(sorted(set(cells) - {"NA"}))
-        codes = [np.nan if cell == "NA" else categories.index(cell) for cell in cells]
-        return Column(name, "category", np.array(codes, float), categories)
+        with gzip.open(io.BytesIO(content)) as file:
+            while piece := file.read(2**20):
+                unpacked.write(piece)
+                if unpacked.tell() > MAX_MB * 2**20:
+                    raise Refusal(f"unpacks to more than the limit of {MAX_MB} MB.")
+    except (OSError, EOFError, zlib.error):
+        raise Refusal("is a damaged gzip file.") from None
+    return unpacked.getvalue()
+
+
+def _decoded(content: bytes, encoding: str | None) -> str:
+    if encoding is None:
+        return as_text(content)
+    try:
+        return content.decode(encoding)
+    except UnicodeError:
+        raise Refusal(f"is not {quoted(encoding)} text: set another encoding, or none.") from None
+    except (LookupError, ValueError):
+        raise Refusal(f'there is no encoding {quoted(encoding)}: try encoding = "utf-8".') from None

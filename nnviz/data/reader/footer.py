@@ -1,0 +1,59 @@
+"""Finds where the data ends and totals or remarks begin."""
+
+import math
+import re
+
+from nnviz.data.reader.cells import is_filled, shown
+from nnviz.data.reader.grid import MARGIN, Grid, Row
+from nnviz.data.reader.numbers import any_quantity
+from nnviz.data.reader.shape import Shape, filled
+
+_SUMMARY = re.compile(
+    r"(grand |sub-?)?(totals?|totale|totaal|sum|summe|suma|somme|gesamt|итого|合计|合計"
+    r"|mean|average|avg|median|mittelwert|moyenne|std|stdev|sd|min|max|count)( ?\(.*\))?[:.]?",
+    re.IGNORECASE,
+)
+
+
+def find_end(grid: Grid, shape: Shape, start: int) -> int:
+    """One past the last row of data."""
+    end = len(grid.rows)
+    lowest = max(start + 1, end - MARGIN)
+    while end > lowest and _is_footer(grid, end - 1, shape):
+        end -= 1
+    return end - 1 if _ends_with_sums(grid.rows[start:end], shape) else end
+
+
+def _is_footer(grid: Grid, index: int, shape: Shape) -> bool:
+    row = grid.rows[index]
+    fit = shape.fit(row)
+    label = shown(next(filter(is_filled, row)))
+    if _SUMMARY.fullmatch(label) and fit.values:
+        # "Average" can also be a category, in a row like any other.
+        like_data = not fit.words and not grid.follows_gap(index) and filled(row) >= shape.extent
+        is_total = label.casefold() not in ("average", "mean", "median", "min", "max", "sd", "std")
+        return not like_data or (is_total and not shape.recurring(index))
+    set_apart = grid.follows_gap(index) or len(row) != shape.length
+    if fit.words:
+        return set_apart or (not fit.values and not shape.recurring(index))
+    is_remark = shape.is_sparse(row) and not shape.recurring(index)
+    return is_remark and (not fit.values or label.endswith(":"))
+
+
+def _ends_with_sums(rows: list[Row], shape: Shape) -> bool:
+    """A row of totals without a label. In a very small table it could be chance: 1 + 2 = 3."""
+    if len(rows) < 6:
+        return False
+    totals = {column: total for column in shape.value_columns if (total := _value(rows[-1], column))}
+    if len(totals) < 2 and not (totals and shape.is_sparse(rows[-1])):
+        return False
+    stands_out = all(abs(_value(row, c)) < abs(total) for c, total in totals.items() for row in rows[-6:-1])
+    return stands_out and all(
+        math.isclose(sum(_value(row, column) for row in rows[:-1]), total, rel_tol=1e-6)
+        for column, total in totals.items()
+    )
+
+
+def _value(row: Row, column: int) -> float:
+    found = any_quantity(row[column]) if column < len(row) else None
+    return found.value if found else 0.0

@@ -1,0 +1,101 @@
+"""Finds the header, if there is one, and the row where the data starts."""
+
+import re
+from itertools import pairwise
+
+from nnviz.data.reader.cells import is_filled, shown
+from nnviz.data.reader.grid import MARGIN, Grid, Row, extent
+from nnviz.data.reader.numbers import any_quantity
+from nnviz.data.reader.shape import Shape, filled
+from nnviz.spec.refusal import Refusal
+
+_UNIT = re.compile(r"[(\[].*[)\]]|[kcmµ]?[gmlLsVAWN]|[-%€$£]|°[CF]?|\w+/\w+|years?|days?|min|units?")
+
+
+def find_header(grid: Grid, shape: Shape, wanted: bool | None, notes: list[str]) -> tuple[int | None, int]:
+    """The header's row, and the first row of data."""
+    rows = grid.rows
+    top = _below_preamble(grid, shape)
+    surely_data = next(
+        (i for i in range(top, min(len(rows), top + MARGIN)) if _is_data(rows[i], shape)), top + 1
+    )
+    above = [i for i in range(top, surely_data) if _could_name(rows[i], shape)]
+    if not shape.value_columns:
+        above = [i for i in range(min(len(rows), MARGIN)) if not shape.is_sparse(rows[i])][:1]
+        surely_data = above[0] + 1 if above else 0
+    header = max(above, key=lambda i: (_rank(rows[i], shape), i), default=None)
+    if header is None:
+        start = surely_data = min(surely_data, len(rows) - 1)
+        while start > top and _is_gappy_data(rows[start - 1], shape):
+            start -= 1
+        if wanted is None and _counts_columns(rows[start:][:20], shape):
+            notes.append(f"The names are taken from {grid.cite(start)}. If it is data, set header = false.")
+            wanted = True
+        return (start, start + 1) if wanted else (None, start)
+    if not (_has_names(grid, header, shape) if wanted is None else wanted):
+        return None, header
+    start = header + 1
+    while start < surely_data and (fit := shape.fit(rows[start])).words and not fit.values:  # units
+        start += 1
+    return header, start
+
+
+def _below_preamble(grid: Grid, shape: Shape) -> int:
+    """Details such as "Samples, 150" pass for data, but an empty line and a header follow them."""
+    for i, row in enumerate(grid.rows[: min(MARGIN, len(grid.rows) - 1)]):
+        if _could_name(row, shape) and shape.fit(row).words == len(shape.value_columns) > 0:
+            return i if grid.follows_gap(i) else 0
+    return 0
+
+
+def _is_data(row: Row, shape: Shape) -> bool:
+    fit = shape.fit(row)
+    return fit.values > 0 and not fit.words and not shape.is_sparse(row)
+
+
+def _is_gappy_data(row: Row, shape: Shape) -> bool:
+    fit = shape.fit(row)
+    return len(row) == shape.length and not fit.words and (fit.values > 0 or not shape.is_sparse(row))
+
+
+def _could_name(row: Row, shape: Shape) -> bool:
+    is_title = filled(row) == 1 and extent(row) < shape.extent
+    return not is_title and (not shape.is_sparse(row) or extent(row) == shape.extent)
+
+
+def _rank(row: Row, shape: Shape) -> tuple[bool, bool, bool, int]:
+    """Prefers names to a title, to a row of units, and to group names that span several columns."""
+    texts = [shown(cell) for cell in row if is_filled(cell)]
+    fit = shape.fit(row)
+    are_units = all(_UNIT.fullmatch(text) for text in texts)
+    fits = extent(row) <= shape.length and len(row) >= shape.extent - 1
+    return fit.words > fit.values, fits, not are_units, len(set(texts))
+
+
+def _has_names(grid: Grid, index: int, shape: Shape) -> bool:
+    row = grid.rows[index]
+    fit = shape.fit(row)
+    if fit.words > fit.values:
+        return True
+    if not fit.words:
+        repeats = shape.recurring(index)
+        if not repeats or 2 * repeats >= filled(row) - len(shape.value_columns):
+            return not (repeats or fit.values)
+    raise Refusal(f"{grid.cite(index)} may be names or data: set header = true or header = false.")
+
+
+def _counts_columns(rows: list[Row], shape: Shape) -> bool:
+    """Whether the first row is 0, 1, 2, ... or a run of years, above numbers of another kind."""
+    first, *rest = (
+        [found.value for cell in shape.value_cells(row) if (found := any_quantity(cell))] for row in rows
+    )
+    below = [value for row in rest for value in row]
+    if len(first) >= 3 and first == list(range(len(first))):
+        return any(not value.is_integer() for value in below)
+    steps = {later - earlier for earlier, later in pairwise(first)}
+    are_years = steps in ({1}, {5}, {10}) and all(map(_is_year, first))
+    return are_years and 2 * sum(map(_is_year, below)) < len(below)
+
+
+def _is_year(value: float) -> bool:
+    return value.is_integer() and 1800 <= value <= 2100

@@ -1,0 +1,88 @@
+"""Numbers as people write them: with either decimal mark, grouped digits, signs and units."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from nnviz.data.reader.cells import Cell, is_missing_number, shown
+from nnviz.data.reader.options import Mark
+from nnviz.messages.arrays import Floats
+
+_Item = TypeVar("_Item")
+
+_SWAP_MARKS = str.maketrans(".,", ",.")
+_PLAIN_SIGNS = str.maketrans("−–\u2010’", "---'")
+_CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF"
+_GROUPED = r"[1-9]\d{0,2}(?P<group>[, '])(?:\d\d,)*\d{3}(?:(?P=group)\d{3})*"  # also India's 12,34,567
+_NUMBER = re.compile(
+    rf"(?P<sign>[-+]?) ?(?P<currency>{_CURRENCY})? ?(?P<inner_sign>[-+]?)"
+    rf"(?P<digits>(?:(?:{_GROUPED}|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)(?P<late_sign>-?)"
+    r" ?(?P<unit>(?:[%‰°$€£¥₹₩₽₺₪]|[^\W\d_])(?:[^\W\d_]|[/.]){0,9}(?:(?<=[ms])[23])?)?"
+)
+
+
+class Quantity(NamedTuple):
+    value: float
+    unit: str = ""
+
+
+def quantity(cell: Cell, mark: Mark) -> Quantity | None:
+    if not isinstance(cell, str):
+        return Quantity(cell)
+    text = unicodedata.normalize("NFKC", shown(cell)).translate(_PLAIN_SIGNS)
+    if text.startswith("(") and text.endswith(")"):  # an accountant's minus
+        text = f"-{text[1:-1]}"
+    match = _NUMBER.fullmatch(text.translate(_SWAP_MARKS) if mark == "," else text)
+    if match is None or len(sign := match["sign"] + match["inner_sign"] + match["late_sign"]) > 1:
+        return None
+    digits = match["digits"].replace(",", "").replace(" ", "").replace("'", "")
+    return Quantity(float(sign + digits), (match["currency"] or "") + (match["unit"] or ""))
+
+
+def any_quantity(cell: Cell) -> Quantity | None:
+    """For use before the decimal mark is known."""
+    return quantity(cell, ".") or quantity(cell, ",")
+
+
+def spread(items: Sequence[_Item], count: int) -> Sequence[_Item]:
+    """At most `count` of the items, evenly spaced."""
+    return items[:: len(items) // count + 1]
+
+
+def shared_unit(cells: Sequence[Cell], mark: Mark) -> str:
+    """Letters count as a unit only where most cells have them: after a few, they are typos."""
+    present = [cell for cell in spread(cells, 50) if not is_missing_number(shown(cell))]
+    units = Counter(found.unit for cell in present if (found := quantity(cell, mark)) and found.unit)
+    for unit, count in units.most_common(1):
+        if count >= 0.8 * len(present) or re.fullmatch(_CURRENCY, unit):
+            return unit
+    return ""
+
+
+def numbers(cells: Sequence[Cell], mark: Mark, unit: str) -> Floats:
+    """NaN where a cell is not a number in that unit."""
+
+    @cache
+    def dressed(cell: Cell) -> float:
+        found = quantity(cell, mark)
+        return found.value if found and found.unit in ("", unit) else math.nan
+
+    values = []
+    for cell in cells:
+        plain = cell
+        if isinstance(cell, str):
+            if "_" in cell or (mark == "," and "." in cell):  # float() would take these wrongly
+                plain = ""
+            elif mark == ",":
+                plain = cell.replace(",", ".")
+        try:
+            values.append(float(plain))
+        except ValueError:
+            values.append(dressed(cell))
+    return np.array(values)
