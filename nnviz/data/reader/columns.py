@@ -1,11 +1,12 @@
 """Decides whether a column holds numbers, categories or nothing to learn from."""
 
+import unicodedata
 from collections import Counter
 from functools import cache
 
 import numpy as np
 
-from nnviz.data.reader.cells import is_filled, is_missing, is_missing_number, shown
+from nnviz.data.reader.cells import Cell, is_filled, is_missing, is_missing_number, shown
 from nnviz.data.reader.grid import RawColumn
 from nnviz.data.reader.ignoring import why_numbers_are_ignored, why_words_are_ignored
 from nnviz.data.reader.numbers import numbers, shared_unit
@@ -65,17 +66,15 @@ def _number_column(raw: RawColumn, values: Floats, words: list[int], unit: str, 
 
 
 def _word_column(raw: RawColumn) -> Column:
-    counts = Counter(raw.cells)
-    texts = {cell: text for cell in counts if not is_missing(text := shown(cell))}
-    # Spellings that differ only in case are one category, named by the commonest of them.
-    spellings: dict[str, str] = {}
-    for cell in sorted(texts, key=counts.__getitem__, reverse=True):
-        spellings.setdefault(texts[cell].casefold(), texts[cell])
-    categories = sorted(spellings.values())
-    code = {text.casefold(): position for position, text in enumerate(categories)}
-    values = np.array(
-        [code[texts[cell].casefold()] if cell in texts else np.nan for cell in raw.cells], float
-    )
+    keys: dict[Cell, str] = {}
+    names: dict[str, str] = {}
+    for cell, _ in Counter(raw.cells).most_common():  # the commonest spelling names its category
+        if not is_missing(text := shown(cell)):
+            keys[cell] = key = unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
+            names.setdefault(key, text)
+    categories = sorted(names.values())
+    codes = {name: float(position) for position, name in enumerate(categories)}
+    values = np.array([codes[names[keys[cell]]] if cell in keys else np.nan for cell in raw.cells])
     if why := why_words_are_ignored(raw.heading, categories, values):
         return _ignored(raw, why)
     return Column(raw.name, "category", values, tuple(categories))

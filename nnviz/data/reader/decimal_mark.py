@@ -1,6 +1,7 @@
 """Decides whether 1,234 is about one or about a thousand."""
 
 from collections import Counter
+from itertools import chain, islice
 from typing import NamedTuple
 
 from nnviz.data.reader.grid import RawColumn
@@ -9,6 +10,7 @@ from nnviz.data.reader.options import Mark
 from nnviz.spec.refusal import Refusal
 
 _ENOUGH_VOTES = 15
+_MOST_TRIED = 500
 
 
 class _Evidence(NamedTuple):
@@ -35,8 +37,9 @@ def decimal_marks(
 def _evidence(column: RawColumn) -> _Evidence:
     votes: Counter[Mark] = Counter()
     doubtful = ""
-    marked = [cell for cell in column.cells if isinstance(cell, str) and ("." in cell or "," in cell)]
-    for cell in spread(marked, 500):
+    cells = chain(spread(column.cells, _MOST_TRIED // 2), column.cells)  # the top alone may be untypical
+    marked = (cell for cell in cells if isinstance(cell, str) and ("." in cell or "," in cell))
+    for cell in islice(marked, _MOST_TRIED):
         with_point, with_comma = quantity(cell, "."), quantity(cell, ",")
         if with_point and with_comma:
             if with_point.value != with_comma.value:

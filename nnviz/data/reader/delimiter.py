@@ -13,7 +13,8 @@ _SAMPLE_CHARACTERS = 20_000
 
 def find_delimiter(head: list[str], decimal: Mark | None) -> str:
     """From the first lines of a text. "" means a single column."""
-    lines = [line for line in _QUOTED.sub("Q", "".join(head)).splitlines() if line.strip()]
+    text = _QUOTED.sub("Q", "".join(head)).replace(",\t", ", ").replace(";\t", "; ")
+    lines = [line for line in text.splitlines() if line.strip()]
     lines = [line for line in lines if not line.startswith(("#", "```"))] or lines
     rows = [line for line in lines if _has_number(line)]
     if 2 * len(rows) < len(lines) and len(rows) < 3:  # a table of words, perhaps under a dated title
@@ -22,7 +23,10 @@ def find_delimiter(head: list[str], decimal: Mark | None) -> str:
     if "," in candidates and _commas_are_in_numbers(lines, rows, decimal):
         candidates.remove(",")
     if not candidates:
-        return SPACES if _in_most([len(row.split()) > 1 for row in rows]) else ""
+        if _in_most([len(row.split()) > 1 for row in rows]):
+            return SPACES
+        names = "".join(line for line in lines[:2] if not _has_number(line))  # most rows may be short
+        return next((mark for mark in _CANDIDATES if mark in names), "")
     delimiter = candidates[0] if len(candidates) == 1 else _most_consistent(lines, candidates)
     return SPACES if delimiter == "\t" and _tabs_only_align(rows) else delimiter
 
@@ -50,7 +54,7 @@ def _commas_are_in_numbers(lines: list[str], rows: list[str], decimal: Mark | No
 def _most_consistent(lines: list[str], candidates: list[str]) -> str:
     import clevercsv  # takes longer to import than most tables take to read
 
-    sample = "\n".join(lines)[:_SAMPLE_CHARACTERS]
+    sample = "\n".join(lines)[:_SAMPLE_CHARACTERS].replace("\0", "")  # clevercsv raises on a NUL
     dialect = clevercsv.Detector().detect(sample.rpartition("\n")[0] or sample, delimiters=candidates)
     return dialect.delimiter if dialect and dialect.delimiter in candidates else candidates[0]
 

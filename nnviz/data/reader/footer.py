@@ -27,8 +27,8 @@ def find_end(grid: Grid, shape: Shape, start: int) -> int:
 def _is_footer(grid: Grid, index: int, shape: Shape) -> bool:
     row = grid.rows[index]
     fit = shape.fit(row)
-    label = shown(next(filter(is_filled, row)))
-    if _SUMMARY.fullmatch(label) and fit.values:
+    texts = [shown(cell) for cell in row if is_filled(cell)]
+    if fit.values and (label := next(filter(_SUMMARY.fullmatch, texts), None)):
         # "Average" can also be a category, in a row like any other.
         like_data = not fit.words and not grid.follows_gap(index) and filled(row) >= shape.extent
         is_total = label.casefold() not in ("average", "mean", "median", "min", "max", "sd", "std")
@@ -37,7 +37,7 @@ def _is_footer(grid: Grid, index: int, shape: Shape) -> bool:
     if fit.words:
         return set_apart or (not fit.values and not shape.recurring(index))
     is_remark = shape.is_sparse(row) and not shape.recurring(index)
-    return is_remark and (not fit.values or label.endswith(":"))
+    return is_remark and (not fit.values or set_apart or texts[0].endswith(":"))
 
 
 def _ends_with_sums(rows: list[Row], shape: Shape) -> bool:

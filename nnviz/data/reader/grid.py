@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from nnviz.data.reader.cells import Cell, is_filled, shown
@@ -30,7 +31,8 @@ class Grid:
         return f"{self.place(row)} ({quoted(text)})"
 
     def follows_gap(self, row: int) -> bool:
-        return row > 0 and self.lines[row] > self.lines[row - 1] + 1
+        usual = min((below - above for above, below in pairwise(self.lines[:MARGIN])), default=1)
+        return row > 0 and self.lines[row] - self.lines[row - 1] > usual
 
 
 class RawColumn(NamedTuple):

@@ -23,11 +23,16 @@ def find_header(grid: Grid, shape: Shape, wanted: bool | None, notes: list[str])
     if not shape.value_columns:
         above = [i for i in range(min(len(rows), MARGIN)) if not shape.is_sparse(rows[i])][:1]
         surely_data = above[0] + 1 if above else 0
-    header = max(above, key=lambda i: (_rank(rows[i], shape), i), default=None)
+    header = max(above, key=lambda i: (not shape.recurring(i), _rank(rows[i], shape), i), default=None)
     if header is None:
-        start = surely_data = min(surely_data, len(rows) - 1)
+        start = min(surely_data, len(rows) - 1)
         while start > top and _is_gappy_data(rows[start - 1], shape):
             start -= 1
+        if wanted is None and _may_split_decimals(grid, start, shape):
+            raise Refusal(
+                f"{grid.cite(start)} has more cells than {grid.cite(start - 1)} has names: save decimal "
+                "commas with semicolons between the cells, or set header = false if that is a title."
+            )
         if wanted is None and _counts_columns(rows[start:][:20], shape):
             notes.append(f"The names are taken from {grid.cite(start)}. If it is data, set header = false.")
             wanted = True
@@ -35,16 +40,18 @@ def find_header(grid: Grid, shape: Shape, wanted: bool | None, notes: list[str])
     if not (_has_names(grid, header, shape) if wanted is None else wanted):
         return None, header
     start = header + 1
-    while start < surely_data and (fit := shape.fit(rows[start])).words and not fit.values:  # units
+    while start < surely_data and _is_subheading(rows[start], shape) and not shape.recurring(start):
         start += 1
     return header, start
 
 
 def _below_preamble(grid: Grid, shape: Shape) -> int:
     """Details such as "Samples, 150" pass for data, but an empty line and a header follow them."""
-    for i, row in enumerate(grid.rows[: min(MARGIN, len(grid.rows) - 1)]):
-        if _could_name(row, shape) and shape.fit(row).words == len(shape.value_columns) > 0:
-            return i if grid.follows_gap(i) else 0
+    for i, row in enumerate(grid.rows[: min(MARGIN, len(grid.rows) // 2 + 1)]):
+        is_header = _could_name(row, shape) and shape.fit(row).words == len(shape.value_columns) > 0
+        heads_data = is_header and any(_is_data(below, shape) for below in grid.rows[i + 1 : i + 3])
+        if heads_data and grid.follows_gap(i) and not shape.recurring(i):
+            return i
     return 0
 
 
@@ -58,6 +65,15 @@ def _is_gappy_data(row: Row, shape: Shape) -> bool:
     return len(row) == shape.length and not fit.words and (fit.values > 0 or not shape.is_sparse(row))
 
 
+def _is_subheading(row: Row, shape: Shape) -> bool:
+    fit = shape.fit(row)
+    return not fit.values and (fit.words > 0 or _are_units(row))
+
+
+def _are_units(row: Row) -> bool:
+    return all(_UNIT.fullmatch(shown(cell)) for cell in row if is_filled(cell))
+
+
 def _could_name(row: Row, shape: Shape) -> bool:
     is_title = filled(row) == 1 and extent(row) < shape.extent
     return not is_title and (not shape.is_sparse(row) or extent(row) == shape.extent)
@@ -65,11 +81,9 @@ def _could_name(row: Row, shape: Shape) -> bool:
 
 def _rank(row: Row, shape: Shape) -> tuple[bool, bool, bool, int]:
     """Prefers names to a title, to a row of units, and to group names that span several columns."""
-    texts = [shown(cell) for cell in row if is_filled(cell)]
     fit = shape.fit(row)
-    are_units = all(_UNIT.fullmatch(text) for text in texts)
     fits = extent(row) <= shape.length and len(row) >= shape.extent - 1
-    return fit.words > fit.values, fits, not are_units, len(set(texts))
+    return fit.words > fit.values, fits, not _are_units(row), len(set(filter(is_filled, row)))
 
 
 def _has_names(grid: Grid, index: int, shape: Shape) -> bool:
@@ -82,6 +96,13 @@ def _has_names(grid: Grid, index: int, shape: Shape) -> bool:
         if not repeats or 2 * repeats >= filled(row) - len(shape.value_columns):
             return not (repeats or fit.values)
     raise Refusal(f"{grid.cite(index)} may be names or data: set header = true or header = false.")
+
+
+def _may_split_decimals(grid: Grid, start: int, shape: Shape) -> bool:
+    """Whether the row above would name every column, if 1,5 were one number."""
+    if grid.delimiter != "," or not start or grid.follows_gap(start):
+        return False
+    return 0 < 2 * (shape.extent - len(grid.rows[start - 1])) <= len(shape.value_columns)
 
 
 def _counts_columns(rows: list[Row], shape: Shape) -> bool:

@@ -12,12 +12,13 @@ MAX_CATEGORIES = 100
 
 _ID = re.compile(r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*)|.*[a-z](Id|ID)")
 _ROW_NUMBER = re.compile(
-    r"|#|№|unnamed: 0|index|idx|rownames|row|obs|no\.?|nr\.?"
+    r"|#|№|unnamed: 0|index|idx|rownames|row|obs|(?-i:[Nn]o)|no\.|nr\.?"
     r"|(row|sample|serial|case|record|s|sl|sr|lfd)[\W_]*(number|num|no|nr)\.?",
     re.IGNORECASE,
 )
 _DATE = re.compile(r"(.*[\W_])?(date|datum|datetime|timestamp)", re.IGNORECASE)
-_NAME = re.compile(r"((first|last|full)[\W_]?)?name|comments?|notes?|remarks?", re.IGNORECASE)
+_NAME = re.compile(r"((first|last|full)[\W_]?)?name", re.IGNORECASE)
+_REMARKS = re.compile(r"comments?|notes|remarks?", re.IGNORECASE)
 
 
 def why_numbers_are_ignored(heading: str | None, present: Floats) -> str:
@@ -45,7 +46,9 @@ def why_words_are_ignored(heading: str | None, categories: list[str], codes: Flo
     if 2 * sum(map(is_date, sample)) > len(sample):
         return "it holds dates or times"
     are_sentences = sum(text.count(" ") for text in sample) >= 3 * len(sample)
-    if are_sentences and (2 * present < len(codes) or distinct == present):
+    if _REMARKS.fullmatch(heading or "") or (
+        are_sentences and (2 * present < len(codes) or distinct == present)
+    ):
         return "it is free text"
     is_label = heading is not None and any(rule.fullmatch(heading) for rule in (_ID, _ROW_NUMBER, _NAME))
     if distinct == present and (is_label or present >= 10):

@@ -36,6 +36,8 @@ def quantity(cell: Cell, mark: Mark) -> Quantity | None:
     if not isinstance(cell, str):
         return Quantity(cell)
     text = unicodedata.normalize("NFKC", shown(cell)).translate(_PLAIN_SIGNS)
+    if text.startswith("'"):
+        text = text.strip("'")
     if text.startswith("(") and text.endswith(")"):  # an accountant's minus
         text = f"-{text[1:-1]}"
     match = _NUMBER.fullmatch(text.translate(_SWAP_MARKS) if mark == "," else text)
@@ -73,12 +75,15 @@ def numbers(cells: Sequence[Cell], mark: Mark, unit: str) -> Floats:
         found = quantity(cell, mark)
         return found.value if found and found.unit in ("", unit) else math.nan
 
+    # float() is many times faster than quantity(), so the commonest forms are rewritten for it.
+    group = "," if mark == "." else "."
+    is_grouped = re.compile(rf"-?[1-9]\d?\d?(?:[{group}]\d{{3}})+(?:[{mark}]\d*)?").fullmatch
     values = []
     for cell in cells:
         plain = cell
         if isinstance(cell, str):
-            if "_" in cell or (mark == "," and "." in cell):  # float() would take these wrongly
-                plain = ""
+            if group in cell or "_" in cell:
+                plain = cell.replace(group, "").replace(",", ".") if is_grouped(cell) else ""
             elif mark == ",":
                 plain = cell.replace(",", ".")
         try:

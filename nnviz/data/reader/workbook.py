@@ -5,13 +5,14 @@ import zipfile
 from typing import TYPE_CHECKING
 
 from nnviz.data.reader.cells import Cell
-from nnviz.data.reader.grid import Grid, gathered
+from nnviz.data.reader.grid import MAX_CELLS, Grid, gathered
 from nnviz.spec.refusal import Refusal, quoted, suggest
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
 MAX_UNPACKED_MB = 500
+_TOO_WIDE = f"a sheet spans more than the limit of {MAX_CELLS:,} cells: delete any far from the table."
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -35,7 +36,9 @@ def read_sheet(content: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str
         rows, lines = gathered(enumerate(([*map(_cell, row)] for row in sheet.iter_rows()), 1))
     except calamine.PasswordError:
         raise Refusal("is protected by a password: save a copy without one.") from None
-    except (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError, OSError):
+    except (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError, OSError) as error:
+        if "limit exceeded" in str(error):
+            raise Refusal(_TOO_WIDE) from None
         raise Refusal("is damaged, or is not an XLSX or ODS workbook.") from None
     note = f"Sheet {quoted(sheet.name)} is read, of {len(names)} sheets. To read another, set sheet."
     notes = (note,) if wanted is None and len(names) > 1 else ()
@@ -54,6 +57,8 @@ def _first_table(book: "CalamineWorkbook", names: tuple[str, ...]) -> "CalamineS
     filled = []
     for name in names:
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if sheet.width * sheet.height > MAX_CELLS:
+            raise Refusal(_TOO_WIDE)
         if sheet.width > 1 and sheet.height > 1:
             return sheet
         if sheet.height:
