@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple, TypeVar
 
@@ -16,6 +17,7 @@ from nnviz.messages.arrays import Floats
 
 _Item = TypeVar("_Item")
 
+_BLOCK = 5_000
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _PLAIN_SIGNS = str.maketrans("−–\u2010’", "---'")
 _CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF"
@@ -69,9 +71,21 @@ def shared_unit(cells: Sequence[Cell], mark: Mark) -> str:
 
 def numbers(cells: Sequence[Cell], mark: Mark, unit: str) -> Floats:
     """NaN where a cell is not a number in that unit."""
+    blocks = (cells[start : start + _BLOCK] for start in range(0, len(cells), _BLOCK))
+    return np.concatenate([_plain(block, mark) or _dressed(block, mark, unit) for block in blocks])
 
+
+def _plain(cells: Sequence[Cell], mark: Mark) -> list[float]:
+    """The usual case, at the speed of C. Empty if any cell needs a closer look."""
+    with suppress(TypeError, ValueError):
+        if mark == "." and "_" not in "".join(cells):  # type: ignore[arg-type]
+            return list(map(float, cells))
+    return []
+
+
+def _dressed(cells: Sequence[Cell], mark: Mark, unit: str) -> list[float]:
     @cache
-    def dressed(cell: Cell) -> float:
+    def closely(cell: Cell) -> float:
         found = quantity(cell, mark)
         return found.value if found and found.unit in ("", unit) else math.nan
 
@@ -89,5 +103,5 @@ def numbers(cells: Sequence[Cell], mark: Mark, unit: str) -> Floats:
         try:
             values.append(float(plain))
         except ValueError:
-            values.append(dressed(cell))
-    return np.array(values)
+            values.append(closely(cell))
+    return values

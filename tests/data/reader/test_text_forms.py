@@ -100,7 +100,7 @@ def test_without_a_header_the_first_row_is_data(text, first_row):
         ('"x" "y"\n"1" 5 6\n"2" 7 8\n', ["column 1", "x", "y"]),
         ('"mass\n(g)",y\n1,2\n3,4\n', ["mass (g)", "y"]),
         ("price, net;tax, gross\n1,5;2\n3;4,5\n", ["price, net", "tax, gross"]),
-        ("a;b\nx, y\0;1\nz, w;2\n", ["a", "b"]),
+        ("a;b\ntea, hot\0;1\nmilk, cold;2\n", ["a", "b"]),
         ("when,y\n5 Jan 2024,3\n6 Jan 2024,4\n", ["when", "y"]),
         ("Run,A7\nSamples,2\n\nkind,y\na,1\nb,2\n", ["kind", "y"]),
         ("body mass\n1.5\n2.5\n", ["body mass"]),
