@@ -24,6 +24,7 @@ class Source:
         self._recent: list[tuple[DataSpec, int, Dataset]] = []
 
     def dataset(self, data: DataSpec, seed: int) -> Dataset:
+        seed = seed if data.seed is None else data.seed
         for known_data, known_seed, dataset in self._recent:
             if known_seed == seed and (known_data is data or known_data == data):
                 return dataset

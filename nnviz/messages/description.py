@@ -4,12 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from nnviz.messages.arrays import Array
 from nnviz.spec.address import Address
 from nnviz.spec.names import ActivationName, LossName, Task
+
+
+class Rect(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,21 @@ class DataSummary:
     train_rows: int
     test_rows: int
     notes: tuple[str, ...]  # what was left out, and why
+
+    def axes(self, names: tuple[str, str] | None) -> tuple[int, ...]:
+        """The inputs to draw against: those named, if this data has them both."""
+        known = [item.name for item in self.inputs]
+        if names and len(known) > 2 and names[0] != names[1] and all(name in known for name in names):
+            return known.index(names[0]), known.index(names[1])
+        return self.telling
+
+    def extent(self, axes: tuple[int, ...]) -> Rect:
+        """A rectangle round all the data. With one input, the target is up."""
+        spans = [(self.inputs[axis].low, self.inputs[axis].high) for axis in axes]
+        spans += [(0.0, 1.0) if self.classes else self.target_range] * (2 - len(axes))
+        margins = [0.06 * (high - low) or max(1.0, abs(low) / 10) for low, high in spans]
+        (left, right), (bottom, top) = spans
+        return Rect(left - margins[0], right + margins[0], bottom - margins[1], top + margins[1])
 
 
 @dataclass(frozen=True)

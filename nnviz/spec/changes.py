@@ -9,7 +9,7 @@ from nnviz.spec.address import Address
 from nnviz.spec.fields import Index, Number, Spec
 from nnviz.spec.model import ModelSpec, Width
 from nnviz.spec.refusal import Refusal
-from nnviz.spec.settings import SECTIONS, Settings, misplaced, restarts
+from nnviz.spec.settings import SECTIONS, Settings, misplaced
 
 
 class Edit(Spec):
@@ -73,7 +73,7 @@ class Change(Spec):
     @model_validator(mode="after")
     def _can_happen_mid_run(self) -> Self:
         for key in self.values:
-            if restarts(key):
+            if Settings.restarts(key):
                 raise Refusal(f"{key} defines the start of a run, so it cannot change while the run goes on.")
         if (self.remove is not None) + (self.insert is not None) + ("hidden" in self.model) > 1:
             raise Refusal("use only one of remove, insert and model.hidden in a change.")

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from nnviz.spec.fields import Control, Flag, Name, Number, Restarts, Slider, Spec, Whole
+from nnviz.spec.fields import Control, Flag, Name, Number, Restarts, Seed, Slider, Spec, Whole
 from nnviz.spec.names import BUNDLED, GENERATORS, MAX_CLASSES, MAX_FEATURES, MAX_ROWS, POINTS, Task
 from nnviz.spec.refusal import Refusal, quoted, suggest
 
@@ -56,6 +56,9 @@ class DataSpec(Spec):
         None,
         description="Shift and scale the inputs, and the target of a linear output, to mean 0 and deviation 1 "
         "on the training rows. Default: true for tables, bundled ones too, but not for mnist.",
+    )
+    seed: Seed | None = Field(
+        None, description="Fixes the points and the split apart from the rest. Default: the experiment's seed."
     )
     features: Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_FEATURES)] | None = Field(
         None,

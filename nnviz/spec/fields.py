@@ -11,6 +11,7 @@ from nnviz.spec.refusal import Refusal, quoted, suggest
 
 Whole = Annotated[int, Strict()]
 Index = Annotated[Whole, Field(ge=0)]
+Seed = Annotated[Index, Field(lt=2**63)]
 Flag = Annotated[bool, Strict()]
 # The bound keeps every square finite, in float32 too.
 Number = Annotated[float, Strict(), Field(allow_inf_nan=False, ge=-1e15, le=1e15)]

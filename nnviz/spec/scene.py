@@ -17,6 +17,7 @@ class NetworkOptions(Spec):
 
 class BoundaryOptions(Spec):
     inputs: tuple[str, str] | None = None  # None: the two that tell most
+    zoom: tuple[float, float, float, float] | None = None  # left, right, bottom, top; None: all the data
     test_points: bool = True
     target: int = 0  # which one is mapped, where a regression has several
 

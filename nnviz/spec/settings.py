@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field
 
 from nnviz.spec.data import DataSpec
-from nnviz.spec.fields import Index, Restarts, Spec
+from nnviz.spec.fields import Restarts, Seed, Spec
 from nnviz.spec.model import ModelSpec
 from nnviz.spec.training import ObjectiveSpec, TrainingSpec
 
@@ -19,7 +19,7 @@ SECTIONS: dict[str, type[Spec]] = {
 
 
 class Settings(Spec):
-    seed: Annotated[Index, Field(lt=2**63), Restarts()] = Field(
+    seed: Annotated[Seed, Restarts()] = Field(
         0, description="Fixes the data, the split, the first weights, the batch order and dropout."
     )
     data: DataSpec = DataSpec()
@@ -47,16 +47,16 @@ class Settings(Spec):
                 plain[name] = value
         return self.read(plain)
 
+    @staticmethod
+    def owner(key: str) -> tuple[type[Spec], str]:
+        """The class that defines a dotted key, and the key's name there."""
+        section, _, name = key.rpartition(".")
+        return SECTIONS.get(section, Settings), name
 
-def owner(key: str) -> tuple[type[Spec], str]:
-    """The class that defines a dotted key, and the key's name there."""
-    section, _, name = key.rpartition(".")
-    return SECTIONS.get(section, Settings), name
-
-
-def restarts(key: str) -> bool:
-    spec, name = owner(key)
-    return name in spec.model_fields and spec.mark(name, Restarts) is not None
+    @staticmethod
+    def restarts(key: str) -> bool:
+        spec, name = Settings.owner(key)
+        return name in spec.model_fields and spec.mark(name, Restarts) is not None
 
 
 def misplaced(key: str) -> str | None:

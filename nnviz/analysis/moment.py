@@ -1,0 +1,34 @@
+"""A run at one step, copied, so that a slow analysis can finish while training moves on."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TypeVar
+
+import torch
+
+from nnviz.model.network import Network
+from nnviz.training.run import Run
+
+_T = TypeVar("_T")
+# An analysis yields None to pause, and may yield a rough result before a better one.
+Answers = Iterator[_T | None]
+
+
+class Moment:
+    def __init__(self, run: Run, is_resting: bool) -> None:
+        """While the run `is_resting`, analyses may go on to refine their results."""
+        self.is_resting = is_resting
+        self.scores = run.quick_scores()
+        self.step, self.past, self.problem, self.state = run.step, run.past, run.problem, run.trainer.state()
+        self.description = run.problem.description
+        self.recorded_scores = run.history.scores.before(run.step)
+        self.recorded_parameters = run.trail.before(run.step)
+
+    @cached_property
+    def network(self) -> Network:
+        return self.problem.network(self.state.parameters)
+
+    @cached_property
+    def sketching_network(self) -> Network:
+        """In float32, which is plenty for a picture and several times as fast on a grid."""
+        return self.problem.network(self.state.parameters, torch.float32)

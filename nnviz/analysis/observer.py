@@ -1,0 +1,86 @@
+"""Shares a frame's time among the analyses that the views are waiting for."""
+
+import time
+from collections import deque
+from dataclasses import dataclass
+from typing import Any
+
+from nnviz.analysis.catalogue import ANALYSES, OF_THE_DATA
+from nnviz.analysis.moment import Answers, Moment
+from nnviz.messages.frames import Query
+from nnviz.training.repeatable import repeatable
+from nnviz.training.run import Run
+from nnviz.training.workspace import Workspace
+
+
+@dataclass
+class _Job:
+    version: object  # of the run, when the job began
+    answers: Answers[Any] | None  # None once it has finished
+    has_answered: bool = False
+
+
+class Observer:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._queries: frozenset[Query] = frozenset()
+        self._jobs: dict[Query, _Job] = {}
+        self.results: dict[Query, object] = {}
+
+    @property
+    def is_busy(self) -> bool:
+        return any(job.answers is not None for job in self._jobs.values())
+
+    def watch(self, queries: frozenset[Query]) -> None:
+        self._queries = queries
+        self._jobs = {query: job for query, job in self._jobs.items() if query in queries}
+        self.results = {query: result for query, result in self.results.items() if query in queries}
+
+    def forget(self) -> None:
+        self._jobs, self.results = {}, {}
+
+    @repeatable()
+    def work(self, seconds: float, is_resting: bool) -> None:
+        """Gives every analysis a turn, then more turns while there is time. First results come first."""
+        deadline = time.perf_counter() + seconds
+        self._renew(is_resting)
+        running = [(query, job) for query, job in self._jobs.items() if job.answers is not None]
+        waiting = deque(item for item in running if not item[1].has_answered)
+        refining = deque(item for item in running if item[1].has_answered)
+        first_turns = len(waiting) or 1
+        while (waiting or refining) and (first_turns > 0 or time.perf_counter() < deadline):
+            first_turns -= 1
+            query, job = (waiting or refining).popleft()
+            self._take_turn(query, job)
+            # A first result is shown at once; its refinement can wait for the next frame.
+            if job.answers is not None and not job.has_answered:
+                waiting.append((query, job))
+            elif job.answers is not None and not waiting and first_turns < 0:
+                refining.append((query, job))
+
+    def _renew(self, is_resting: bool) -> None:
+        """Starts afresh each analysis whose run has moved, unless it has yet to give its first result."""
+        moments: dict[str, Moment] = {}
+        for query in self._queries:
+            name, request = query
+            if (run := self._workspace.runs.get(name)) is None:
+                continue
+            job = self._jobs.get(query)
+            if job and (job.version == _version(query, run, is_resting) or (job.answers and not job.has_answered)):
+                continue
+            if name not in moments:
+                moments[name] = Moment(run, is_resting)
+            self._jobs[query] = _Job(_version(query, run, is_resting), ANALYSES[type(request)](request, moments[name]))
+
+    def _take_turn(self, query: Query, job: _Job) -> None:
+        answers, job.answers = job.answers, None  # so that one which fails is not asked again
+        assert answers is not None
+        for result in answers:
+            job.answers = answers
+            if result is not None:
+                self.results[query], job.has_answered = result, True
+            break
+
+
+def _version(query: Query, run: Run, is_resting: bool) -> object:
+    return run.problem.dataset if isinstance(query[1], OF_THE_DATA) else (run.trainer, run.step, is_resting)

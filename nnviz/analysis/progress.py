@@ -1,0 +1,57 @@
+"""How the run has gone so far: its scores, and the paths of its parameters."""
+
+from functools import lru_cache
+from itertools import islice
+
+import numpy as np
+
+from nnviz.analysis.moment import Answers, Moment
+from nnviz.messages.arrays import Array
+from nnviz.messages.description import Shape
+from nnviz.messages.requests import CurvesRequest, ScoresRequest, TrailsRequest
+from nnviz.messages.results import Curves, Scores, Track, Trails
+from nnviz.spec.address import Address
+from nnviz.training.scoring import is_finite, score
+
+
+def scores(request: ScoresRequest, moment: Moment) -> Answers[Scores]:
+    yield moment.scores
+    if moment.is_resting and moment.scores.sampled:
+        whole = yield from score(moment.problem, moment.problem.objective(moment.network), moment.step)
+        if is_finite(moment.problem, whole):
+            yield whole
+
+
+def curves(request: CurvesRequest, moment: Moment) -> Answers[Curves]:
+    steps, values = moment.recorded_scores
+    yield Curves(_track(moment, steps, values, np.array(moment.scores.values)), moment.scores.sampled)
+
+
+def trails(request: TrailsRequest, moment: Moment) -> Answers[Trails]:
+    addresses, indices, candidates = _pick(request, moment.problem.shape)
+    steps, values = moment.recorded_parameters
+    track = _track(moment, steps, values[:, indices], moment.state.parameters[indices])
+    yield Trails(track, addresses, candidates, moment.description)
+
+
+def _track(moment: Moment, steps: Array, values: Array, now: Array) -> Track:
+    return Track(moment.past, np.append(steps, moment.step), np.concatenate([values, now[None]], dtype=float))
+
+
+@lru_cache(maxsize=8)
+def _pick(request: TrailsRequest, shape: Shape) -> tuple[tuple[Address, ...], Array, int]:
+    """Takes an even spread of each layer's parameters, and from the layers in turn."""
+    wanted = [address for address in request.first if shape.has(address)]
+    if request.neuron and shape.has(Address(*request.neuron)):
+        wanted += islice(shape.of_unit(*request.neuron), request.most)
+    layers = [layer for layer in range(shape.layers) if layer == request.layer] or range(shape.layers)
+    groups = [np.r_[shape.weight_span(layer), shape.bias_span(layer)] for layer in layers]
+    share = request.most
+    while share > 1 and sum(min(share, len(group)) for group in groups) > request.most:
+        share -= 1
+    for group in groups:
+        # In the plane of two parameters, the first two are the natural pair.
+        spread = np.linspace(0, len(group) - 1, min(share, len(group))) if request.most > 2 else np.arange(2)
+        wanted += [shape.address(int(index)) for index in group[spread.round().astype(int)]]
+    addresses = tuple(dict.fromkeys(wanted))[: request.most]
+    return addresses, np.array([shape.index(address) for address in addresses]), sum(map(len, groups))

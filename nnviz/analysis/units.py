@@ -1,0 +1,62 @@
+"""The network's parts: its parameters with their next update, and what each unit responds to."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from nnviz.analysis.moment import Answers, Moment
+from nnviz.analysis.plane import over_grid
+from nnviz.messages.arrays import Floats
+from nnviz.messages.requests import ParametersRequest, UnitMapsRequest, Window
+from nnviz.messages.results import Block, Parameters, UnitMaps
+from nnviz.model.network import Trace
+from nnviz.spec.address import Neuron
+from nnviz.training.trainer import CEILING, next_update
+
+
+def parameters(request: ParametersRequest, moment: Moment) -> Answers[Parameters]:
+    shape = moment.problem.shape
+    columns = request.window.columns(shape)
+    update = next_update(moment.problem, moment.state)
+
+    def shown(vector: Floats, layer: int) -> Floats:
+        inputs, units = (slice(column.start, column.stop) for column in columns[layer : layer + 2])
+        parts = [shape.biases(vector, layer)[units, None], shape.weights(vector, layer)[units, inputs]]
+        return np.concatenate(parts, axis=1, dtype=float)
+
+    def finite(values: Floats) -> Floats:
+        """The update that blows a run up is shown at the ceiling."""
+        return values if np.isfinite(values).all() else np.nan_to_num(values, nan=CEILING).clip(-CEILING, CEILING)
+
+    blocks = []
+    for layer in range(shape.layers):
+        values = shown(moment.state.parameters, layer)
+        blocks.append(Block(values, finite(shown(update.gradient, layer)), finite(shown(update.after, layer) - values)))
+    yield Parameters(moment.step, moment.description, columns, tuple(blocks))
+
+
+def unit_maps(request: UnitMapsRequest, moment: Moment) -> Answers[UnitMaps]:
+    shape, data, network = moment.problem.shape, moment.description.data, moment.sketching_network
+    if isinstance(request.of, Window):
+        columns = request.of.columns(shape)
+    else:
+        layer, unit = request.of
+        columns = tuple(range(width)[unit : unit + (c == layer + 1)] for c, width in enumerate(shape.widths))
+
+    def read(trace: Trace) -> Tensor:
+        values = [trace.values[0], *(trace.around(layer)[2] for layer in network.layers)]
+        return torch.cat([v[:, units.start : units.stop] for v, units in zip(values, columns, strict=True)], 1)
+
+    axes = data.axes(request.inputs)
+    neurons = tuple(Neuron(column - 1, unit) for column, units in enumerate(columns) for unit in units)
+    if not neurons:
+        return
+    quick = max(12, min(request.side, int(moment.problem.rows_per_pass**0.5)))
+    for side in (quick, 2 * request.side) if moment.is_resting else (quick,):
+        values = yield from over_grid(moment, axes, data.extent(axes), (side if len(axes) == 2 else 1, side), read)
+        values = values.transpose(2, 0, 1).copy()
+        if outputs := columns[-1]:
+            scaling = moment.problem.target_scaling
+            shift = np.broadcast_to(scaling.shift, shape.widths[-1])[list(outputs), None, None]
+            values[-len(outputs) :] = (values[-len(outputs) :] * np.float64(scaling.scale) + shift).clip(-CEILING, CEILING)
+        yield UnitMaps(moment.step, moment.description, neurons, values)

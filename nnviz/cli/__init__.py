@@ -1,0 +1,82 @@
+"""The command line. Heavy modules are imported inside the commands that need them."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from nnviz.spec.refusal import Refusal
+
+_FILE = click.Path(path_type=Path)
+_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+class _OpensByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        is_known = bool(args) and args[0] in (*self.commands, "-h", "--help", "--version")
+        return super().parse_args(ctx, args if is_known else ["open", *args])
+
+
+@click.group(cls=_OpensByDefault, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="nnviz")
+def nnviz() -> None:
+    """A studio for teaching neural networks live.
+
+    With no command, opens the window: on FILE, an experiment (.toml) or a table, if one is given.
+    """
+
+
+@nnviz.command("open")
+@click.argument("file", type=_FILE, required=False)
+def open_window(file: Path | None) -> None:
+    """Open the window. The word "open" can be left out."""
+    from nnviz.cli.checked import checked_experiment
+
+    experiment = checked_experiment(file) if file else None
+    from nnviz.app.launch import launch
+
+    sys.exit(launch(experiment, file))
+
+
+@nnviz.command()
+@click.argument("file", type=_FILE)
+@click.option("--steps", type=click.IntRange(0), help="Train until this step.")
+@click.option("--epochs", type=click.IntRange(0), help="Train until this many epochs are done.")
+@click.option("--predict", "rows", multiple=True, metavar="X1,X2", help="Raw inputs to predict for. Repeatable.")
+@_json
+def train(file: Path, steps: int | None, epochs: int | None, rows: tuple[str, ...], as_json: bool) -> None:
+    """Train an experiment without a window."""
+    if (steps is None) == (epochs is None):
+        raise Refusal("give either --steps or --epochs.")
+    from nnviz.spec.files import open_experiment
+
+    experiment = open_experiment(file)
+    from nnviz.cli.train import train_and_report
+
+    train_and_report(experiment, steps, epochs, rows, as_json)
+
+
+@nnviz.command()
+@click.argument("file", type=_FILE, required=False)
+@click.option("--seconds", type=click.FloatRange(0.1, 3600), default=5.0, show_default=True, help="How long to play.")
+@_json
+def bench(file: Path | None, seconds: float, as_json: bool) -> None:
+    """Play flat out in the real window, and report what this machine can do."""
+    from nnviz.cli.checked import checked_experiment
+
+    experiment = checked_experiment(file) if file else None
+    from nnviz.bench.window import measure
+    from nnviz.cli.bench import report
+
+    report(measure(experiment, seconds), as_json)
+
+
+def main() -> None:
+    try:
+        nnviz.main(prog_name="nnviz", standalone_mode=False)
+    except (Refusal, click.ClickException) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        click.echo(f"nnviz: {' '.join(message.split())}", err=True)
+        sys.exit(2)
+    except click.Abort:
+        sys.exit(130)

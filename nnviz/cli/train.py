@@ -1,0 +1,108 @@
+"""`nnviz train`."""
+
+import csv
+import math
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+import numpy as np
+from rich.console import Console
+from rich.progress import Progress
+
+from nnviz.cli.output import print_json, print_rows
+from nnviz.messages.arrays import Floats
+from nnviz.messages.results import Scores
+from nnviz.spec.experiment import Experiment
+from nnviz.spec.refusal import Refusal, quoted
+from nnviz.training.run import Run
+from nnviz.training.scoring import at_once, predict, score
+
+_MOST_PRINTED_PARAMETERS = 40
+
+
+def train_and_report(
+    experiment: Experiment, steps: int | None, epochs: int | None, rows: Sequence[str], as_json: bool
+) -> None:
+    run = Run(experiment)
+    if not any(change.data for change in experiment.changes):
+        _predictions(run, rows)  # a mistyped row is refused before the wait, not after it
+    _train(run, steps, epochs)
+    run.quick_scores()
+    scores = at_once(score(run.problem, run.trainer.objective, run.step))
+    predictions = _predictions(run, rows)
+    shape, vector = run.problem.shape, run.trainer.state().parameters
+    if not as_json:
+        print_rows(_for_people(run, scores, dict(zip(rows, predictions, strict=True))))
+        return
+    print_json(
+        {
+            "steps": run.step,
+            "epochs": run.trainer.epoch,
+            **{key: value for key, value in asdict(scores).items() if key not in ("step", "sampled")},
+            "weights": [shape.weights(vector, layer).tolist() for layer in range(shape.layers)],
+            "biases": [shape.biases(vector, layer).tolist() for layer in range(shape.layers)],
+            "features": list(run.problem.description.data.features),
+            "classes": list(run.problem.description.data.classes) or None,
+            "predictions": [outputs.tolist() for outputs in predictions],
+            "notes": list(run.problem.description.data.notes),
+            "stopped": str(run.divergence) if run.divergence else None,
+        }
+    )
+
+
+def _train(run: Run, steps: int | None, epochs: int | None) -> None:
+    def remaining() -> int:
+        if epochs is None:
+            return (steps or 0) - run.step
+        # A change may alter the length of an epoch, so look no further than the next one.
+        change = next((change.step for change in run.experiment.changes if change.step > run.step), math.inf)
+        return int(min(run.trainer.steps_until(epochs), change - run.step))
+
+    stride = 1
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
+        bar = progress.add_task("Training", total=epochs or steps)
+        while (left := remaining()) > 0 and not run.is_stuck:
+            began = time.perf_counter()
+            run.advance(min(left, stride))
+            stride *= 2 if time.perf_counter() - began < 0.05 and stride < left else 1
+            progress.update(bar, completed=run.trainer.epoch if epochs else run.step)
+
+
+def _predictions(run: Run, rows: Sequence[str]) -> list[Floats]:
+    results = []
+    for row in rows:
+        try:
+            raw = run.problem.dataset.parse(next(csv.reader([" ".join(row.splitlines())], skipinitialspace=True)))
+        except Refusal as refusal:
+            raise Refusal(f"--predict {quoted(row)}: {refusal}") from None
+        results.append(predict(run.problem, run.trainer.network, raw[None])[0])
+    return results
+
+
+def _for_people(run: Run, scores: Scores, predictions: dict[str, Floats]) -> Iterator[tuple[str, str]]:
+    data, shape = run.problem.description.data, run.problem.shape
+    yield "Data", f"{data.name}: {data.train_rows:,} training rows, {data.test_rows:,} test rows"
+    yield from (("", note) for note in data.notes)
+    yield "Network", f"{shape}, {shape.size:,} parameters"
+    yield "Steps", f"{run.step:,} (epochs done: {run.trainer.epoch:,})"
+    if run.divergence:
+        yield "Stopped", str(run.divergence)
+    figures = [
+        ("Training loss", scores.train_loss, ".9g"),
+        ("Test loss", scores.test_loss, ".9g"),
+        ("Penalty", scores.penalty or math.nan, ".9g"),
+        ("Training accuracy", scores.train_accuracy, ".2%"),
+        ("Test accuracy", scores.test_accuracy, ".2%"),
+    ]
+    yield from ((name, format(value, form)) for name, value, form in figures if not math.isnan(value))
+    if shape.size <= _MOST_PRINTED_PARAMETERS:
+        vector = run.trainer.state().parameters
+        for layer in range(shape.layers):
+            for unit, bias in enumerate(shape.biases(vector, layer)):
+                weights = " ".join(f"{weight: .9g}" for weight in shape.weights(vector, layer)[unit])
+                yield f"Layer {layer}, unit {unit}", f"weights {weights}   bias {bias:.9g}"
+    for row, outputs in predictions.items():
+        names = [f"P({name})" for name in data.classes[-len(outputs) :]] or data.targets
+        yield f"At {row}", ", ".join(f"{name} = {value:.6g}" for name, value in zip(names, np.ravel(outputs), strict=True))

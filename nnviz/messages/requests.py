@@ -1,0 +1,80 @@
+"""What a view can ask to be told about a run, frame after frame."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from nnviz.messages.description import Rect, Shape
+from nnviz.messages.results import Curves, DecisionMap, Parameters, Points, Prediction, Scores, Trails, UnitMaps
+from nnviz.spec.address import Address, Neuron
+
+Result = TypeVar("Result")
+Inputs = tuple[str, str] | None  # the plane's two inputs, by name; None leaves the choice to the data
+
+
+@dataclass(frozen=True)
+class Request(Generic[Result]):
+    pass
+
+
+@dataclass(frozen=True)
+class Window:
+    """Which units of each column are drawn: at most `most`, starting from the column's `firsts`."""
+
+    most: int
+    firsts: tuple[int, ...] = ()
+
+    def columns(self, shape: Shape) -> tuple[range, ...]:
+        firsts = (*self.firsts, *[0] * len(shape.widths))
+        starts = [max(0, min(first, width - self.most)) for first, width in zip(firsts, shape.widths, strict=False)]
+        return tuple(range(s, min(s + self.most, width)) for s, width in zip(starts, shape.widths, strict=True))
+
+
+@dataclass(frozen=True)
+class ScoresRequest(Request[Scores]):
+    pass
+
+
+@dataclass(frozen=True)
+class CurvesRequest(Request[Curves]):
+    pass
+
+
+@dataclass(frozen=True)
+class TrailsRequest(Request[Trails]):
+    """Up to `most` parameters: those of `first` that exist, then the neuron's, the layer's or any."""
+
+    most: int
+    first: tuple[Address, ...] = ()
+    layer: int | None = None
+    neuron: Neuron | None = None
+
+
+@dataclass(frozen=True)
+class PointsRequest(Request[Points]):
+    inputs: Inputs
+
+
+@dataclass(frozen=True)
+class MapRequest(Request[DecisionMap]):
+    inputs: Inputs
+    rect: Rect | None = None  # None: round all the data
+    aspect: float = 1.0  # the picture's width over its height
+    target: int = 0
+
+
+@dataclass(frozen=True)
+class PredictionRequest(Request[Prediction]):
+    inputs: Inputs
+    at: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class ParametersRequest(Request[Parameters]):
+    window: Window
+
+
+@dataclass(frozen=True)
+class UnitMapsRequest(Request[UnitMaps]):
+    inputs: Inputs
+    of: Window | Neuron
+    side: int

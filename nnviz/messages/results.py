@@ -1,0 +1,101 @@
+"""Answers to requests. Each names the step that it is true of, which a slow one may have left behind."""
+
+from dataclasses import dataclass
+
+from nnviz.messages.arrays import Array, Floats
+from nnviz.messages.description import DataSummary, Description, Rect
+from nnviz.spec.address import Address, Neuron
+
+
+@dataclass(frozen=True)
+class Scores:
+    """NaN stands for "does not apply": there are no test rows, or no classes."""
+
+    step: int
+    train_loss: float
+    test_loss: float
+    penalty: float
+    train_accuracy: float
+    test_accuracy: float
+    sampled: int | None = None  # the rows of each part that were scored, if not all
+
+    @property
+    def values(self) -> tuple[float, ...]:
+        return self.train_loss, self.test_loss, self.penalty, self.train_accuracy, self.test_accuracy
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """Values against steps. The last row is the present step; the others are settled."""
+
+    past: object  # while this stays the same, so do the settled rows
+    steps: Array
+    values: Floats  # [step, curve]
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    track: Track  # in the order of Scores.values
+    sampled: int | None
+
+
+@dataclass(frozen=True, eq=False)
+class Trails:
+    track: Track
+    addresses: tuple[Address, ...]
+    candidates: int  # how many parameters these were picked from
+    description: Description
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    data: DataSummary
+    axes: tuple[int, ...]
+    train_x: Floats  # [point, axis]
+    train_y: Array
+    test_x: Floats
+    test_y: Array
+
+
+@dataclass(frozen=True, eq=False)
+class DecisionMap:
+    """Arrays are [row, column], with row 0 at the bottom. With one input there is one row."""
+
+    step: int
+    data: DataSummary
+    axes: tuple[int, ...]
+    rect: Rect  # through the centres of the outermost cells
+    outputs: Floats  # [row, column, output]: probabilities, or the target's own units
+    lines: Floats  # [segment, (x1, y1, x2, y2)]: the boundary, or a regression's level lines
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    step: int
+    at: tuple[float, ...]
+    outputs: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """One array for each layer, cut down to the units shown: [unit, bias and then inputs]."""
+
+    values: Floats
+    gradients: Floats  # of the next update
+    changes: Floats  # what the next update adds
+
+
+@dataclass(frozen=True, eq=False)
+class Parameters:
+    step: int
+    description: Description
+    columns: tuple[range, ...]  # the units shown, from the inputs to the outputs
+    layers: tuple[Block, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class UnitMaps:
+    step: int
+    description: Description
+    neurons: tuple[Neuron, ...]
+    values: Floats  # [neuron, row, column], with row 0 at the bottom; one row where there is one input

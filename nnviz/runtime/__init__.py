@@ -1,0 +1,1 @@
+"""The model thread, and its owner on the GUI side."""

@@ -1,0 +1,66 @@
+"""The GUI side's handle on the model thread."""
+
+from queue import SimpleQueue
+
+from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal, Slot
+
+from nnviz.messages.commands import Acknowledge, Command, NewGeneration, Quit
+from nnviz.messages.frames import Frame, Notice
+from nnviz.runtime.loop import Loop
+
+
+class ModelThread(QThread):
+    frame_ready = Signal(object)
+    noticed = Signal(object)
+
+    def __init__(self, inbox: SimpleQueue[Command], parent: QObject) -> None:
+        super().__init__(parent)
+        self.setObjectName("nnviz model")
+        self._inbox = inbox
+
+    def run(self) -> None:
+        Loop(self._inbox, self.frame_ready.emit, self.noticed.emit).run()
+
+
+class Engine(QObject):
+    """Its signals are emitted on the GUI thread."""
+
+    frame_ready = Signal(object)
+    noticed = Signal(object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._inbox: SimpleQueue[Command] = SimpleQueue()
+        self._generation = 0
+        self._is_open = True
+        # A timer of 0 fires after the paint events that the frame has caused, and fires when hidden too.
+        self._after_painting = QTimer(self, singleShot=True, interval=0)
+        self._after_painting.timeout.connect(self._acknowledge)
+        self._thread = ModelThread(self._inbox, self)
+        self._thread.frame_ready.connect(self._on_frame, Qt.ConnectionType.QueuedConnection)
+        self._thread.noticed.connect(self._on_notice, Qt.ConnectionType.QueuedConnection)
+        self._thread.start()
+
+    def send(self, command: Command) -> None:
+        self._generation += isinstance(command, NewGeneration)
+        self._inbox.put(command)
+
+    def close(self) -> None:
+        self._is_open = False
+        self.send(Quit())
+        self._thread.wait()
+
+    @Slot(object)
+    def _on_frame(self, frame: Frame) -> None:
+        self._after_painting.start()
+        if self._is_open and frame.generation == self._generation:
+            self.frame_ready.emit(frame)
+
+    @Slot(object)
+    def _on_notice(self, notice: Notice) -> None:
+        if self._is_open:
+            self.noticed.emit(notice)
+
+    @Slot()
+    def _acknowledge(self) -> None:
+        self.send(Acknowledge())

@@ -1,0 +1,1 @@
+"""Runs: their steps, their changes and their history."""

@@ -1,0 +1,54 @@
+"""The order in which rows are trained on, and the dropout that goes with each step."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import torch
+from torch import Tensor
+
+from nnviz.data.streams import Stream, stream
+from nnviz.training.problem import Problem
+
+# Gathering and slicing many batches at once is far cheaper than one by one; this many values stay in cache.
+_VALUES_AT_ONCE = 100_000
+
+
+def batch_size(problem: Problem) -> int:
+    size, rows = problem.settings.training.batch_size, len(problem.dataset.train)
+    return rows if isinstance(size, str) else min(size, rows)
+
+
+@lru_cache(maxsize=4)
+def epoch_order(seed: int, epoch: int, rows: int) -> Tensor:
+    return torch.from_numpy(stream(seed, Stream.BATCHES, epoch).permutation(rows))
+
+
+def batches(problem: Problem, epoch: int, rows_seen: int, most: int = 256) -> Iterator[tuple[Tensor, Tensor, int, int]]:
+    """Inputs and targets without end, each with the epoch and rows seen once it has been trained on."""
+    x, target = problem.rows("train")
+    rows, size = len(x), batch_size(problem)
+    at_once = size * max(1, min(most, _VALUES_AT_ONCE // (size * x.shape[1])))
+    while True:
+        if size == rows and not rows_seen:
+            epoch += 1
+            yield x, target, epoch, 0
+            continue
+        order = epoch_order(problem.settings.seed, epoch, rows)[rows_seen : rows_seen + at_once]
+        for pair in zip(x.index_select(0, order).split(size), target.index_select(0, order).split(size), strict=True):
+            rows_seen += size
+            if rows_seen >= rows:
+                epoch, rows_seen = epoch + 1, 0
+            yield *pair, epoch, rows_seen
+
+
+class DropoutMasks:
+    def __init__(self, problem: Problem) -> None:
+        model = problem.settings.model
+        self._widths, self._keep, self._dtype = list(model.hidden), 1 - model.dropout, problem.dtype
+        self._first_seed = int(stream(problem.settings.seed, Stream.DROPOUT).integers(2**32))
+        self._generator = torch.Generator()
+
+    def at(self, step: int, rows: int) -> list[Tensor]:
+        self._generator.manual_seed(self._first_seed + step)
+        chance = torch.rand(rows, sum(self._widths), generator=self._generator, dtype=self._dtype)
+        return chance.lt_(self._keep).div_(self._keep).split_with_sizes(self._widths, 1)  # type: ignore[return-value]

@@ -1,0 +1,82 @@
+"""Update rules, on the flat vector. Each is torch's own, with its default constants.
+
+`init` names the tensors that a method remembers; `step` updates them and the parameters in place.
+"""
+
+from typing import Protocol
+
+import torch
+from torch import Tensor
+from torch.optim.adagrad import adagrad
+from torch.optim.adam import adam
+from torch.optim.rmsprop import rmsprop
+from torch.optim.sgd import sgd
+
+from nnviz.spec.training import TrainingSpec
+
+Memory = dict[str, Tensor]
+
+
+class Method(Protocol):
+    def init(self, w: Tensor) -> Memory: ...
+
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, spec: TrainingSpec) -> None: ...
+
+
+def _zeros(w: Tensor, *names: str) -> Memory:
+    return {name: torch.zeros((), dtype=torch.float32) if name == "count" else torch.zeros_like(w) for name in names}
+
+
+class SGD:
+    """v ← momentum v + g; w ← w − rate v. With Nesterov, w ← w − rate (g + momentum v)."""
+
+    def init(self, w: Tensor) -> Memory:
+        return _zeros(w, "velocity")
+
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, spec: TrainingSpec) -> None:
+        sgd(
+            [w], [gradient], [memory["velocity"]], foreach=False, fused=False, lr=rate,
+            momentum=spec.momentum, nesterov=spec.nesterov, dampening=0, weight_decay=0, maximize=False,
+        )  # fmt: skip
+
+
+class Adam:
+    """m and s are running means of g and g², corrected for their start at 0; w ← w − rate m / (√s + ε)."""
+
+    def init(self, w: Tensor) -> Memory:
+        return _zeros(w, "mean", "square", "count")
+
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, spec: TrainingSpec) -> None:
+        adam(
+            [w], [gradient], [memory["mean"]], [memory["square"]], [], [memory["count"]], foreach=False,
+            fused=True, lr=rate, beta1=0.9, beta2=0.999, eps=1e-8, amsgrad=False, weight_decay=0, maximize=False,
+        )  # fmt: skip
+
+
+class RMSprop:
+    """s ← 0.99 s + 0.01 g²; v ← momentum v + g / (√s + ε); w ← w − rate v."""
+
+    def init(self, w: Tensor) -> Memory:
+        return _zeros(w, "square", "velocity", "count")
+
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, spec: TrainingSpec) -> None:
+        rmsprop(
+            [w], [gradient], [memory["square"]], [], [memory["velocity"]], [memory["count"]], foreach=False,
+            lr=rate, alpha=0.99, eps=1e-8, momentum=spec.momentum, centered=False, weight_decay=0,
+        )  # fmt: skip
+
+
+class Adagrad:
+    """s ← s + g²; w ← w − rate g / (√s + ε)."""
+
+    def init(self, w: Tensor) -> Memory:
+        return _zeros(w, "square", "count")
+
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, spec: TrainingSpec) -> None:
+        adagrad(
+            [w], [gradient], [memory["square"]], [memory["count"]], foreach=False, fused=False,
+            lr=rate, eps=1e-10, lr_decay=0, weight_decay=0, maximize=False,
+        )  # fmt: skip
+
+
+METHODS: dict[str, Method] = {"sgd": SGD(), "adam": Adam(), "rmsprop": RMSprop(), "adagrad": Adagrad()}

@@ -1,0 +1,103 @@
+"""Settings joined to their data: everything about a step that is not learned."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from nnviz.data.dataset import Dataset, Rows, shown_rows
+from nnviz.data.encoding import Scaling
+from nnviz.data.source import Source
+from nnviz.messages.arrays import Array, Floats
+from nnviz.messages.description import Description, Shape
+from nnviz.model.losses import loss_for
+from nnviz.model.network import Network
+from nnviz.model.objective import Objective
+from nnviz.spec.names import LossName
+from nnviz.spec.refusal import Refusal
+from nnviz.spec.settings import Settings
+
+# Multiplications that fit in a millisecond or two: the most that is done without a pause.
+PASS_BUDGET = 20_000_000
+
+
+class Batch(NamedTuple):
+    x: Tensor
+    target: Tensor
+
+
+_batches: WeakKeyDictionary[Dataset, dict[tuple[object, ...], Batch]] = WeakKeyDictionary()
+
+
+class Problem:
+    def __init__(self, settings: Settings, source: Source) -> None:
+        self.settings, self.source = settings, source
+        self.dataset = source.dataset(settings.data, settings.seed)
+        self.dtype: torch.dtype = getattr(torch, settings.model.dtype)
+        output, outputs = self._output()
+        self.shape = Shape((len(self.dataset.encode.features), *settings.model.hidden, outputs))
+        loss = self._loss(output)
+        self.loss = loss_for(loss, output)
+        self.description = Description(self.dataset.summary, self.shape, settings.model.activations, output, loss)
+        self.target_scaling = self.dataset.target_scaling if output == "linear" else Scaling()
+        self.rows_per_pass = max(8, PASS_BUDGET // self.shape.size)
+
+    def network(self, parameters: Array, dtype: torch.dtype | None = None) -> Network:
+        """On a copy of the parameters."""
+        activations = (*self.description.activations, self.description.output)
+        return Network(self.shape, activations, torch.tensor(parameters, dtype=dtype or self.dtype))
+
+    def objective(self, network: Network) -> Objective:
+        return Objective(network, self.loss, self.settings.objective, self.settings.model.train_biases)
+
+    def rows(self, part: Literal["train", "test"], most: int | None = None) -> Batch:
+        """All of a part's rows as tensors, or a fixed sample of them."""
+        rows: Rows = getattr(self.dataset, part)
+        count = min(len(rows), most or len(rows))
+        return self._cached((part, count), lambda: rows.at(shown_rows(len(rows), count)))
+
+    def in_own_units(self, prediction: Tensor) -> Floats:
+        return self.target_scaling.undo(prediction.numpy())
+
+    def _cached(self, key: tuple[object, ...], rows: Callable[[], Rows]) -> Batch:
+        known = _batches.setdefault(self.dataset, {})
+        key = (*key, self.dtype, self.description.output)
+        if key not in known:
+            known[key] = self._tensors(rows())
+        return known[key]
+
+    def _tensors(self, rows: Rows) -> Batch:
+        x = torch.empty(len(rows), self.shape.widths[0], dtype=self.dtype)
+        for start in range(0, len(rows), 1024):  # in pieces: all of MNIST in float64 would be 376 MB more
+            x.numpy()[start : start + 1024] = self.dataset.encode(rows.x[start : start + 1024])
+        if not self.dataset.names.classes:
+            target = self.target_scaling.apply(rows.y)
+        else:
+            outputs = self.shape.widths[-1]
+            target = rows.y[:, None] if outputs == 1 else np.eye(outputs)[rows.y]
+        return Batch(x, torch.tensor(target, dtype=self.dtype))
+
+    def _output(self) -> tuple[str, int]:
+        classes, output = len(self.dataset.names.classes), self.settings.model.output
+        if output == "auto":
+            output = "linear" if not classes else "sigmoid" if classes == 2 else "softmax"
+        units = 1 if classes == 2 and output != "softmax" else classes or len(self.dataset.names.targets)
+        if output == "softmax" and units == 1:
+            raise Refusal("model.output: a softmax over one target is always 1. Use linear.")
+        return output, units
+
+    def _loss(self, output: str) -> LossName:
+        has_classes = bool(self.dataset.names.classes)
+        loss = self.settings.objective.loss
+        loss = loss or ("cross_entropy" if has_classes and output != "linear" else "squared")
+        if loss == "cross_entropy" and output == "linear":
+            raise Refusal("objective.loss: cross-entropy needs probabilities, from a sigmoid or softmax output.")
+        if loss == "cross_entropy" and not has_classes:
+            low, high = self.dataset.summary.target_range
+            adds_to_one = np.allclose(self.dataset.train.y.sum(axis=1), 1, rtol=0, atol=1e-6)
+            if low < 0 or high > 1 or (output == "softmax" and not adds_to_one):
+                raise Refusal("objective.loss: cross-entropy needs targets that are probabilities.")
+        return loss

@@ -1,0 +1,175 @@
+"""A run: an experiment being trained, with its history."""
+
+import math
+from bisect import bisect_left, bisect_right
+from copy import copy
+from operator import attrgetter
+from typing import Self
+
+from nnviz.data.source import Source
+from nnviz.messages.frames import Divergence
+from nnviz.messages.results import Scores
+from nnviz.spec.changes import Change
+from nnviz.spec.editing import first_difference
+from nnviz.spec.experiment import Experiment
+from nnviz.spec.refusal import Refusal
+from nnviz.training.divergence import diagnose
+from nnviz.training.history import Checkpoint, History, Series
+from nnviz.training.problem import Problem
+from nnviz.training.scoring import at_once, is_finite, quick_rows, score
+from nnviz.training.state import changed, changed_problem, first_state
+from nnviz.training.trainer import Trainer
+
+_STEP = attrgetter("step")
+
+
+class Run:
+    """At any step, the changes of that step have been made."""
+
+    def __init__(self, experiment: Experiment, source: Source | None = None) -> None:
+        self.experiment = experiment
+        self.source = source or Source(experiment.data.source)
+        self.furthest = 0
+        self.divergence: Divergence | None = None
+        # Differs between any two runs whose pasts may differ, so that a view knows when to redraw its curves.
+        self.past = object()
+        problem = Problem(experiment.start, self.source)
+        self._check(problem, experiment.changes)
+        first = Checkpoint(problem.settings, first_state(problem))
+        self.history = History(first)
+        if not self._restore(first):
+            raise Refusal("the loss is infinite before the first step: the weights or the inputs are too large.")
+
+    @property
+    def step(self) -> int:
+        return self.trainer.step
+
+    @property
+    def problem(self) -> Problem:
+        return self.trainer.problem
+
+    @property
+    def trail(self) -> Series:
+        return self.history.trail(self.trainer.born, self.problem.shape.size)
+
+    @property
+    def is_stuck(self) -> bool:
+        return self.divergence is not None and self.step >= self.divergence.step
+
+    def advance(self, steps: int) -> None:
+        """Trains on, or as far as the last finite state."""
+        goal = min(self.step + steps, self.divergence.step if self.divergence else math.inf)
+        if not self._train_until(goal):
+            self._fall_back()
+        self.furthest = max(self.furthest, self.step)
+
+    def approach(self, step: int) -> None:
+        """Jumps to the nearest known state from which training reaches this step."""
+        checkpoint = self.history.checkpoint_for(step)
+        if not checkpoint.state.step <= self.step <= step:
+            self._restore(checkpoint)
+
+    def seek(self, step: int) -> None:
+        self.approach(step)
+        self.advance(step - self.step)
+
+    def quick_scores(self) -> Scores:
+        """Scores the present step, after falling back from it if it is not finite."""
+        if (scores := self._finite_scores()) is None:
+            self._fall_back()
+            return self.quick_scores()
+        return scores
+
+    def branch(self, experiment: Experiment) -> Self:
+        """A run of another experiment, which shares this one's past and stands no later than where they part."""
+        parting = first_difference(self.experiment, experiment)
+        if parting < 0:
+            return type(self)(experiment, self.source if experiment.data.source == self.source.name else None)
+        child = copy(self)
+        child.experiment, child.history = experiment, self.history.cut(parting)
+        child.furthest = int(min(self.furthest, parting))
+        if self.divergence and parting <= self.divergence.step + 1:
+            child.divergence = None
+        if not parting == self.step == self.furthest:
+            child.past = object()
+        if parting < self.step:
+            start = child.history.checkpoint_for(parting)
+        elif self._changes_at(self.step):
+            start = self._arrival
+        else:
+            start = Checkpoint(self.problem.settings, self.trainer.state())
+        if not child._restore(start):
+            raise Refusal("that would make the loss infinite.")
+        child._check(child.problem, experiment.changes[bisect_right(experiment.changes, child.step, key=_STEP) :])
+        return child
+
+    @staticmethod
+    def _check(problem: Problem, changes: tuple[Change, ...]) -> None:
+        for change in changes:
+            try:
+                problem = changed_problem(problem, change)
+            except Refusal as refusal:
+                raise Refusal(f"changes at step {change.step}: {refusal}") from None
+
+    def _changes_at(self, step: int) -> tuple[Change, ...]:
+        changes = self.experiment.changes
+        return changes[bisect_left(changes, step, key=_STEP) : bisect_right(changes, step, key=_STEP)]
+
+    def _train_until(self, goal: float) -> bool:
+        changes = self.experiment.changes
+        while (step := self.step) < goal:
+            upcoming = bisect_right(changes, step, key=_STEP)
+            next_change = changes[upcoming].step if upcoming < len(changes) else math.inf
+            recorded = (self.history.scores.next_due(step), self.trail.next_due(step))
+            stop = int(min(goal, next_change, self.history.next_checkpoint(step), *recorded))
+            if not self.trainer.train(stop - step):
+                return False
+            if self.history.wants_checkpoint(stop):
+                self.history.keep(Checkpoint(self.problem.settings, self.trainer.state()))
+            if stop == next_change:
+                is_sound = self._restore(Checkpoint(self.problem.settings, self.trainer.state()))
+            else:
+                is_sound = self._record(was_changed=False)
+            if not is_sound:
+                return False
+        return True
+
+    def _restore(self, checkpoint: Checkpoint) -> bool:
+        """Takes up a checkpoint and makes the changes of its step."""
+        self._arrival = checkpoint
+        problem, state = Problem(checkpoint.settings, self.source), checkpoint.state
+        changes = self._changes_at(state.step)
+        for change in changes:
+            problem, state = changed(problem, state, change)
+        self.trainer: Trainer = Trainer(problem, state)
+        return self._record(was_changed=bool(changes))
+
+    def _record(self, was_changed: bool) -> bool:
+        step, curves, trail = self.step, self.history.scores, self.trail
+        if step > curves.last_step and (was_changed or curves.is_due(step)):
+            if (scores := self._finite_scores()) is None:
+                return False
+            curves.add(step, scores.values)
+        if step > trail.last_step and trail.is_due(step):
+            trail.add(step, self.trainer.network.parameters.numpy())
+        return True
+
+    def _finite_scores(self) -> Scores | None:
+        scores = at_once(score(self.problem, self.trainer.objective, self.step, quick_rows(self.problem)))
+        return scores if is_finite(self.problem, scores) else None
+
+    def _fall_back(self) -> None:
+        """Finds the last finite step, between the last one scored and this one, by halving."""
+        bad = self.step
+        good = int(self.history.scores.before(bad)[0][-1])
+        while bad - good > 1:
+            middle = (good + bad) // 2
+            self._restore(self.history.checkpoint_for(middle))
+            if self._train_until(middle) and self._finite_scores():
+                good = middle
+            else:
+                bad = middle
+        self.history = self.history.cut(good + 1)
+        self._restore(self.history.checkpoint_for(good))
+        self._train_until(good)
+        self.furthest, self.divergence = good, diagnose(self.problem, good)

@@ -1,0 +1,81 @@
+"""How well a network does: losses in the target's own units, and accuracies."""
+
+import math
+from collections.abc import Generator
+from typing import TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from nnviz.messages.arrays import Floats
+from nnviz.messages.results import Scores
+from nnviz.model.network import Network, Trace
+from nnviz.model.objective import Objective
+from nnviz.training.problem import Batch, Problem
+from nnviz.training.repeatable import repeatable
+from nnviz.training.trainer import CEILING
+
+_T = TypeVar("_T")
+# Work that pauses every few milliseconds, so that the model thread can do something else.
+Slow = Generator[None, None, _T]
+
+
+@repeatable()
+def at_once(work: Slow[_T]) -> _T:
+    try:
+        while True:
+            next(work)
+    except StopIteration as done:
+        result: _T = done.value
+        return result
+
+
+def quick_rows(problem: Problem) -> int:
+    """How many rows of each part can be scored between two frames."""
+    return min(2_000, max(250, problem.rows_per_pass // 2))
+
+
+def score(problem: Problem, objective: Objective, step: int, most_rows: int | None = None) -> Slow[Scores]:
+    """On all rows, or on a fixed sample of at most `most_rows` of each part."""
+    dataset = problem.dataset
+    train = yield from _part(problem, objective, problem.rows("train", most_rows), len(dataset.train))
+    test = yield from _part(problem, objective, problem.rows("test", most_rows), len(dataset.test))
+    sampled = most_rows if most_rows and most_rows < max(len(dataset.train), len(dataset.test)) else None
+    unit = float(np.max(problem.target_scaling.scale)) ** problem.loss.unit_power
+    return Scores(step, train[0] * unit, test[0] * unit, objective.penalty() * unit, train[1], test[1], sampled)
+
+
+def is_finite(problem: Problem, scores: Scores) -> bool:
+    losses = [scores.train_loss, scores.penalty, scores.test_loss if len(problem.dataset.test) else 0]
+    return all(abs(loss) < CEILING for loss in losses)
+
+
+def class_margins(problem: Problem, trace: Trace) -> Tensor:
+    """A number for each output, of which the largest names the class. With one output, above 0 is class 1."""
+    return trace.sums - 0.5 if problem.description.output == "linear" else trace.sums
+
+
+@repeatable()
+def predict(problem: Problem, network: Network, raw: Floats) -> Floats:
+    """Probabilities, or numbers in the target's own units."""
+    x = torch.tensor(problem.dataset.encode(raw), dtype=network.parameters.dtype)
+    return problem.in_own_units(network.forward(x).prediction)
+
+
+def _part(problem: Problem, objective: Objective, rows: Batch, whole: int) -> Slow[tuple[float, float]]:
+    count, loss, right = len(rows.x), 0.0, 0
+    has_classes = bool(problem.dataset.names.classes)
+    for start in range(0, count, problem.rows_per_pass):
+        if start:
+            yield
+        x, target = (tensor[start : start + problem.rows_per_pass] for tensor in rows)
+        trace = objective.network.forward(x)
+        loss += float(objective.sample_losses(trace, target).sum(dtype=torch.float64))
+        if has_classes:
+            margins, truth = class_margins(problem, trace).numpy(), target.numpy()
+            is_right = (margins > 0) == (truth > 0.5) if truth.shape[1] == 1 else margins.argmax(1) == truth.argmax(1)
+            right += int(is_right.sum())
+    if not count:
+        return math.nan, math.nan
+    return loss / count if objective.is_mean else loss * (whole / count), right / count if has_classes else math.nan

@@ -1,0 +1,69 @@
+"""The training loop."""
+
+import math
+from typing import NamedTuple
+
+import torch
+
+from nnviz.messages.arrays import Floats
+from nnviz.training.batches import DropoutMasks, batch_size, batches
+from nnviz.training.methods import METHODS
+from nnviz.training.problem import Problem
+from nnviz.training.repeatable import repeatable
+from nnviz.training.state import State
+
+# Past this, a loss or a sum of squared weights counts as infinite: float32 ends just above it.
+CEILING = 1e36
+
+
+class Trainer:
+    """Carries a state forward under fixed settings."""
+
+    @repeatable()
+    def __init__(self, problem: Problem, state: State, batches_ahead: int = 256) -> None:
+        self.problem = problem
+        self.step, self.epoch, self.rows_seen, self.born = state.step, state.epoch, state.rows_seen, state.born
+        self.network = problem.network(state.parameters)
+        self.objective = problem.objective(self.network)
+        self._method = METHODS[problem.settings.training.method]
+        self._memory = {name: torch.tensor(array) for name, array in state.memory.items()}
+        self._memory = self._memory or self._method.init(self.network.parameters)
+        self._batches = batches(problem, state.epoch, state.rows_seen, batches_ahead)
+        model = problem.settings.model
+        self._dropout = DropoutMasks(problem) if model.dropout and model.hidden else None
+
+    @repeatable()
+    def train(self, steps: int) -> bool:
+        """Stops, and returns False, on the step that takes the weights past the ceiling."""
+        spec, w, memory, dropout = self.problem.settings.training, self.network.parameters, self._memory, self._dropout
+        gradient_of, update = self.objective.gradient, self._method.step
+        for step in range(self.step, self.step + steps):
+            x, target, self.epoch, self.rows_seen = next(self._batches)
+            gradient = gradient_of(x, target, dropout.at(step, x.shape[0]) if dropout else ())
+            update(w, gradient, memory, spec.learning_rate / (1 + spec.decay * step), spec)
+            self.step = step + 1
+            if not w.dot(w).item() < CEILING:
+                return False
+        return True
+
+    def steps_until(self, epoch: int) -> int:
+        """How many steps are left before this many epochs are done."""
+        rows, size = len(self.problem.dataset.train), batch_size(self.problem)
+        return math.ceil((rows - self.rows_seen) / size) + (epoch - self.epoch - 1) * math.ceil(rows / size)
+
+    def state(self) -> State:
+        memory = {name: tensor.numpy().copy() for name, tensor in self._memory.items()}
+        parameters = self.network.parameters.numpy().copy()
+        return State(self.step, parameters, memory, self.epoch, self.rows_seen, self.born)
+
+
+class Update(NamedTuple):
+    gradient: Floats  # of the batch's loss, with the penalties
+    after: Floats
+
+
+def next_update(problem: Problem, state: State) -> Update:
+    """The very step that training takes next, made on a copy."""
+    trainer = Trainer(problem, state, batches_ahead=1)
+    trainer.train(1)
+    return Update(trainer.network.gradient.numpy(), trainer.network.parameters.numpy())
