@@ -49,7 +49,11 @@ def _map(request: MapRequest, moment: Moment, cells: int) -> Slow[DecisionMap]:
     columns = min(cells // 2, max(2, round((cells * request.aspect) ** 0.5)))
     size = (1, 400) if len(axes) == 1 else (cells // columns, columns)
     both = yield from over_grid(
-        moment, axes, rect, size, lambda trace: torch.cat([trace.prediction, class_margins(problem, trace)], 1)
+        moment,
+        axes,
+        rect,
+        size,
+        lambda trace: torch.cat([trace.prediction, class_margins(problem, trace)], 1),
     )
     predicted, margins = np.split(both, 2, axis=2)
     outputs = predicted if data.classes else problem.target_scaling.undo(predicted.astype(float))

@@ -66,11 +66,15 @@ class Observer:
             if (run := self._workspace.runs.get(name)) is None:
                 continue
             job = self._jobs.get(query)
-            if job and (job.version == _version(query, run, is_resting) or (job.answers and not job.has_answered)):
+            if job and (
+                job.version == _version(query, run, is_resting) or (job.answers and not job.has_answered)
+            ):
                 continue
             if name not in moments:
                 moments[name] = Moment(run, is_resting)
-            self._jobs[query] = _Job(_version(query, run, is_resting), ANALYSES[type(request)](request, moments[name]))
+            self._jobs[query] = _Job(
+                _version(query, run, is_resting), ANALYSES[type(request)](request, moments[name])
+            )
 
     def _take_turn(self, query: Query, job: _Job) -> None:
         answers, job.answers = job.answers, None  # so that one which fails is not asked again

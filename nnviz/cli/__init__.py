@@ -42,7 +42,9 @@ def open_window(file: Path | None) -> None:
 @click.argument("file", type=_FILE)
 @click.option("--steps", type=click.IntRange(0), help="Train until this step.")
 @click.option("--epochs", type=click.IntRange(0), help="Train until this many epochs are done.")
-@click.option("--predict", "rows", multiple=True, metavar="X1,X2", help="Raw inputs to predict for. Repeatable.")
+@click.option(
+    "--predict", "rows", multiple=True, metavar="X1,X2", help="Raw inputs to predict for. Repeatable."
+)
 @_json
 def train(file: Path, steps: int | None, epochs: int | None, rows: tuple[str, ...], as_json: bool) -> None:
     """Train an experiment without a window."""
@@ -58,17 +60,18 @@ def train(file: Path, steps: int | None, epochs: int | None, rows: tuple[str, ..
 
 @nnviz.command()
 @click.argument("file", type=_FILE, required=False)
-@click.option("--seconds", type=click.FloatRange(0.1, 3600), default=5.0, show_default=True, help="How long to play.")
+@click.option(
+    "--seconds", type=click.FloatRange(0.1, 3600), default=5.0, show_default=True, help="How long to play."
+)
 @_json
 def bench(file: Path | None, seconds: float, as_json: bool) -> None:
     """Play flat out in the real window, and report what this machine can do."""
     from nnviz.cli.checked import checked_experiment
 
     experiment = checked_experiment(file) if file else None
-    from nnviz.bench.window import measure
-    from nnviz.cli.bench import report
+    from nnviz.cli.bench import measure_and_report
 
-    report(measure(experiment, seconds), as_json)
+    measure_and_report(experiment, seconds, as_json)
 
 
 def main() -> None:

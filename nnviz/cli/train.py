@@ -74,7 +74,9 @@ def _predictions(run: Run, rows: Sequence[str]) -> list[Floats]:
     results = []
     for row in rows:
         try:
-            raw = run.problem.dataset.parse(next(csv.reader([" ".join(row.splitlines())], skipinitialspace=True)))
+            raw = run.problem.dataset.parse(
+                next(csv.reader([" ".join(row.splitlines())], skipinitialspace=True))
+            )
         except Refusal as refusal:
             raise Refusal(f"--predict {quoted(row)}: {refusal}") from None
         results.append(predict(run.problem, run.trainer.network, raw[None])[0])
@@ -105,4 +107,7 @@ def _for_people(run: Run, scores: Scores, predictions: dict[str, Floats]) -> Ite
                 yield f"Layer {layer}, unit {unit}", f"weights {weights}   bias {bias:.9g}"
     for row, outputs in predictions.items():
         names = [f"P({name})" for name in data.classes[-len(outputs) :]] or data.targets
-        yield f"At {row}", ", ".join(f"{name} = {value:.6g}" for name, value in zip(names, np.ravel(outputs), strict=True))
+        yield (
+            f"At {row}",
+            ", ".join(f"{name} = {value:.6g}" for name, value in zip(names, np.ravel(outputs), strict=True)),
+        )

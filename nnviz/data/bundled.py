@@ -8,7 +8,7 @@ from nnviz.assets import asset
 from nnviz.data import splitting
 from nnviz.data.dataset import Dataset, Names, Rows
 from nnviz.data.encoding import Feature, Scaling
-from nnviz.data.reader import read_table
+from nnviz.data.reader import ReadOptions, read_table
 from nnviz.data.table import Table
 from nnviz.data.tabular import tabular
 from nnviz.spec.data import DataSpec
@@ -21,7 +21,7 @@ _SIDE = 28
 
 @cache
 def bundled_table(name: str) -> Table:
-    return read_table(asset("data", _FILES[name]))
+    return read_table(asset("data", _FILES[name]), ReadOptions(encoding="utf-8"))
 
 
 def bundled(data: DataSpec, seed: int) -> Dataset:

@@ -5,10 +5,10 @@ from pathlib import Path
 from nnviz.data.bundled import bundled
 from nnviz.data.dataset import Dataset
 from nnviz.data.plane import generated, points
-from nnviz.data.reader import read_table
+from nnviz.data.reader import ReadOptions, read_table
 from nnviz.data.table import Table
 from nnviz.data.tabular import tabular
-from nnviz.spec.data import DataSpec
+from nnviz.spec.data import READING, DataSpec
 from nnviz.spec.names import POINTS
 from nnviz.spec.refusal import Refusal
 
@@ -18,10 +18,13 @@ _RECENT = 3
 class Source:
     """Reads a table once and keeps it, so that a replay sees the same rows whatever happens to the file."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, data: DataSpec) -> None:
+        self._origin = _origin(data)
         self._table: Table | None = None
         self._recent: list[tuple[DataSpec, int, Dataset]] = []
+
+    def serves(self, data: DataSpec) -> bool:
+        return _origin(data) == self._origin
 
     def dataset(self, data: DataSpec, seed: int) -> Dataset:
         seed = seed if data.seed is None else data.seed
@@ -39,9 +42,13 @@ class Source:
             return points(data, seed)
         if not data.is_file:
             return bundled(data, seed)
-        path = Path(self.name)
+        path = Path(data.source)
         try:
-            self._table = self._table or read_table(path)
+            self._table = self._table or read_table(path, self._origin[1])
             return tabular(self._table, path.name, data, seed)
         except Refusal as refusal:
             raise Refusal(f"{path.name}: {refusal}") from None
+
+
+def _origin(data: DataSpec) -> tuple[str, ReadOptions]:
+    return data.source, ReadOptions(**{key: getattr(data, key) for key in READING})

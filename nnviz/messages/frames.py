@@ -16,6 +16,7 @@ Query = tuple[str, Request[Any]]  # a run's name, and what is asked of it
 @dataclass(frozen=True)
 class Divergence:
     step: int  # the last finite one
+    best_step: int  # where the training loss was nearest to 0
     cause: str
     remedy: str
     values: Mapping[str, Any]  # the remedy, as dotted keys

@@ -4,7 +4,16 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from nnviz.messages.description import Rect, Shape
-from nnviz.messages.results import Curves, DecisionMap, Parameters, Points, Prediction, Scores, Trails, UnitMaps
+from nnviz.messages.results import (
+    Curves,
+    DecisionMap,
+    Parameters,
+    Points,
+    Prediction,
+    Scores,
+    Trails,
+    UnitMaps,
+)
 from nnviz.spec.address import Address, Neuron
 
 Result = TypeVar("Result")
@@ -25,8 +34,12 @@ class Window:
 
     def columns(self, shape: Shape) -> tuple[range, ...]:
         firsts = (*self.firsts, *[0] * len(shape.widths))
-        starts = [max(0, min(first, width - self.most)) for first, width in zip(firsts, shape.widths, strict=False)]
-        return tuple(range(s, min(s + self.most, width)) for s, width in zip(starts, shape.widths, strict=True))
+        starts = [
+            max(0, min(first, width - self.most)) for first, width in zip(firsts, shape.widths, strict=False)
+        ]
+        return tuple(
+            range(s, min(s + self.most, width)) for s, width in zip(starts, shape.widths, strict=True)
+        )
 
 
 @dataclass(frozen=True)

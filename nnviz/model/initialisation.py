@@ -35,11 +35,16 @@ def drawn(shape: Shape, init: str, seed: int, occasion: int = 0) -> Floats:
 
 def first_parameters(shape: Shape, model: ModelSpec, seed: int) -> Floats:
     vector = drawn(shape, model.init, seed)
-    for key, given, part in (("weights", model.weights, shape.weights), ("biases", model.biases, shape.biases)):
+    for key, given, part in (
+        ("weights", model.weights, shape.weights),
+        ("biases", model.biases, shape.biases),
+    ):
         if given is None:
             continue
         if len(given) != shape.layers:
-            raise Refusal(f"model.{key}: a {shape} network has {shape.layers} layers of {key}, not {len(given)}.")
+            raise Refusal(
+                f"model.{key}: a {shape} network has {shape.layers} layers of {key}, not {len(given)}."
+            )
         for layer, values in enumerate(given):
             wanted = part(vector, layer)
             if (found := _size(values)) != (needed := " × ".join(map(str, wanted.shape))):

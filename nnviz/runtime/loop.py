@@ -26,7 +26,10 @@ _log = logging.getLogger(__name__)
 
 class Loop:
     def __init__(
-        self, inbox: SimpleQueue[Command], send_frame: Callable[[Frame], None], notify: Callable[[Notice], None]
+        self,
+        inbox: SimpleQueue[Command],
+        send_frame: Callable[[Frame], None],
+        notify: Callable[[Notice], None],
     ) -> None:
         self._inbox, self._send_frame, self._notify = inbox, send_frame, notify
         self._workspace = Workspace()
@@ -64,7 +67,11 @@ class Loop:
             self._frame()
 
     def _owes_a_frame(self) -> bool:
-        return self._is_acknowledged and bool(self._workspace.runs) and (self._has_news or self._observer.is_busy)
+        return (
+            self._is_acknowledged
+            and bool(self._workspace.runs)
+            and (self._has_news or self._observer.is_busy)
+        )
 
     def _frame_time(self) -> float:
         return self._frame_due if self._player.goal is None else max(self._frame_due, self._quiet_until)
@@ -108,7 +115,9 @@ class Loop:
                 player.seek(step)
         self._has_news = True
         if not isinstance(command, commands.Watch):
-            self._quiet_until = max(self._frame_due, time.perf_counter() - _QUIET_SEEK_SECONDS / 2) + _QUIET_SEEK_SECONDS
+            self._quiet_until = (
+                max(self._frame_due, time.perf_counter() - _QUIET_SEEK_SECONDS / 2) + _QUIET_SEEK_SECONDS
+            )
 
     def _edit(self, command: commands.Editing) -> None:
         workspace, player = self._workspace, self._player

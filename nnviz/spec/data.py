@@ -1,7 +1,7 @@
 """The [data] section."""
 
 from pathlib import PurePath
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -10,6 +10,7 @@ from nnviz.spec.names import BUNDLED, GENERATORS, MAX_CLASSES, MAX_FEATURES, MAX
 from nnviz.spec.refusal import Refusal, quoted, suggest
 
 SOURCES = (*GENERATORS, *BUNDLED, POINTS)
+READING = ("sheet", "encoding", "decimal", "header")
 Row = Annotated[tuple[Number, ...], Field(min_length=1, max_length=MAX_FEATURES)]
 
 
@@ -58,12 +59,25 @@ class DataSpec(Spec):
         "on the training rows. Default: true for tables, bundled ones too, but not for mnist.",
     )
     seed: Seed | None = Field(
-        None, description="Fixes the points and the split apart from the rest. Default: the experiment's seed."
+        None,
+        description="Fixes the points and the split apart from the rest. Default: the experiment's seed.",
     )
     features: Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_FEATURES)] | None = Field(
         None,
         description='What the network sees: a table\'s columns, or "x1", "x2", "x1^2", "x2^2", "x1*x2", '
         '"sin(x1)" and "sin(x2)". Default: all inputs.',
+    )
+    sheet: Annotated[str | None, Restarts()] = Field(
+        None, description="Which sheet of a workbook holds the table. Default: worked out."
+    )
+    encoding: Annotated[str | None, Restarts()] = Field(
+        None, description='The encoding of a text table, such as "cp1252". Default: worked out.'
+    )
+    decimal: Annotated[Literal[".", ","] | None, Restarts()] = Field(
+        None, description="A table's decimal mark. Default: worked out."
+    )
+    header: Annotated[Flag | None, Restarts()] = Field(
+        None, description="Whether a table has a row of names. Default: worked out."
     )
     x: Annotated[tuple[Row, ...], Field(min_length=1, max_length=MAX_ROWS)] | None = Field(
         None, description='The inputs of "points", a row for each point.'
@@ -119,6 +133,7 @@ class DataSpec(Spec):
             "classes": generator is not None and generator.task == "classification",
             "clusters": self.source == "clusters",
             "target": self.is_table,
+            **dict.fromkeys(READING, self.is_file),
             "x": self.source == POINTS,
             "y": self.source == POINTS,
         }

@@ -40,6 +40,7 @@ class Layout(Spec):
     rows: tuple[tuple[ViewName, ...], ...] = (("network", "boundary"), ("weights", "loss"))
     hidden: frozenset[ViewName] = frozenset()
     enlarged: ViewName | None = None
+    panel: bool = True
 
     def visible_rows(self) -> list[list[ViewName]]:
         if self.enlarged:
@@ -49,6 +50,17 @@ class Layout(Spec):
 
     def shows(self, name: ViewName) -> bool:
         return any(name in row for row in self.visible_rows())
+
+    def toggled(self, name: ViewName) -> Self:
+        """With a view hidden or shown. The last one stays, and a new one joins the last row."""
+        if self.enlarged and self.enlarged != name:
+            return self.but(enlarged=name)
+        if self.shows(name):
+            hidden = self.but(hidden=self.hidden | {name}, enlarged=None)
+            return hidden if hidden.visible_rows() else self
+        is_placed = any(name in row for row in self.rows)
+        rows = self.rows if is_placed else (*self.rows[:-1], (*self.rows[-1], name))
+        return self.but(rows=rows, hidden=self.hidden - {name})
 
 
 class Selection(Spec):
@@ -68,3 +80,10 @@ class Scene(Spec):
     def having(self, **parts: Any) -> Self:
         """With some parts replaced. The parts are specs, so they are valid already."""
         return self.model_copy(update=parts)
+
+    def with_selected_on_the_plane(self) -> Self:
+        """The weights' plane shows the last two parameters that were selected."""
+        selected, plane = self.selection.parameter, self.weights.plane or (Address(0, 0, 0), Address(0, 0, 1))
+        if self.weights.mode != "plane" or selected is None or selected in plane:
+            return self
+        return self.having(weights=self.weights.but(plane=(plane[1], selected)))

@@ -23,7 +23,9 @@ def epoch_order(seed: int, epoch: int, rows: int) -> Tensor:
     return torch.from_numpy(stream(seed, Stream.BATCHES, epoch).permutation(rows))
 
 
-def batches(problem: Problem, epoch: int, rows_seen: int, most: int = 256) -> Iterator[tuple[Tensor, Tensor, int, int]]:
+def batches(
+    problem: Problem, epoch: int, rows_seen: int, most: int = 256
+) -> Iterator[tuple[Tensor, Tensor, int, int]]:
     """Inputs and targets without end, each with the epoch and rows seen once it has been trained on."""
     x, target = problem.rows("train")
     rows, size = len(x), batch_size(problem)
@@ -34,7 +36,9 @@ def batches(problem: Problem, epoch: int, rows_seen: int, most: int = 256) -> It
             yield x, target, epoch, 0
             continue
         order = epoch_order(problem.settings.seed, epoch, rows)[rows_seen : rows_seen + at_once]
-        for pair in zip(x.index_select(0, order).split(size), target.index_select(0, order).split(size), strict=True):
+        for pair in zip(
+            x.index_select(0, order).split(size), target.index_select(0, order).split(size), strict=True
+        ):
             rows_seen += size
             if rows_seen >= rows:
                 epoch, rows_seen = epoch + 1, 0

@@ -97,7 +97,9 @@ class History:
 
     def keep(self, checkpoint: Checkpoint) -> None:
         self._checkpoints.append(checkpoint)
-        if len(self._checkpoints) > max(2, min(_MOST_CHECKPOINTS, _CHECKPOINT_BYTES // checkpoint.state.nbytes)):
+        if len(self._checkpoints) > max(
+            2, min(_MOST_CHECKPOINTS, _CHECKPOINT_BYTES // checkpoint.state.nbytes)
+        ):
             self._interval *= 2
             self._checkpoints = [kept for kept in self._checkpoints if kept.state.step % self._interval == 0]
 

@@ -28,7 +28,7 @@ class Run:
 
     def __init__(self, experiment: Experiment, source: Source | None = None) -> None:
         self.experiment = experiment
-        self.source = source or Source(experiment.data.source)
+        self.source = source if source and source.serves(experiment.data) else Source(experiment.data)
         self.furthest = 0
         self.divergence: Divergence | None = None
         # Differs between any two runs whose pasts may differ, so that a view knows when to redraw its curves.
@@ -38,7 +38,9 @@ class Run:
         first = Checkpoint(problem.settings, first_state(problem))
         self.history = History(first)
         if not self._restore(first):
-            raise Refusal("the loss is infinite before the first step: the weights or the inputs are too large.")
+            raise Refusal(
+                "the loss is infinite before the first step: the weights or the inputs are too large."
+            )
 
     @property
     def step(self) -> int:
@@ -84,7 +86,7 @@ class Run:
         """A run of another experiment, which shares this one's past and stands no later than where they part."""
         parting = first_difference(self.experiment, experiment)
         if parting < 0:
-            return type(self)(experiment, self.source if experiment.data.source == self.source.name else None)
+            return type(self)(experiment, self.source)
         child = copy(self)
         child.experiment, child.history = experiment, self.history.cut(parting)
         child.furthest = int(min(self.furthest, parting))
@@ -100,7 +102,9 @@ class Run:
             start = Checkpoint(self.problem.settings, self.trainer.state())
         if not child._restore(start):
             raise Refusal("that would make the loss infinite.")
-        child._check(child.problem, experiment.changes[bisect_right(experiment.changes, child.step, key=_STEP) :])
+        child._check(
+            child.problem, experiment.changes[bisect_right(experiment.changes, child.step, key=_STEP) :]
+        )
         return child
 
     @staticmethod
@@ -172,4 +176,6 @@ class Run:
         self.history = self.history.cut(good + 1)
         self._restore(self.history.checkpoint_for(good))
         self._train_until(good)
-        self.furthest, self.divergence = good, diagnose(self.problem, good)
+        steps, scores = self.history.scores.before(good + 1)
+        self.furthest = good
+        self.divergence = diagnose(self.problem, good, int(steps[abs(scores[:, 0]).argmin()]))

@@ -38,7 +38,9 @@ def changed_problem(problem: Problem, change: Change) -> Problem:
     after = problem if settings is problem.settings else Problem(settings, problem.source)
     for edit in change.edits:
         if not after.shape.has(edit.address):
-            place = f"layer {edit.layer}, unit {edit.unit}" + (f", input {edit.input}" if edit.input is not None else "")
+            place = f"layer {edit.layer}, unit {edit.unit}" + (
+                f", input {edit.input}" if edit.input is not None else ""
+            )
             raise Refusal(f"edits: a {after.shape} network has no {place} (counting from 0).")
     return after
 
@@ -46,7 +48,9 @@ def changed_problem(problem: Problem, change: Change) -> Problem:
 def changed(before: Problem, state: State, change: Change) -> tuple[Problem, State]:
     after = changed_problem(before, change)
     if is_reshaped(before, after):
-        state = replace(state, parameters=_survivors(before, after, state, change), memory={}, born=state.step)
+        state = replace(
+            state, parameters=_survivors(before, after, state, change), memory={}, born=state.step
+        )
     old, new = before.settings, after.settings
     if (old.training.method, old.model.train_biases) != (new.training.method, new.model.train_biases):
         state = replace(state, memory={})

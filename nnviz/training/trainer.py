@@ -22,7 +22,12 @@ class Trainer:
     @repeatable()
     def __init__(self, problem: Problem, state: State, batches_ahead: int = 256) -> None:
         self.problem = problem
-        self.step, self.epoch, self.rows_seen, self.born = state.step, state.epoch, state.rows_seen, state.born
+        self.step, self.epoch, self.rows_seen, self.born = (
+            state.step,
+            state.epoch,
+            state.rows_seen,
+            state.born,
+        )
         self.network = problem.network(state.parameters)
         self.objective = problem.objective(self.network)
         self._method = METHODS[problem.settings.training.method]
@@ -35,7 +40,12 @@ class Trainer:
     @repeatable()
     def train(self, steps: int) -> bool:
         """Stops, and returns False, on the step that takes the weights past the ceiling."""
-        spec, w, memory, dropout = self.problem.settings.training, self.network.parameters, self._memory, self._dropout
+        spec, w, memory, dropout = (
+            self.problem.settings.training,
+            self.network.parameters,
+            self._memory,
+            self._dropout,
+        )
         gradient_of, update = self.objective.gradient, self._method.step
         for step in range(self.step, self.step + steps):
             x, target, self.epoch, self.rows_seen = next(self._batches)

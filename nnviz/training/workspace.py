@@ -34,7 +34,7 @@ class Workspace:
 
         def shared_steps(run: Run) -> tuple[float, bool]:
             shared = min(first_difference(run.experiment, experiment), run.furthest, step)
-            return shared, run.source.name == experiment.data.source
+            return shared, run.source.serves(experiment.data)
 
         run = max(reversed(self.runs.values()), key=shared_steps).branch(experiment)
         run.past = object()
@@ -53,7 +53,7 @@ class Workspace:
     def restart(self, values: Mapping[str, Any]) -> None:
         run = self.current
         experiment = restarted(run.experiment, run.problem.settings, run.step, values)
-        self._succeed(Run(experiment, run.source if experiment.data.source == run.source.name else None))
+        self._succeed(Run(experiment, run.source))
 
     def _succeed(self, run: Run) -> None:
         if (earlier := self.runs.pop(CURRENT, None)) is not None:

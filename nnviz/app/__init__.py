@@ -1,0 +1,1 @@
+"""The window: wires the stage and the controls to the model thread."""

@@ -1,0 +1,67 @@
+"""Starts the application."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+
+import torch  # noqa: F401  (on Windows, torch fails to load after Qt)
+from PySide6.QtCore import QMessageLogContext, QSize, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from nnviz.app.preferences import Preferences
+from nnviz.app.window import Window
+from nnviz.spec.experiment import Experiment
+
+_LINUX_LIBRARIES = (
+    "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0 "
+    "libegl1 libgl1 libdbus-1-3 libfontconfig1 libglib2.0-0"
+)
+_COLLECTION_MS = 1000
+
+
+def application() -> QApplication:
+    """Where no window can open, Qt would abort. This exits with one line that says what to do."""
+    complaints: list[str] = []
+
+    def listen(kind: QtMsgType, context: QMessageLogContext, text: str) -> None:
+        complaints.append(text)
+        if kind == QtMsgType.QtFatalMsg:
+            print(f"nnviz: {_why_no_window(complaints)}", file=sys.stderr, flush=True)
+            os._exit(2)
+
+    previous = qInstallMessageHandler(listen)
+    app = QApplication(["nnviz"])
+    qInstallMessageHandler(previous)
+    app.setStyle("Fusion")
+    _collect_on_this_thread(app)
+    return app
+
+
+def _why_no_window(complaints: list[str]) -> str:
+    if any("could not connect to display" in text for text in complaints):
+        return "there is no display to open a window on. `nnviz train` needs none."
+    if sys.platform == "linux":
+        return f"Qt needs system libraries. On Debian or Ubuntu: sudo apt-get install {_LINUX_LIBRARIES}"
+    return " ".join(complaints[-1].split())
+
+
+def _collect_on_this_thread(app: QApplication) -> None:
+    """Left to itself, the cycle collector could destroy a Qt object on the model thread."""
+    gc.freeze()  # what the imports made lives for good, and would take 100 ms to look through
+    gc.disable()
+    timer = QTimer(app, interval=_COLLECTION_MS)
+    timer.timeout.connect(lambda: gc.collect())
+    timer.start()
+
+
+def launch(experiment: Experiment | None, path: Path | None) -> int:
+    app, preferences = application(), Preferences()
+    room: QSize = app.primaryScreen().availableSize()
+    window = Window(preferences, room, experiment, path)
+    window.showMaximized()
+    # Python sees the signal when it next runs, which the collector's timer makes sure of.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: QTimer.singleShot(0, window.close))
+    return app.exec()

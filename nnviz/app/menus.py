@@ -1,0 +1,137 @@
+"""The menus, and with them every key."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from nnviz.app.appearance import Appearance
+from nnviz.app.documents import Documents, examples
+from nnviz.app.keys import show_keys
+from nnviz.app.preferences import Preferences
+from nnviz.app.session import Session
+from nnviz.messages.commands import FinishEpoch, Restart, Step
+from nnviz.spec.scene import Scene, Selection, ViewName
+from nnviz.stage.registry import VIEWS
+from nnviz.views.intents import Show
+from nnviz.views.notation import unmarked
+
+_Key = QKeySequence.StandardKey
+
+
+class Menus(QObject):
+    def __init__(
+        self,
+        window: QMainWindow,
+        session: Session,
+        documents: Documents,
+        appearance: Appearance,
+        preferences: Preferences,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._session, self._documents, self._preferences = (
+            window,
+            session,
+            documents,
+            preferences,
+        )
+        self.actions: dict[str, QAction] = {}
+        bar, add = window.menuBar(), self._add
+
+        file = bar.addMenu("&File")
+        add(file, "open", "Open…", documents.ask_to_open, _Key.Open)
+        self.recent = file.addMenu("Open recent")
+        self.examples = file.addMenu("Open an example")
+        for path in examples():
+            title = path.read_text(encoding="utf-8").partition("\n")[0].strip("# ")
+            self.examples.addAction(title, partial(documents.open, path))
+        add(file, "restore", "Restore unsaved work", documents.restore_unsaved)
+        file.addSeparator()
+        add(file, "save", "Save", documents.save, _Key.Save)
+        add(file, "save as", "Save as…", documents.ask_to_save, "Ctrl+Shift+S")
+        file.addSeparator()
+        add(file, "quit", "Quit", window.close, "Ctrl+Q")
+        file.aboutToShow.connect(self.list_recent)
+
+        edit = bar.addMenu("&Edit")
+        add(edit, "undo", "Undo", session.undo, _Key.Undo)
+        add(edit, "redo", "Redo", session.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        add(edit, "escape", "Leave, dismiss or deselect", self._escape, "Esc")
+
+        run = bar.addMenu("&Run")
+        add(run, "play", "Play or pause", session.toggle_playing, "Space").setAutoRepeat(False)
+        add(run, "step", "One step", partial(session.intend, Step(1)), "Right")
+        add(run, "back", "One step back", partial(session.intend, Step(-1)), "Left")
+        add(run, "epoch", "To the end of the epoch", partial(session.intend, FinishEpoch()), "Shift+Right")
+        run.addSeparator()
+        add(run, "reset", "Reset to the same start", lambda: session.intend(Restart()), "R")
+        add(run, "reroll", "Re-roll the first weights", session.reroll, "Shift+R")
+
+        view = bar.addMenu("&View")
+        for number, (name, kind) in enumerate(VIEWS.items(), start=1):
+            add(
+                view, name, kind.title, partial(self._toggle_view, name), *[str(number)][: number < 10]
+            ).setCheckable(True)
+        add(view, "panel", "Controls", self._toggle_panel, "0").setCheckable(True)
+        view.addSeparator()
+        add(view, "dark", "Dark theme", appearance.toggle_theme, "D").setCheckable(True)
+        self.actions["dark"].setChecked(preferences.theme.name == "dark")
+        add(view, "larger", "Larger text", partial(appearance.resize_text, 1), "Ctrl++", "Ctrl+=")
+        add(view, "smaller", "Smaller text", partial(appearance.resize_text, -1), "Ctrl+-")
+        add(view, "full screen", "Full screen", self._toggle_full_screen, "F11")
+
+        add(
+            bar.addMenu("&Help"),
+            "keys",
+            "Keys",
+            lambda: show_keys(window, appearance.theme, self.actions.values()),
+            "?",
+        )
+        session.scene_changed.connect(self._show_scene)
+        self._show_scene(session.scene)
+
+    def list_recent(self) -> None:
+        self.recent.clear()
+        for path in self._preferences.recent:
+            self.recent.addAction(
+                unmarked(f"{path.name}  ({path.parent})"), partial(self._documents.open, path)
+            )
+        self.recent.setEnabled(not self.recent.isEmpty())
+        self.actions["restore"].setEnabled(bool(self._preferences.unsaved))
+
+    def _add(self, menu: QMenu, name: str, text: str, do: Callable[[], object], *keys: str | _Key) -> QAction:
+        self.actions[name] = action = QAction(text, self)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.triggered.connect(lambda: do())
+        menu.addAction(action)
+        return action
+
+    def _show_scene(self, scene: Scene) -> None:
+        for name in VIEWS:
+            self.actions[name].setChecked(scene.layout.shows(name))
+        self.actions["panel"].setChecked(scene.layout.panel)
+        self.actions["undo"].setEnabled(bool(self._session.history.past))
+        self.actions["redo"].setEnabled(bool(self._session.history.future))
+
+    def _toggle_view(self, name: ViewName) -> None:
+        self._session.intend(Show("layout", self._session.scene.layout.toggled(name)))
+
+    def _toggle_panel(self) -> None:
+        layout = self._session.scene.layout
+        self._session.intend(Show("layout", layout.but(panel=not layout.panel)))
+
+    def _toggle_full_screen(self) -> None:
+        (self._window.showMaximized if self._window.isFullScreen() else self._window.showFullScreen)()
+
+    def _escape(self) -> None:
+        session, scene = self._session, self._session.scene
+        if session.message:
+            session.say(None)
+        elif scene.layout.enlarged:
+            session.intend(Show("layout", scene.layout.but(enlarged=None)))
+        elif scene.selection != Selection():
+            session.intend(Show("selection", Selection()))
+        elif self._window.isFullScreen():
+            self._toggle_full_screen()

@@ -1,0 +1,87 @@
+"""Chooses what the network sees, and what it predicts."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
+
+from nnviz.app.panel.rows import Labelled
+from nnviz.messages.description import DataSummary
+from nnviz.views.intents import Complain, Intent, Set
+from nnviz.views.notation import pretty
+from nnviz.views.theme import Theme
+from nnviz.views.widgets.buttons import Choice, text_button
+from nnviz.views.widgets.flow import Flow
+from nnviz.views.widgets.labels import plain_label
+
+_MOST_CHIPS = 60
+_MOST_NOTES = 4
+
+
+class Columns(QWidget):
+    def __init__(self, theme: Theme, intend: Callable[[Intent], None]) -> None:
+        super().__init__()
+        self._theme, self._intend = theme, intend
+        self._data: DataSummary | None = None
+        self.target = Choice("Predict")
+        self.target.chosen.connect(self._choose_target)
+        self._target_row = Labelled(
+            theme, "Predict", "The column to predict. Changing it restarts the run.", self.target
+        )
+        self._target_row.hide()
+        self.chips: dict[str, QPushButton] = {}
+        self._flow = Flow(theme.px(3))
+        self.notes = plain_label(font=theme.font(0.9), muted=True, wrap=True)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, theme.px(3), 0, 0)
+        column.setSpacing(theme.px(5))
+        column.addWidget(self._target_row)
+        column.addLayout(self._flow)
+        column.addWidget(self.notes)
+
+    def show_data(self, data: DataSummary) -> None:
+        self._data = data
+        self._target_row.setVisible(bool(data.offered_targets))
+        self.target.show_choices({name: name for name in data.offered_targets}, data.targets[0])
+        if (offered := data.offered[:_MOST_CHIPS]) != tuple(self.chips):
+            for chip in self.chips.values():
+                chip.hide()
+                chip.deleteLater()
+            self.chips = {name: self._chip(name) for name in offered}
+        for name, chip in self.chips.items():
+            chip.setChecked(name in data.chosen)
+        notes = [
+            f"{data.train_rows:,} rows to train on, {data.test_rows:,} to test.",
+            *data.notes[:_MOST_NOTES],
+        ]
+        if more := len(data.notes[_MOST_NOTES:]):
+            notes.append(f"And {more} more: nnviz data lists them.")
+        if len(data.offered) > _MOST_CHIPS:
+            notes.append(f"To choose among all {len(data.offered):,} inputs, set features in the file.")
+        self.notes.setText(" ".join(notes))
+        self.notes.setVisible(bool(data.offered_targets) or not data.offered)
+
+    def _chip(self, name: str) -> QPushButton:
+        text = self.fontMetrics().elidedText(pretty(name), Qt.TextElideMode.ElideMiddle, self._theme.px(210))
+        chip = text_button(text, f"Feed {pretty(name)} to the network, or stop", checkable=True)
+        chip.setObjectName("chip")
+        chip.clicked.connect(partial(self._toggle, name))
+        self._flow.addWidget(chip)
+        return chip
+
+    def _toggle(self, name: str) -> None:
+        assert self._data is not None
+        chosen = [
+            each for each in self._data.offered
+            if (self.chips[each].isChecked() if each in self.chips else each in self._data.chosen)
+        ]  # fmt: skip
+        if chosen:
+            self._intend(Set({"data.features": chosen}))
+        else:
+            self.chips[name].setChecked(True)
+            self._intend(Complain("The network needs at least one input."))
+
+    def _choose_target(self, name: str) -> None:
+        if self._data and name != self._data.targets[0]:
+            self._intend(Set({"data.target": name, "data.features": None, "data.task": None}))

@@ -1,0 +1,59 @@
+"""Assembles the control panel."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+
+from nnviz.app.panel.columns import Columns
+from nnviz.app.panel.section import Section
+from nnviz.app.panel.sources import Sources
+from nnviz.messages.frames import Frame
+from nnviz.views.theme import Theme
+
+
+class Panel(QFrame):
+    intended = Signal(object)
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.setFixedWidth(theme.px(272))
+        intend = self.intended.emit
+        self._frame: Frame | None = None
+        self.sources, self.columns = Sources(theme, intend), Columns(theme, intend)
+        self.sections = [
+            Section(theme, "Data", ("data",), intend, self.sources, self.columns),
+            Section(theme, "Network", ("model",), intend),
+            Section(theme, "Training", ("training", "objective"), intend),
+        ]
+        self.rows = {row.key: row for section in self.sections for row in section.rows}
+        content = QWidget(objectName="clear")
+        column = QVBoxLayout(content)
+        column.setContentsMargins(theme.px(10), theme.px(3), theme.px(9), theme.px(3))
+        column.setSpacing(theme.px(14))
+        for section in self.sections:
+            column.addWidget(section)
+        column.addStretch()
+        scroll = QScrollArea(
+            widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        )
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setWidget(content)
+        scroll.viewport().setObjectName("clear")
+        frame = QVBoxLayout(self)
+        frame.setContentsMargins(1, theme.px(4), 2, theme.px(4))
+        frame.addWidget(scroll)
+
+    def show_frame(self, frame: Frame) -> None:
+        last, self._frame = self._frame, frame
+        if last is None or frame.settings is not last.settings:
+            self.refresh(with_data=last is None or frame.description.data is not last.description.data)
+
+    def refresh(self, with_data: bool = True) -> None:
+        """Also puts the controls back after a change has been refused."""
+        if (frame := self._frame) is None:
+            return
+        if with_data:
+            self.sources.show_source(frame.settings.data.source, frame.description.data.name)
+            self.columns.show_data(frame.description.data)
+        for section in self.sections:
+            section.show_frame(frame)

@@ -1,0 +1,46 @@
+"""What the user has done, as the Scenes to go back to."""
+
+import time
+from collections import deque
+from dataclasses import dataclass
+from pathlib import Path
+
+from nnviz.spec.scene import Scene
+
+_MOST_KEPT = 200
+# Changes of one control that follow each other this closely are one gesture.
+_GESTURE_SECONDS = 0.8
+
+
+@dataclass(frozen=True)
+class Memento:
+    scene: Scene
+    path: Path | None
+    step: int | None  # where the run stood; None if only the views were changed
+
+
+class UndoHistory:
+    def __init__(self) -> None:
+        self.past: deque[Memento] = deque(maxlen=_MOST_KEPT)
+        self.future: deque[Memento] = deque()
+        self._gesture: tuple[object, float] = (None, 0.0)
+
+    def remember(self, before: Memento, gesture: object = None, is_held: bool = False) -> None:
+        """While the mouse button `is_held`, a gesture goes on however long it rests."""
+        last, when = self._gesture
+        if gesture is None or gesture != last or not (is_held or time.monotonic() - when < _GESTURE_SECONDS):
+            self.past.append(before)
+        self.future.clear()
+        self._gesture = gesture, time.monotonic()
+
+    def end_gesture(self) -> None:
+        self._gesture = None, 0.0
+
+    def travel(self, back: bool, scene: Scene, path: Path | None, step: int) -> Memento | None:
+        source, destination = (self.past, self.future) if back else (self.future, self.past)
+        if not source:
+            return None
+        memento = source.pop()
+        destination.append(Memento(scene, path, None if memento.step is None else step))
+        self.end_gesture()
+        return memento

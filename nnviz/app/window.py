@@ -1,0 +1,93 @@
+"""The main window. It only assembles parts."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+from nnviz.app.appearance import Appearance
+from nnviz.app.documents import Documents, first_experiment
+from nnviz.app.menus import Menus
+from nnviz.app.preferences import Preferences
+from nnviz.app.session import Session
+from nnviz.app.studio import Studio
+from nnviz.assets import asset
+from nnviz.spec.experiment import Experiment
+from nnviz.views.stylesheet import palette, stylesheet
+
+_SMALLEST = QSize(900, 560)
+_SETTLING_MS = 200
+
+
+class Window(QMainWindow):
+    def __init__(
+        self,
+        preferences: Preferences,
+        size: QSize,
+        experiment: Experiment | None = None,
+        path: Path | None = None,
+    ) -> None:
+        super().__init__()
+        self.setWindowIcon(QIcon(str(asset("icons", "nnviz.svg"))))
+        self.setAcceptDrops(True)
+        self.setMinimumSize(_SMALLEST)
+        self.resize(size)
+        self.session = Session(self)
+        self.session.open(experiment or first_experiment(), path)
+        self.documents = Documents(self.session, preferences, self)
+        self.appearance = Appearance(preferences, size, self)
+        self.menus = Menus(self, self.session, self.documents, self.appearance, preferences)
+        self.studio = self._build()
+        self.appearance.changed.connect(self._rebuild)
+        self.session.scene_changed.connect(self._show_title)
+        self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
+        self._settling.timeout.connect(self._fit_text)
+        self._show_title()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._settling.start()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._settling.stop()
+        self.documents.keep_unsaved()
+        self.session.close()
+        super().closeEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.documents.open(
+            next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        )
+
+    def _fit_text(self) -> None:
+        self.appearance.fit(self.size())
+
+    def _rebuild(self) -> None:
+        self.studio.detach()
+        self.takeCentralWidget().deleteLater()
+        self.studio = self._build()
+
+    def _build(self) -> Studio:
+        theme, session = self.appearance.theme, self.session
+        QApplication.setFont(theme.font())
+        QApplication.setPalette(palette(theme))
+        self.setStyleSheet(stylesheet(theme))
+        studio = Studio(theme, session, self.menus.actions)
+        studio.panel.sources.table_wanted.connect(self.documents.ask_for_a_table)
+        self.setCentralWidget(studio)
+        studio.show_scene(session.scene)
+        studio.show_message(session.message)
+        if session.frame:
+            studio.show_frame(session.frame)
+        studio.setFocus()
+        return studio
+
+    def _show_title(self) -> None:
+        path = self.session.path
+        self.setWindowTitle(f"{path.name}[*] – nnviz" if path else "nnviz[*]")
+        self.setWindowModified(path is not None and self.session.is_modified)

@@ -1,0 +1,123 @@
+"""Plays an experiment flat out in the real window, and counts what is really painted."""
+
+import math
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch  # noqa: F401  (on Windows, torch fails to load after Qt)
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QSize, QTimer, Slot
+
+from nnviz.app.launch import application
+from nnviz.app.preferences import Preferences
+from nnviz.app.window import Window
+from nnviz.bench.baseline import baseline_steps_per_second
+from nnviz.data.source import Source
+from nnviz.messages.commands import Play, SetPace
+from nnviz.messages.frames import Frame
+from nnviz.messages.results import DecisionMap
+from nnviz.spec.experiment import Experiment
+from nnviz.spec.refusal import Refusal
+from nnviz.training.problem import Problem
+
+SIZE = QSize(1920, 1080)
+_WARM_UP_SECONDS = 0.7
+_BASELINE_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Report:
+    network: str
+    window: str
+    seconds: float
+    fps: float
+    map_fps: float  # how often the decision map was new: a large network's takes several frames
+    gap_p99_ms: float
+    steps_per_second: float
+    baseline_steps_per_second: float
+    baseline_ratio: float
+
+
+class PaintCounter(QObject):
+    """A frame counts once every view has painted it, and only if training has moved since the last."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._canvases = [canvas for view in window.studio.stage.shown for canvas in view.canvases()]
+        self._unpainted: set[QObject] = set()
+        self._step = -1
+        self.painted: list[tuple[float, int]] = []  # when, and which step
+        self.map_steps: set[int] = set()
+        for canvas in self._canvases:
+            canvas.installEventFilter(self)
+        window.session.frame_ready.connect(self._on_frame)
+
+    @Slot(object)
+    def _on_frame(self, frame: Frame) -> None:
+        if frame.step != self._step:
+            self._step, self._unpainted = frame.step, set(self._canvases)
+            self.map_steps |= {
+                result.step for result in frame.results.values() if isinstance(result, DecisionMap)
+            }
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint and watched in self._unpainted:
+            self._unpainted.remove(watched)
+            if not self._unpainted:
+                self.painted.append((time.perf_counter(), self._step))
+        return False
+
+
+def wait(seconds: float) -> None:
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop, loop.quit)
+    loop.exec()
+
+
+def measure(experiment: Experiment, seconds: float) -> Report:
+    """The baseline is timed before and after, and the two averaged, as a machine's speed drifts."""
+    problem = Problem(experiment.start, Source(experiment.data))
+    before = baseline_steps_per_second(problem, _BASELINE_SECONDS)
+    application()
+    with tempfile.TemporaryDirectory() as folder:
+        window = Window(Preferences(Path(folder, "preferences.ini")), SIZE, experiment)
+        try:
+            counter = _play(window, seconds)
+        finally:
+            window.close()
+    baseline = (before + baseline_steps_per_second(problem, _BASELINE_SECONDS)) / 2
+    times, steps = np.array(counter.painted).T
+    elapsed = float(times[-1] - times[0])
+    rate = float(steps[-1] - steps[0]) / elapsed
+    return Report(
+        network=str(problem.shape),
+        window=f"{window.width()}x{window.height()}",
+        seconds=elapsed,
+        fps=(len(times) - 1) / elapsed,
+        map_fps=(len(counter.map_steps) - 1) / elapsed,
+        gap_p99_ms=1000 * float(np.percentile(np.diff(times), 99)),
+        steps_per_second=rate,
+        baseline_steps_per_second=baseline,
+        baseline_ratio=rate / baseline,
+    )
+
+
+def _play(window: Window, seconds: float) -> PaintCounter:
+    session = window.session
+    window.show()
+    while session.frame is None and session.message is None:
+        wait(0.05)
+    session.intend(SetPace(math.inf))
+    session.intend(Play())
+    wait(_WARM_UP_SECONDS)
+    counter = PaintCounter(window)
+    wait(seconds)
+    if session.message:
+        raise Refusal(f"nothing to measure. {session.message.text}")
+    if len(counter.painted) < 2:
+        raise Refusal(
+            "too few frames were painted to measure. Give more --seconds, and leave the window in sight."
+        )
+    return counter

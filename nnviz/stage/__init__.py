@@ -1,0 +1,1 @@
+"""Lays out the views of a Scene."""

@@ -1,0 +1,69 @@
+"""Shows a Scene's views in rows, feeds them frames, and gathers what they ask for."""
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QSplitter
+
+from nnviz.messages.commands import Watch
+from nnviz.messages.frames import CURRENT, Frame
+from nnviz.spec.scene import Scene, ViewName
+from nnviz.stage.registry import VIEWS
+from nnviz.views.theme import Theme
+from nnviz.views.view import View
+
+
+class Stage(QSplitter):
+    intended = Signal(object)
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=theme.px(8))
+        self._theme = theme
+        self.views: dict[ViewName, View] = {}  # made when first shown
+        self._rows: list[list[ViewName]] = []
+        self._lines: list[QSplitter] = []
+        # One event may change several requests: they go out together.
+        self._asking = QTimer(self, singleShot=True, interval=0)
+        self._asking.timeout.connect(self._ask)
+
+    @property
+    def shown(self) -> list[View]:
+        return [self.views[name] for row in self._rows for name in row]
+
+    def show_scene(self, scene: Scene) -> None:
+        if (rows := scene.layout.visible_rows()) != self._rows:
+            self._arrange(rows)
+        for view in self.shown:
+            view.show_scene(scene)
+
+    def show_frame(self, frame: Frame) -> None:
+        for view in self.shown:
+            view.show_frame(frame)
+
+    def _arrange(self, rows: list[list[ViewName]]) -> None:
+        for view in self.shown:
+            view.hide()
+        self._rows = rows
+        while len(self._lines) < len(rows):
+            self._lines.append(QSplitter(childrenCollapsible=False, handleWidth=self.handleWidth()))
+            self.addWidget(self._lines[-1])
+        for number, line in enumerate(self._lines):
+            line.setVisible(number < len(rows))
+        for line, row in zip(self._lines, rows, strict=False):
+            for position, name in enumerate(row):
+                line.insertWidget(position, self._view(name))
+                self.views[name].show()
+            # Sizes larger than the window are shared out in proportion.
+            line.setSizes([1000 * VIEWS[name].stretch[0] for name in row] + [0] * (line.count() - len(row)))
+        heights = [1000 * max(VIEWS[name].stretch[1] for name in row) for row in rows]
+        self.setSizes(heights + [0] * (len(self._lines) - len(rows)))
+        self._asking.start()
+
+    def _view(self, name: ViewName) -> View:
+        if name not in self.views:
+            self.views[name] = view = VIEWS[name](self._theme)
+            view.intended.connect(self.intended)
+            view.requests_changed.connect(self._asking.start)
+        return self.views[name]
+
+    def _ask(self) -> None:
+        requests = [feed.request for view in self.shown for feed in view.feeds if feed.request]
+        self.intended.emit(Watch(frozenset((CURRENT, request) for request in requests)))

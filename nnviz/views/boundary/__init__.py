@@ -1,0 +1,1 @@
+"""The decision boundary, or the fit of a regression."""

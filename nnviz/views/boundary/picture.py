@@ -1,0 +1,156 @@
+"""Paints the data, and what the network makes of the plane round it."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPixmap
+
+from nnviz.messages.arrays import Array, Floats
+from nnviz.messages.description import DataSummary, Rect
+from nnviz.messages.results import DecisionMap, Points
+from nnviz.views.colouring import as_image, prediction_pixels, signed_pixels, signed_target
+from nnviz.views.plotting.markers import class_styles, draw_points
+from nnviz.views.plotting.plot import Mapping, Plot
+from nnviz.views.plotting.scales import Scale
+from nnviz.views.plotting.strokes import blank, draw_path, draw_segments, smooth_painter
+from nnviz.views.theme import Theme
+
+_SHADES = 33
+_ZOOM_REACH = 1000
+
+
+def map_strength(data: DataSummary) -> float:
+    """A class's region is paler than its points. A regression's points vanish where the fit is right."""
+    return 0.42 if data.classes else 0.85
+
+
+def shades(theme: Theme, strength: float, count: int) -> list[QColor]:
+    return [QColor(int(rgb)) for rgb in signed_pixels(theme, np.linspace(-1, 1, count), strength)]
+
+
+def curve_colour(theme: Theme, data: DataSummary, output: int, outputs: int) -> str:
+    return theme.ink if outputs == 1 or not data.classes else theme.classes[output]
+
+
+class BoundaryPlot(Plot):
+    fit_wanted = Signal()
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Decision boundary")
+        self.box.setMouseEnabled(True, True)
+        self.points: Points | None = None
+        self._map: DecisionMap | None = None
+        self._image = QImage()
+        self._target, self._with_test = 0, True
+        self._scatter = QPixmap()
+        self._scattered: object = None
+
+    def show_points(self, points: Points, target: int, with_test: bool) -> None:
+        self.points, self._target, self._with_test = points, target, with_test
+        if self._map:
+            self.show_map(self._map)
+        self.redraw()
+
+    def show_map(self, decision: DecisionMap) -> None:
+        self._map, data = decision, decision.data
+        if len(decision.axes) == 2 or data.classes:
+            self._image = as_image(
+                prediction_pixels(self.theme, data, decision.outputs, self._target, map_strength(data))
+            )
+        else:
+            self._image = QImage()
+        self.redraw()
+
+    def show_rect(self, rect: Rect, home: Rect, same_unit: bool) -> None:
+        span = np.array([home.right - home.left, home.top - home.bottom])
+        (narrowest, lowest), (widest, highest) = span / _ZOOM_REACH, span * _ZOOM_REACH
+        self.box.setLimits(minXRange=narrowest, maxXRange=widest, minYRange=lowest, maxYRange=highest)
+        self.box.setAspectLocked(same_unit)
+        self.show_scales(Scale(rect.left, rect.right), Scale(rect.bottom, rect.top))
+
+    def visible_rect(self) -> Rect:
+        (left, right), (bottom, top) = self.box.viewRange()
+        return Rect(float(left), float(right), float(bottom), float(top))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.fit_wanted.emit()
+
+    def draw(self, painter: QPainter, mapping: Mapping) -> None:
+        points, decision = self.points, self._map
+        if points is None:
+            return
+        # A map of other inputs may linger for a frame.
+        is_current = (
+            decision is not None and decision.axes == points.axes and decision.data.name == points.data.name
+        )
+        if decision and is_current and not self._image.isNull():
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.drawImage(self._image_box(decision, mapping), self._image)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if (key := (points, mapping, self._target, self._with_test)) != self._scattered:
+            self._scatter, self._scattered = self._paint_points(points, mapping), key
+        painter.drawPixmap(0, 0, self._scatter)
+        if decision and is_current:
+            self._draw_lines(painter, decision, mapping)
+
+    def _image_box(self, decision: DecisionMap, mapping: Mapping) -> QRectF:
+        rect, (rows, columns) = decision.rect, decision.outputs.shape[:2]
+        left, right = mapping.across(np.array([rect.left, rect.right]))
+        top, bottom = mapping.down(np.array([rect.top, rect.bottom])) if rows > 1 else (0, mapping.height)
+        half_cell = QPointF((right - left) / (columns - 1) / 2, (bottom - top) / max(1, rows - 1) / 2)
+        return QRectF(QPointF(left, top) - half_cell, QPointF(right, bottom) + half_cell)
+
+    def _draw_lines(self, painter: QPainter, decision: DecisionMap, mapping: Mapping) -> None:
+        theme, data = self.theme, decision.data
+        if len(decision.axes) == 2:
+            lines = np.empty_like(decision.lines)
+            lines[:, ::2], lines[:, 1::2] = (
+                mapping.across(decision.lines[:, ::2]),
+                mapping.down(decision.lines[:, 1::2]),
+            )
+            draw_segments(
+                painter, theme.pen(theme.ink, 1.7) if data.classes else theme.pen(theme.muted, 0.8), lines
+            )
+            return
+        outputs = decision.outputs[0]
+        x = mapping.across(np.linspace(decision.rect.left, decision.rect.right, len(outputs)))
+        for output in range(outputs.shape[1]) if data.classes else [min(self._target, outputs.shape[1] - 1)]:
+            pen = theme.pen(curve_colour(theme, data, output, outputs.shape[1]), 2.6)
+            draw_path(painter, pen, x, mapping.down(outputs[:, output]))
+
+    def _paint_points(self, points: Points, mapping: Mapping) -> QPixmap:
+        pixmap = blank(mapping.size, mapping.ratio)
+        count = len(points.train_x) + len(points.test_x)
+        size = float(
+            np.clip(0.42 * np.sqrt(mapping.width * mapping.height / count), 4, 12 * self.theme.scale)
+        )
+        parts = [(points.test_x, points.test_y, True)] * self._with_test + [
+            (points.train_x, points.train_y, False)
+        ]
+        with smooth_painter(pixmap) as painter:
+            for x, y, is_test in parts:
+                up, kinds, styles = self._styled(points.data, x, y, is_test)
+                centres = np.column_stack([mapping.across(x[:, 0]), mapping.down(up)])
+                inside = ((centres > -size) & (centres < [mapping.width + size, mapping.height + size])).all(
+                    axis=1
+                )
+                draw_points(painter, self.theme, centres[inside], kinds[inside], styles, size, is_test)
+            painter.setPen(self.theme.pen(self.theme.border))
+            painter.drawRect(QRectF(0.5, 0.5, mapping.width - 1, mapping.height - 1))
+        return pixmap
+
+    def _styled(
+        self, data: DataSummary, x: Floats, y: Array, is_test: bool
+    ) -> tuple[Floats, Array, list[tuple[int, QColor]]]:
+        """Each point's height and kind, and the kinds' styles."""
+        if data.classes:
+            up = x[:, 1] if x.shape[1] == 2 else y / (len(data.classes) - 1)
+            return up, y, class_styles(self.theme, len(data.classes))
+        target = y[:, min(self._target, y.shape[1] - 1)]
+        if x.shape[1] == 1:
+            return (
+                target,
+                np.zeros(len(x), int),
+                [(0, QColor(self.theme.test if is_test else self.theme.positive))],
+            )
+        kinds = np.rint((signed_target(data, target) + 1) / 2 * (_SHADES - 1)).astype(int)
+        return x[:, 1], kinds, [(0, shade) for shade in shades(self.theme, 1, _SHADES)]

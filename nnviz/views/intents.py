@@ -1,0 +1,31 @@
+"""What a user asks for, through a view or a control."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from nnviz.messages.commands import Command
+from nnviz.spec.fields import Spec
+
+
+@dataclass(frozen=True)
+class Show:
+    """Replaces one part of the Scene: a view's options, the layout or the selection."""
+
+    part: str
+    value: Spec
+    gesture: str | None = None  # intents of one gesture are undone together
+
+
+@dataclass(frozen=True, eq=False)
+class Set:
+    """Gives dotted keys new values: while the run goes on, or by restarting it if they define its start."""
+
+    values: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Complain:
+    reason: str
+
+
+Intent = Show | Set | Complain | Command

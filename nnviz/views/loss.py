@@ -1,0 +1,120 @@
+"""Loss and accuracy against steps."""
+
+import numpy as np
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from nnviz.messages.requests import CurvesRequest, ScoresRequest
+from nnviz.messages.results import Curves, Scores
+from nnviz.spec.scene import Scene
+from nnviz.views.notation import number, percent
+from nnviz.views.plotting.curves import CurvePlot, Group
+from nnviz.views.plotting.scales import Kind
+from nnviz.views.theme import Theme
+from nnviz.views.view import View
+from nnviz.views.widgets.buttons import text_button
+from nnviz.views.widgets.callout import rows
+from nnviz.views.widgets.legend import Legend, line_entry
+
+_TRAIN_LOSS, _TEST_LOSS, _PENALTY, _TRAIN_ACCURACY, _TEST_ACCURACY = range(5)
+_NAMES = ("Training loss", "Test loss", "Penalty", "Training accuracy", "Test accuracy")
+
+
+class _Pane(QWidget):
+    """Some of the scores: their curves, over their present values."""
+
+    def __init__(self, theme: Theme, name: str, scores: tuple[int, ...], widest: str) -> None:
+        super().__init__()
+        self._theme, self._name, self._scores, self._widest = theme, name, scores, widest
+        self.shown: list[int] = []
+        self.plot, self.legend = CurvePlot(theme, name), Legend(theme)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.plot, 1)
+        column.addWidget(self.legend)
+
+    def show_curves(self, curves: Curves, applies: list[bool], kinds: tuple[Kind, Kind]) -> None:
+        theme, track = self._theme, curves.track
+        shown = [score for score in self._scores if applies[score]]
+        if shown != self.shown:
+            self.shown = shown
+            styles = dict(
+                zip(
+                    self._scores,
+                    [("Train", theme.ink), ("Test", theme.test), ("Penalty", theme.penalty)],
+                    strict=False,
+                )
+            )
+            self.legend.show_entries([line_entry(theme, *styles[score], self._widest) for score in shown])
+            groups = [Group(theme.pen(styles[score][1], 2), [i], True) for i, score in enumerate(shown)]
+            self.plot.show_groups(groups[::-1])
+            self.plot.name_axes("step", self._name)
+            self.setVisible(bool(shown))
+        if shown:
+            self.plot.show_curves(
+                (track.past, kinds), track.steps, track.values[:, shown], kinds, kinds[1] == "linear"
+            )
+
+
+class LossView(View):
+    name, title, stretch = "loss", "Loss and accuracy", (56, 37)
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.log_loss = text_button("Log loss", "Draw the loss on a logarithmic scale", checkable=True)
+        self.log_steps = text_button("Log steps", "Draw the steps on a logarithmic scale", checkable=True)
+        self.log_loss.clicked.connect(lambda on: self.choose(log_loss=on))
+        self.log_steps.clicked.connect(lambda on: self.choose(log_steps=on))
+        self.controls.addWidget(self.log_loss)
+        self.controls.addWidget(self.log_steps)
+        self.losses = _Pane(theme, "loss", (_TRAIN_LOSS, _TEST_LOSS, _PENALTY), "0.000888")
+        self.accuracies = _Pane(theme, "accuracy", (_TRAIN_ACCURACY, _TEST_ACCURACY), "100.0%")
+        self.accuracies.hide()
+        panes = QHBoxLayout()
+        for pane, share in ((self.losses, 5), (self.accuracies, 4)):
+            panes.addWidget(pane, share)
+            pane.plot.pointed.connect(self._show_callout)
+        self.body.addLayout(panes, 1)
+        self.curves, self.scores = self.subscribe(self._show_curves), self.subscribe(self._show_scores)
+        self.curves.ask(CurvesRequest())
+        self.scores.ask(ScoresRequest())
+
+    def canvases(self) -> list[QWidget]:
+        return [self.losses.plot.viewport()]
+
+    def show_scene(self, scene: Scene) -> None:
+        super().show_scene(scene)
+        self.log_loss.setChecked(scene.loss.log_loss)
+        self.log_steps.setChecked(scene.loss.log_steps)
+        if self.curves.result and self.scores.result:
+            self._show_curves(self.curves.result)
+
+    def _show_curves(self, curves: Curves) -> None:
+        values, options = curves.track.values, self.scene.loss
+        applies = (~np.isnan(values[-1])).tolist()
+        applies[_PENALTY] = bool(values[:, _PENALTY].any())
+        steps: Kind = "log_steps" if options.log_steps else "steps"
+        self.losses.show_curves(curves, applies, (steps, "log" if options.log_loss else "linear"))
+        self.accuracies.show_curves(curves, applies, (steps, "percent"))
+        self._show_callout()
+
+    def _show_scores(self, scores: Scores) -> None:
+        self.losses.legend.show_values([number(scores.values[score]) for score in self.losses.shown])
+        self.accuracies.legend.show_values([percent(scores.values[score]) for score in self.accuracies.shown])
+        title = self.title if self.accuracies.shown else "Loss"
+        self.heading.setText(f"{title}, on {scores.sampled:,} rows" if scores.sampled else title)
+
+    def _show_callout(self) -> None:
+        curves, is_shown = self.curves.result, False
+        for pane in (self.losses, self.accuracies):
+            nearest = pane.plot.nearest()
+            pane.plot.mark(nearest and (nearest[0], list(range(len(pane.shown)))))
+            if nearest and curves and pane.plot.pointer is not None:
+                values = curves.track.values[nearest[0]]
+                pairs = [(_NAMES[score], number(values[score], 4)) for score in self.losses.shown]
+                pairs += [(_NAMES[score], percent(values[score])) for score in self.accuracies.shown]
+                hint = f"On a fixed sample of {curves.sampled:,} rows" if curves.sampled else ""
+                text = rows(self.theme, f"<b>Step {curves.track.steps[nearest[0]]:,}</b>", pairs, hint)
+                self.callout.show_beside(pane.plot, pane.plot.in_widget(pane.plot.pointer), text)
+                is_shown = True
+        self.callout.setVisible(is_shown)

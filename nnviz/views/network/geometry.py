@@ -1,0 +1,152 @@
+"""Where the network's parts are on the canvas, and what is under the pointer."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QFontMetrics
+
+from nnviz.messages.arrays import Floats
+from nnviz.messages.description import Description
+from nnviz.spec.address import Address, Neuron
+from nnviz.views.notation import output_names, pretty
+from nnviz.views.theme import Theme
+
+_HEADER = 42
+_FOOTER = 18
+_SMALLEST_PITCH = 29
+_MOST_UNITS = 12
+
+
+class Resize(NamedTuple):
+    """The button that adds a unit to a hidden layer, or takes one off."""
+
+    layer: int
+    by: int
+
+
+@dataclass(frozen=True)
+class Remove:
+    """The badge on a hidden unit that takes it out."""
+
+    neuron: Neuron
+
+
+Target = Address | Neuron | Resize | Remove
+
+
+def most_units(theme: Theme, height: int) -> int:
+    return max(2, min(_MOST_UNITS, (height - theme.px(_HEADER + _FOOTER)) // theme.px(_SMALLEST_PITCH)))
+
+
+class Geometry:
+    """Neurons are listed column by column, and edges layer by layer in the order of the weight matrices."""
+
+    def __init__(
+        self, theme: Theme, size: QSize, description: Description, columns: tuple[range, ...]
+    ) -> None:
+        self.theme, self.size, self.description, self.columns = theme, size, description, columns
+        self.input_names = [pretty(description.data.features[unit]) for unit in columns[0]]
+        self.output_names = [output_names(description)[unit] for unit in columns[-1]]
+        self.is_elided = [
+            len(units) < width for units, width in zip(columns, description.shape.widths, strict=True)
+        ]
+        advance = QFontMetrics(theme.font()).horizontalAdvance
+        self.margins = [
+            min(max(map(advance, names)) + theme.px(8), int(size.width() * share))
+            for names, share in ((self.input_names, 0.24), (self.output_names, 0.2))
+        ]
+        self.top = theme.px(_HEADER)
+        width = size.width() - sum(self.margins)
+        height = size.height() - self.top - (theme.px(_FOOTER) if any(self.is_elided) else 0)
+        tallest = max(map(len, columns))
+        self.side = 2 * int(
+            max(4, min(0.72 * height / tallest, 0.52 * width / len(columns), theme.px(76)) / 2)
+        )
+        self.bar = max(3, round(self.side / 9))
+        self.spacing = min((width - self.side) / (len(columns) - 1), theme.px(330))
+        left = self.margins[0] + (width - self.spacing * (len(columns) - 1)) / 2
+        self.xs = [round(left + column * self.spacing) for column in range(len(columns))]
+
+        centres = []
+        for x, units in zip(self.xs, columns, strict=True):
+            pitch = min(height / len(units), max(height / tallest, 1.9 * self.side), 2.4 * self.side)
+            ys = self.top + (height - self.bar) / 2 + pitch * (np.arange(len(units)) - (len(units) - 1) / 2)
+            centres.append(np.column_stack([np.full(len(units), x), ys.round()]))
+        self.centres: Floats = np.concatenate(centres)
+        self.neurons = [Neuron(column - 1, unit) for column, units in enumerate(columns) for unit in units]
+        reach = np.array([self.side / 2, 0])
+        self.edges: Floats = np.concatenate(
+            [
+                np.hstack(
+                    [
+                        np.tile(sources + reach, (len(units), 1)),
+                        np.repeat(units - reach, len(sources), axis=0),
+                    ]
+                )
+                for sources, units in pairwise(centres)
+            ]
+        )
+        self.addresses = [
+            Address(layer, unit, source)
+            for layer, (sources, units) in enumerate(pairwise(columns))
+            for unit in units
+            for source in sources
+        ]
+        self.first_biased = len(columns[0])  # inputs have no bias
+
+    def tile(self, neuron: Neuron) -> QRectF:
+        x, y = self.centres[self.neurons.index(neuron)]
+        return QRectF(x - self.side / 2, y - self.side / 2, self.side, self.side)
+
+    def bias(self, neuron: Neuron) -> QRectF:
+        tile = self.tile(neuron)
+        return QRectF(tile.left(), tile.bottom() + 2, self.side, self.bar)
+
+    def button(self, resize: Resize) -> QRectF:
+        side = min(self.theme.px(19), self.spacing / 2 - 3)
+        left = self.xs[resize.layer + 1] + (1 if resize.by > 0 else -1 - side)
+        return QRectF(left, self.theme.px(19), side, side)
+
+    def buttons(self) -> list[Resize]:
+        return [Resize(layer, by) for layer in range(len(self.columns) - 2) for by in (-1, 1)]
+
+    def badge(self, neuron: Neuron) -> QRectF:
+        radius = min(self.theme.px(8), self.side / 3.5)
+        return QRectF(self.tile(neuron).topRight(), QSize(0, 0)).adjusted(-radius, -radius, radius, radius)
+
+    def is_hidden(self, neuron: Neuron) -> bool:
+        return 0 <= neuron.layer < len(self.columns) - 2
+
+    def column_at(self, point: QPointF) -> int:
+        return int(np.abs(np.array(self.xs) - point.x()).argmin())
+
+    def shows(self, target: Target | None) -> bool:
+        match target:
+            case Address(layer, unit, None) | Neuron(layer, unit) | Remove(Neuron(layer, unit)):
+                return Neuron(layer, unit) in self.neurons
+            case Address():
+                return target in self.addresses
+            case Resize(layer, _):
+                return layer < len(self.columns) - 2
+        return False
+
+    def target_at(self, point: QPointF) -> Target | None:
+        if point.y() < self.top - self.theme.px(3):
+            return next((button for button in self.buttons() if self.button(button).contains(point)), None)
+        at = np.array([point.x(), point.y()])
+        neuron = self.neurons[
+            int(np.abs(self.centres + np.array([0, self.bar / 2]) - at).max(axis=1).argmin())
+        ]
+        if self.is_hidden(neuron) and self.badge(neuron).contains(point):
+            return Remove(neuron)
+        if neuron.layer >= 0 and self.bias(neuron).adjusted(0, -3, 0, 4).contains(point):
+            return Address(*neuron)
+        if self.tile(neuron).contains(point):
+            return neuron
+        start, run = self.edges[:, :2], self.edges[:, 2:] - self.edges[:, :2]
+        along = (((at - start) * run).sum(axis=1) / np.maximum((run * run).sum(axis=1), 1)).clip(0, 1)
+        distances = np.linalg.norm(start + along[:, None] * run - at, axis=1)
+        return self.addresses[int(distances.argmin())] if distances.min() <= self.theme.px(6) else None

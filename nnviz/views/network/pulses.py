@@ -1,0 +1,117 @@
+"""Gradients as pulses that run backwards along the edges. A pulse's area is in proportion to its gradient."""
+
+import time
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPixmap
+
+from nnviz.messages.arrays import Floats
+from nnviz.views.network.geometry import Geometry
+from nnviz.views.network.wires import widest_wire
+from nnviz.views.plotting.scales import steady
+from nnviz.views.plotting.strokes import blank, draw_sprites, smooth_painter
+from nnviz.views.theme import Theme
+
+_CROSSING_SECONDS = 1.0
+_AT_REST = (
+    0.42  # how far along its edge a pulse stands when nothing moves: off-centre, where fewer edges cross
+)
+_LENGTH = 3.4  # in heads
+
+
+@lru_cache(maxsize=8)
+def _comet(colour: str, head: int) -> QPixmap:
+    """Flying to the left."""
+    pixmap = blank(QSizeF(_LENGTH * head + 2, head + 2), 1)
+    centre = QPointF(1 + head / 2, 1 + head / 2)
+    tail = QPainterPath(centre - QPointF(0, 0.45 * head))
+    tail.lineTo(_LENGTH * head, centre.y())
+    tail.lineTo(centre + QPointF(0, 0.45 * head))
+    fading, clear = QLinearGradient(centre, QPointF(_LENGTH * head, centre.y())), QColor(colour)
+    for place, alpha in ((0, 0.7), (1, 0.05)):
+        clear.setAlphaF(alpha)
+        fading.setColorAt(place, clear)
+    with smooth_painter(pixmap) as painter:
+        painter.fillPath(tail, fading)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        painter.drawEllipse(centre, head / 2, head / 2)
+    return pixmap
+
+
+def widest_pulse(geometry: Geometry) -> int:
+    return round(min(2 * widest_wire(geometry) + 3 * geometry.theme.scale, geometry.theme.px(14)))
+
+
+def draw_legend_pulse(painter: QPainter, box: QRectF, theme: Theme, head: int) -> None:
+    comet = _comet(theme.gradient, 2 * head)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    size = QSizeF(comet.size()) / 2
+    painter.drawPixmap(
+        QRectF(QPointF(box.left(), box.center().y() - size.height() / 2), size), comet, QRectF(comet.rect())
+    )
+
+
+class Pulses:
+    """Batch gradients change too fast to follow, so a moving pulse keeps the size that it set out with."""
+
+    def __init__(self) -> None:
+        self.limit = 1e-9
+        self._sizes: Floats = np.empty(0)
+        self._latest: Floats = np.empty(0)
+        self.biases: Floats = np.empty(0)
+        self._latest_biases: Floats = np.empty(0)
+        self._set_out: float | None = None
+        self._is_playing = False
+
+    @property
+    def are_moving(self) -> bool:
+        return self._set_out is not None
+
+    def show_gradients(self, weights: Floats, biases: Floats, is_playing: bool, has_stepped: bool) -> None:
+        self._latest, self._latest_biases = weights, biases
+        if (
+            not (is_playing and self._is_playing)
+            or self._sizes.shape != weights.shape
+            or self.biases.shape != biases.shape
+        ):
+            self._load()
+        if has_stepped and not is_playing and not self._is_playing:
+            self._set_out = time.perf_counter()
+        self.set_playing(is_playing)
+
+    def set_playing(self, is_playing: bool) -> None:
+        if is_playing != self._is_playing:
+            self._is_playing = is_playing
+            self._set_out = time.perf_counter() - _AT_REST * _CROSSING_SECONDS if is_playing else None
+            self._load()
+
+    def draw(self, painter: QPainter, geometry: Geometry) -> None:
+        along, head, ratio = self._along(), widest_pulse(geometry), painter.device().devicePixelRatioF()
+        scales = np.sqrt(np.minimum(self._sizes / self.limit, 1))
+        visible = scales * head >= 1.5
+        edges = geometry.edges[visible]
+        run = edges[:, 2:] - edges[:, :2]
+        comet = _comet(geometry.theme.gradient, round(head * ratio))
+        degrees = np.degrees(np.arctan2(run[:, 1], run[:, 0]))
+        source = (0, 0, comet.width(), comet.height())
+        draw_sprites(painter, comet, edges[:, 2:] - along * run, source, scales[visible] / ratio, degrees)
+
+    def _along(self) -> float:
+        if self._set_out is None:
+            return _AT_REST
+        along = (time.perf_counter() - self._set_out) / _CROSSING_SECONDS
+        if not self._is_playing and along >= _AT_REST:
+            self._set_out = None
+            return _AT_REST
+        if along >= 1:
+            self._set_out += int(along) * _CROSSING_SECONDS
+            self._load()
+        return along % 1
+
+    def _load(self) -> None:
+        self._sizes, self.biases = np.abs(self._latest), self._latest_biases
+        if self._sizes.size:
+            self.limit = steady(self.limit, float(self._sizes.max()), slack=12)

@@ -1,0 +1,90 @@
+"""Each neuron's own map: its output over the plane, or its curve where there is one input."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPixmap
+
+from nnviz.messages.arrays import Array
+from nnviz.messages.results import UnitMaps
+from nnviz.views.colouring import as_image, class_pixels, signed_target
+from nnviz.views.network.geometry import Geometry
+from nnviz.views.plotting.strokes import blank, draw_sprites, smooth_painter
+from nnviz.views.theme import Theme
+
+_STRENGTH = 0.92
+
+
+def sheet_of(theme: Theme, maps: UnitMaps) -> QPixmap:
+    """The maps in one column, the first at the bottom."""
+    data, shape = maps.description.data, maps.description.shape
+    values = maps.values
+    # A bounded unit keeps the scale ±1. An unbounded one is scaled to its own peak once it passes that.
+    shares = values / np.maximum(1, np.abs(values).max(axis=(1, 2), keepdims=True))
+    outputs = [unit for layer, unit in maps.neurons if layer == shape.layers - 1]
+    last = slice(len(values) - len(outputs), None)
+    are_class_scores = bool(data.classes) and shape.widths[-1] > 1
+    if not data.classes:
+        shares[last] = signed_target(data, values[last])
+    else:
+        shares[last] = np.maximum(values[last], 0) if are_class_scores else 2 * values[last] - 1
+    colours: Array = (shares > 0).astype(np.intp)
+    if are_class_scores:
+        colours[last] = np.array(outputs, np.intp)[:, None, None]
+    depth = np.abs(shares) if values.shape[1] > 1 else _under_the_curve(shares)
+    pixels = class_pixels(theme, colours, depth, _STRENGTH)
+    return QPixmap.fromImage(as_image(pixels.reshape(-1, pixels.shape[2])))
+
+
+def _under_the_curve(shares: Array) -> Array:
+    """How much of each pixel lies between a curve and the axis."""
+    side = shares.shape[2]
+    heights = (np.arange(side)[:, None] - (side - 1) / 2) * np.sign(shares)
+    covered: Array = (0.42 * side * np.minimum(np.abs(shares), 1) - heights + 0.5).clip(0, 1) * (heights > 0)
+    return covered * (shares != 0)
+
+
+def _frame(theme: Theme, side: int, ratio: float) -> QPixmap:
+    """Rounds a square map's corners off, and outlines it."""
+    pixmap = blank(QSizeF(side, side), ratio)
+    radius, corners = min(side / 7, theme.px(8)), QPainterPath()
+    corners.addRect(QRectF(0, 0, side, side))
+    corners.addRoundedRect(QRectF(0, 0, side, side), radius, radius)
+    with smooth_painter(pixmap) as painter:
+        painter.fillPath(corners, theme.tint(theme.surface, 0))
+        painter.setPen(theme.pen(theme.tint(theme.muted, 0.8), 1 / theme.scale))
+        painter.drawRoundedRect(QRectF(0.5, 0.5, side - 1, side - 1), radius, radius)
+    return pixmap
+
+
+def enlarged(theme: Theme, maps: UnitMaps, side: int, ratio: float) -> QPixmap:
+    pixmap = blank(QSizeF(side, side), ratio)
+    with smooth_painter(pixmap) as painter:
+        sheet = sheet_of(theme, maps)
+        painter.drawPixmap(QRectF(0, 0, side, side), sheet, QRectF(sheet.rect()))
+        painter.drawPixmap(0, 0, _frame(theme, side, ratio))
+    return pixmap
+
+
+class Tiles:
+    def __init__(self, geometry: Geometry, ratio: float) -> None:
+        self._geometry, self._ratio = geometry, ratio
+        self._frame = _frame(geometry.theme, geometry.side, ratio)
+        self._frame.setDevicePixelRatio(1)
+        self._sheet: QPixmap | None = None
+
+    def show_maps(self, maps: UnitMaps) -> None:
+        if list(maps.neurons) == self._geometry.neurons:
+            self._sheet = sheet_of(self._geometry.theme, maps)
+
+    def draw(self, painter: QPainter) -> None:
+        centres = self._geometry.centres
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(Qt.PenStyle.NoPen)
+        if self._sheet:
+            side = self._sheet.width()
+            tops = side * np.arange(len(centres))[::-1]
+            draw_sprites(painter, self._sheet, centres, (0, tops, side, side), self._geometry.side / side)
+        draw_sprites(
+            painter, self._frame, centres, (0, 0, self._frame.width(), self._frame.height()), 1 / self._ratio
+        )
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -1,0 +1,85 @@
+"""How numbers and a network's parts are written. The window counts from 1; files count from 0."""
+
+import math
+from html import escape
+
+from nnviz.messages.description import Description
+from nnviz.spec.address import Address, Neuron
+
+_FEATURES = {
+    "x1^2": "x₁²", "x2^2": "x₂²", "x1*x2": "x₁x₂", "sin(x1)": "sin x₁", "sin(x2)": "sin x₂",
+    **{f"{letter}{i}": f"{letter}{'₀₁₂₃₄₅₆₇₈₉'[i]}" for letter in "xy" for i in range(1, 10)},
+}  # fmt: skip
+
+
+def number(value: float, digits: int = 3) -> str:
+    """With that many significant digits, trailing zeros too, so that a changing number keeps its width."""
+    if math.isnan(value):
+        return "–"
+    if value and not 1e-4 <= abs(value) < 1e6:
+        mantissa, _, exponent = f"{value:.{digits - 2}e}".partition("e")
+        text = f"{mantissa}e{int(exponent or 0)}"
+    else:
+        whole_digits = math.floor(math.log10(abs(float(f"{value:.{digits}g}")))) + 1 if value else 0
+        text = f"{value + 0.0:,.{max(0, digits - whole_digits)}f}"
+    return text.replace("-", "−")
+
+
+def brief(value: float) -> str:
+    """For a tick or a legend: 0.5, 20k, 1e−6."""
+    for size, suffix in ((1e9, ""), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= size and suffix and float(f"{value:.3g}") == value and not 1e3 <= abs(value) < 1e4:
+            return brief(value / size) + suffix
+        if abs(value) >= size:
+            break
+    mantissa, _, exponent = f"{value + 0.0:.8g}".partition("e")
+    return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−")
+
+
+def percent(fraction: float) -> str:
+    return "–" if math.isnan(fraction) else f"{fraction:.1%}"
+
+
+def pretty(name: str) -> str:
+    """An input's or a target's name, as plain text."""
+    return _FEATURES.get(name, name)
+
+
+def output_names(description: Description) -> list[str]:
+    data = description.data
+    if not data.classes:
+        return [pretty(name) for name in data.targets]
+    form = "{} score" if description.output == "linear" else "P({})"
+    return [form.format(name) for name in data.classes[-description.shape.widths[-1] :]]
+
+
+def symbol(address: Address) -> str:
+    """Rich text."""
+    layer, unit, source = address
+    letter, index = ("b", f"{unit + 1}") if source is None else ("w", f"{unit + 1},{source + 1}")
+    return f"<i>{letter}</i><sub>{index}</sub><sup>({layer + 1})</sup>"
+
+
+def unit_symbol(neuron: Neuron, description: Description) -> str:
+    """Rich text."""
+    layer, unit = neuron
+    if layer < 0:
+        return escape(pretty(description.data.features[unit]))
+    if layer == description.shape.layers - 1:
+        return escape(output_names(description)[unit])
+    return f"<i>a</i><sub>{unit + 1}</sub><sup>({layer + 1})</sup>"
+
+
+def in_words(address: Address) -> str:
+    layer, unit, source = address
+    return f"layer {layer + 1}, unit {unit + 1}, " + ("bias" if source is None else f"input {source + 1}")
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is rich text. This leaves it no doubt, and makes it wrap."""
+    return f"<p>{escape(text)}</p>"
+
+
+def unmarked(text: str) -> str:
+    """For a button or a menu, where a lone & would mark a shortcut."""
+    return text.replace("&", "&&")

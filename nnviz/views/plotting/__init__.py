@@ -1,0 +1,1 @@
+"""Plots on pyqtgraph, drawn in pixels for speed."""

@@ -1,0 +1,185 @@
+"""A pair of axes round a picture that is painted in pixels."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsView
+
+from nnviz.messages.arrays import Floats
+from nnviz.views.plotting.scales import Scale
+from nnviz.views.theme import Theme
+
+
+@dataclass(frozen=True)
+class Mapping:
+    """From positions on the scales to pixels of the picture."""
+
+    x: Scale
+    y: Scale
+    width: float
+    height: float
+    ratio: float
+
+    @property
+    def size(self) -> QSizeF:
+        return QSizeF(self.width, self.height)
+
+    def across(self, x: Any) -> Floats:
+        return (x - self.x.low) * (self.width / (self.x.high - self.x.low))  # type: ignore[no-any-return]
+
+    def down(self, y: Any) -> Floats:
+        return (self.y.high - y) * (self.height / (self.y.high - self.y.low))  # type: ignore[no-any-return]
+
+    def place(self, pixel: QPointF) -> tuple[float, float]:
+        x, y = self.x, self.y
+        return x.low + pixel.x() / self.width * (x.high - x.low), y.high - pixel.y() / self.height * (
+            y.high - y.low
+        )
+
+
+class _Axis(pg.AxisItem):
+    def __init__(self, side: str, theme: Theme) -> None:
+        super().__init__(side, pen=pg.mkPen(None), textPen=theme.muted)
+        self._theme, self._metrics = theme, QFontMetrics(theme.font(0.92))
+        self.kind = Scale().kind
+        self.categories: tuple[str, ...] = ()
+        self._name = ""
+        self.setStyle(
+            tickFont=theme.font(0.92),
+            tickLength=0,
+            tickTextOffset=theme.px(4),
+            hideOverlappingLabels=theme.px(30),
+        )
+        self.enableAutoSIPrefix(False)
+        self.label.setFont(theme.font(0.95))
+        self.label.document().setDocumentMargin(theme.px(5))
+        # The picture's updates graze the axes, which would otherwise repaint their text at every frame.
+        for item in (self, self.label):
+            item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+    def ticks(self, length: float) -> list[tuple[float, str]]:
+        if self.categories:
+            shorten = self._metrics.elidedText
+            names = [
+                shorten(name, Qt.TextElideMode.ElideRight, self._theme.px(70)) for name in self.categories
+            ]
+            return [(code, name) for code, name in enumerate(names) if self.range[0] <= code <= self.range[1]]
+        gap = self._theme.px(30 if self.orientation == "left" else 58)
+        return Scale(self.range[0], self.range[1], self.kind).ticks(length / gap)
+
+    def refresh(self, length: float, name: str | None = None) -> None:
+        if name is not None and name != self._name:
+            self._name = name
+            self.setLabel(name, color=self._theme.muted)
+        ticks = self.ticks(length)
+        self.setTicks([ticks, []])
+        line = self._metrics.height()
+        name_room = line + self._theme.px(3) if self._name else 0
+        if self.orientation == "bottom":
+            self.setHeight(line + self._theme.px(4) + name_room)
+        else:
+            widest = max([self._metrics.horizontalAdvance(text) for _, text in ticks], default=0)
+            digit = self._metrics.horizontalAdvance("0")
+            self.setWidth(max(3, -(-widest // digit)) * digit + self._theme.px(7) + name_room)
+
+
+class _Picture(QGraphicsRectItem):
+    def __init__(self, plot: "Plot") -> None:
+        super().__init__(plot.box)
+        self.setPen(Qt.PenStyle.NoPen)
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        self._plot = plot
+
+    def paint(self, painter: QPainter, *_: object) -> None:  # type: ignore[override]
+        if self.rect().width() > 1 and self.rect().height() > 1:
+            painter.setRenderHints(
+                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+            )
+            self._plot.draw(painter, self._plot.mapping())
+
+
+class Plot(pg.GraphicsView):
+    """Subclasses paint in `draw`."""
+
+    pointed = Signal()  # the pointer has moved, or left
+    clicked = Signal()
+
+    def __init__(self, theme: Theme, name: str) -> None:
+        super().__init__(background=theme.surface)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setOptimizationFlag(QGraphicsView.OptimizationFlag.DontAdjustForAntialiasing)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.viewport().setAutoFillBackground(False)
+        self.theme = theme
+        self.pointer: QPointF | None = None  # in the picture's pixels
+        self.bottom, self.left = _Axis("bottom", theme), _Axis("left", theme)
+        self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
+        self.box.disableAutoRange()
+        # Not a PlotItem, which builds a menu and a form that are never shown.
+        grid = pg.GraphicsLayout()
+        grid.setContentsMargins(0, theme.px(7), theme.px(14), 0)
+        grid.setSpacing(0)
+        for item, row, column in ((self.left, 0, 0), (self.box, 0, 1), (self.bottom, 1, 1)):
+            grid.addItem(item, row, column)
+        self.setCentralItem(grid)
+        self._picture = _Picture(self)
+        for axis in (self.left, self.bottom):
+            axis.linkToView(self.box)
+        self.box.sigResized.connect(self._fit)
+        self.box.sigRangeChanged.connect(self._fit)
+
+    def draw(self, painter: QPainter, mapping: Mapping) -> None:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        self._picture.update()
+
+    def mapping(self) -> Mapping:
+        (left, right), (bottom, top) = self.box.state["viewRange"]
+        rect = self._picture.rect()
+        x, y = Scale(left, right, self.bottom.kind), Scale(bottom, top, self.left.kind)
+        return Mapping(x, y, max(1, rect.width()), max(1, rect.height()), self.devicePixelRatioF())
+
+    def show_scales(self, x: Scale, y: Scale) -> None:
+        self.bottom.kind, self.left.kind = x.kind, y.kind
+        self.box.setRange(xRange=(x.low, x.high), yRange=(y.low, y.high), padding=0)
+        self._fit()
+
+    def name_axes(self, x: str, y: str) -> None:
+        """In rich text."""
+        self.bottom.refresh(self.box.width(), x)
+        self.left.refresh(self.box.height(), y)
+
+    def in_widget(self, pixel: QPointF) -> QPoint:
+        point: QPoint = self.mapFromScene(self._picture.mapToScene(pixel))
+        return point
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        self._point_at(None if event.buttons() else event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self._point_at(event)
+        if self.pointer is not None and event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self._point_at(None)
+
+    def _point_at(self, event: QMouseEvent | None) -> None:
+        pixel = self._picture.mapFromScene(self.mapToScene(event.position().toPoint())) if event else None
+        self.pointer = pixel if pixel is not None and self._picture.rect().contains(pixel) else None
+        self.pointed.emit()
+
+    def _fit(self) -> None:
+        self._picture.setRect(QRectF(0, 0, self.box.width(), self.box.height()))
+        self.bottom.refresh(self.box.width())
+        self.left.refresh(self.box.height())
+        self.redraw()

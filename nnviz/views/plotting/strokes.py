@@ -1,0 +1,67 @@
+"""Draws many lines or sprites in one call, from numpy arrays of pixel positions."""
+
+from functools import cache
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QSizeF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+
+from nnviz.messages.arrays import Array, Floats
+
+# Qt's rasteriser works in fixed point, and is slow or wrong on lines that run far off the widget.
+_FARTHEST = 30_000.0
+
+
+@cache
+def _buffer(kind: type, fields: int) -> PrimitiveArray:
+    return PrimitiveArray(kind, fields)
+
+
+def draw_segments(painter: QPainter, pen: QPen, segments: Floats) -> None:
+    """[segment, (x1, y1, x2, y2)]."""
+    if len(segments):
+        lines = _buffer(QLineF, 4)
+        lines.resize(len(segments))
+        lines.ndarray()[:] = segments
+        painter.setPen(pen)
+        painter.drawLines(*lines.drawargs())
+
+
+def draw_path(painter: QPainter, pen: QPen, x: Floats, y: Floats) -> None:
+    """As separate segments: stroking a wide polyline takes five times as long. NaN leaves a gap."""
+    segments = np.column_stack([x[:-1], y[:-1], x[1:], y[1:]])
+    draw_segments(painter, pen, segments[~np.isnan(segments).any(axis=1)].clip(-_FARTHEST, _FARTHEST))
+
+
+def draw_sprites(
+    painter: QPainter,
+    sheet: QPixmap,
+    centres: Floats,
+    source: tuple[Array | float, Array | float, float, float],
+    scale: Array | float,
+    degrees: Array | float = 0.0,
+) -> None:
+    """`source` is each sprite's left, top, width and height on the sheet, in its pixels."""
+    if len(centres):
+        fragments = _buffer(QPainter.PixmapFragment, 10)
+        fragments.resize(len(centres))
+        fields = fragments.ndarray()
+        fields[:, :2] = centres
+        for field, value in enumerate((*source, scale, scale, degrees, 1.0), start=2):
+            fields[:, field] = value
+        painter.drawPixmapFragments(*fragments.drawargs(), sheet)
+
+
+def blank(size: QSizeF, ratio: float, colour: str | None = None) -> QPixmap:
+    """A pixmap to paint on in logical pixels: opaque in a colour, or clear."""
+    pixmap = QPixmap((size * ratio).toSize().expandedTo(QSizeF(1, 1).toSize()))
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(QColor(colour) if colour else Qt.GlobalColor.transparent)
+    return pixmap
+
+
+def smooth_painter(pixmap: QPixmap) -> QPainter:
+    painter = QPainter(pixmap)
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    return painter

@@ -1,0 +1,110 @@
+"""What all views share: a card with a title and controls, and feeds of results."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any, ClassVar, Generic
+
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from nnviz.messages.frames import Frame
+from nnviz.messages.requests import Request, Result
+from nnviz.spec.scene import Scene, ViewName
+from nnviz.views.intents import Show
+from nnviz.views.theme import Theme
+from nnviz.views.widgets.buttons import icon_button
+from nnviz.views.widgets.callout import Callout
+from nnviz.views.widgets.flow import Flow
+from nnviz.views.widgets.labels import plain_label
+
+
+class Feed(Generic[Result]):
+    """One standing request. In a drag it changes faster than frames come, so recent answers count too."""
+
+    def __init__(self, on_result: Callable[[Result], None], on_change: Callable[[], None]) -> None:
+        self._on_result, self._on_change = on_result, on_change
+        self._recent: deque[Request[Result]] = deque(maxlen=16)
+        self.request: Request[Result] | None = None
+        self.result: Result | None = None
+
+    def ask(self, request: Request[Result] | None) -> None:
+        if request == self.request:
+            return
+        self.request = request
+        if request is None:
+            self._recent.clear()
+            self.result = None
+        else:
+            self._recent.appendleft(request)
+        self._on_change()
+
+    def take(self, frame: Frame) -> None:
+        for request in self._recent:
+            if (result := frame.get(request)) is not None:
+                if result is not self.result:
+                    self.result = result
+                    self._on_result(result)
+                return
+
+
+class View(QFrame):
+    name: ClassVar[ViewName]
+    title: ClassVar[str]
+    # Its share of a row's width, and its row's share of the height.
+    stretch: ClassVar[tuple[int, int]]
+
+    intended = Signal(object)
+    requests_changed = Signal()
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.setAccessibleName(self.title)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumSize(theme.px(200), theme.px(130))
+        self.theme = theme
+        self.scene = Scene()
+        self.feeds: list[Feed[Any]] = []
+        self.heading = plain_label(self.title, theme.font(1.12, bold=True))
+        self.controls = Flow(theme.px(6), push_after_first=True)
+        self.controls.addWidget(self.heading)
+        self._enlarge = icon_button(
+            theme, "arrow-expand", "Fill the window with this view, or go back", flat=True
+        )
+        self._enlarge.clicked.connect(self._toggle_enlarged)
+        self._enlarge.setIconSize(QSize(theme.px(15), theme.px(15)))
+        header = QHBoxLayout()
+        header.addLayout(self.controls, 1)
+        header.addWidget(self._enlarge)
+        self.body = QVBoxLayout(self)
+        self.body.setContentsMargins(theme.px(12), theme.px(7), theme.px(9), theme.px(7))
+        self.body.setSpacing(theme.px(3))
+        self.body.addLayout(header)
+        self.callout = Callout(theme, self)
+
+    def canvases(self) -> list[QWidget]:
+        """The widgets on which the pictures are painted."""
+        raise NotImplementedError
+
+    def subscribe(self, on_result: Callable[[Result], None]) -> Feed[Result]:
+        feed = Feed(on_result, self.requests_changed.emit)
+        self.feeds.append(feed)
+        return feed
+
+    def show_scene(self, scene: Scene) -> None:
+        is_enlarged = scene.layout.enlarged == self.name
+        if is_enlarged != (self.scene.layout.enlarged == self.name):
+            self._enlarge.setIcon(self.theme.icon("arrow-collapse" if is_enlarged else "arrow-expand"))
+        self.scene = scene
+
+    def show_frame(self, frame: Frame) -> None:
+        for feed in self.feeds:
+            feed.take(frame)
+
+    def choose(self, gesture: str | None = None, /, **options: Any) -> None:
+        """Asks for some of this view's options to change."""
+        self.intended.emit(Show(self.name, getattr(self.scene, self.name).but(**options), gesture))
+
+    def _toggle_enlarged(self) -> None:
+        layout = self.scene.layout
+        self.intended.emit(Show("layout", layout.but(enlarged=None if layout.enlarged else self.name)))

@@ -1,0 +1,177 @@
+"""Weight trajectories: parameters against steps, or the path in the plane of two of them."""
+
+from PySide6.QtWidgets import QWidget
+
+from nnviz.messages.requests import TrailsRequest
+from nnviz.messages.results import Trails
+from nnviz.spec.address import Address
+from nnviz.spec.scene import Scene, Selection
+from nnviz.views.intents import Show
+from nnviz.views.notation import in_words, number, symbol
+from nnviz.views.plotting.curves import CurvePlot, Group
+from nnviz.views.plotting.scales import Kind
+from nnviz.views.theme import Theme
+from nnviz.views.view import View
+from nnviz.views.widgets.address_picker import AddressPicker
+from nnviz.views.widgets.buttons import Choice, Segments, text_button
+from nnviz.views.widgets.callout import rows
+from nnviz.views.widgets.legend import Entry, Legend, line_entry, ramp_entry
+
+# More curves than this are a tangle.
+_MOST_CURVES = 42
+
+
+class WeightsView(View):
+    name, title, stretch = "weights", "Weights", (44, 37)
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.mode = Segments(
+            [
+                ("steps", "Over time", "Draw the weights and biases against steps"),
+                ("plane", "Plane", "Draw the path of two of them. Click weights in the network to choose."),
+            ]
+        )
+        self.layer = Choice("Layer", "Whose weights are drawn", characters=5)
+        self.log_steps = text_button("Log", "Draw the steps on a logarithmic scale", checkable=True)
+        self.across = AddressPicker("Across…", "Choose the parameter on the horizontal axis")
+        self.up = AddressPicker("Up…", "Choose the parameter on the vertical axis")
+        for control in (self.layer, self.log_steps, self.across, self.up, self.mode):
+            self.controls.addWidget(control)
+        self.mode.chosen.connect(lambda mode: self.choose(mode=mode))
+        self.layer.chosen.connect(lambda layer: self.choose(layer=layer))
+        self.log_steps.clicked.connect(lambda on: self.choose(log_steps=on))
+        self.across.chosen.connect(lambda address: self._choose_axis(0, address))
+        self.up.chosen.connect(lambda address: self._choose_axis(1, address))
+        self.plot, self.legend = CurvePlot(theme, self.title), Legend(theme)
+        self.plot.pointed.connect(self._show_callout)
+        self.plot.clicked.connect(self._select)
+        self.body.addWidget(self.plot, 1)
+        self.body.addWidget(self.legend)
+        self.trails = self.subscribe(self._show_trails)
+        self._styled: object = None
+
+    @property
+    def _is_plane(self) -> bool:
+        return self.scene.weights.mode == "plane"
+
+    def canvases(self) -> list[QWidget]:
+        return [self.plot.viewport()]
+
+    def show_scene(self, scene: Scene) -> None:
+        was_plane = self._is_plane
+        super().show_scene(scene)
+        options, selection = scene.weights, scene.selection
+        self.mode.show_value(options.mode)
+        self.log_steps.setChecked(options.log_steps)
+        for control in (self.layer, self.log_steps, self.across, self.up):
+            control.setVisible(self._is_plane == isinstance(control, AddressPicker))
+        if was_plane != self._is_plane:
+            self.trails.ask(None)  # an answer for the other mode is of no use
+        if self._is_plane:
+            self.trails.ask(TrailsRequest(2, options.plane or ()))
+        else:
+            first = (selection.parameter,) if selection.parameter else ()
+            self.trails.ask(TrailsRequest(_MOST_CURVES, first, options.layer, selection.neuron))
+        if self.trails.result:
+            self._show_trails(self.trails.result)
+
+    def _show_trails(self, trails: Trails) -> None:
+        options, track = self.scene.weights, trails.track
+        style = (trails.addresses, trails.description.shape, options, self.scene.selection)
+        if style != self._styled:
+            self._styled = style
+            (self._style_plane if self._is_plane else self._style_steps)(trails)
+        identity = (track.past, track.steps[0], style)
+        if self._is_plane:
+            self.plot.show_curves(
+                identity, track.values[:, 0], track.values[:, 1:], ("linear", "linear"), False
+            )
+            self.legend.show_values([number(value) for value in track.values[-1]])
+        else:
+            steps: Kind = "log_steps" if options.log_steps else "steps"
+            self.plot.show_curves(identity, track.steps, track.values, (steps, "linear"), False)
+            if self.scene.selection.parameter == trails.addresses[0]:
+                self.legend.show_values([number(track.values[-1, 0])])
+        self._show_callout()
+
+    def _style_plane(self, trails: Trails) -> None:
+        across, up = trails.addresses
+        self.across.show_address(trails.description.shape, across)
+        self.up.show_address(trails.description.shape, up)
+        self.plot.name_axes(symbol(across), symbol(up))
+        self.plot.show_groups([Group(self.theme.pen(self.theme.ink, 1.8), [0], is_tipped=True)])
+        self.legend.show_entries(
+            [Entry(in_words(a).capitalize(), widest_value="−0.0888") for a in (across, up)]
+        )
+
+    def _style_steps(self, trails: Trails) -> None:
+        theme, selection, layers = self.theme, self.scene.selection, trails.description.shape.layers
+        choices = {None: "All layers", **{layer: f"Layer {layer + 1}" for layer in range(layers)}}
+        self.layer.show_choices(
+            choices, self.scene.weights.layer if self.scene.weights.layer in choices else None
+        )
+        selected = [
+            i for i, a in enumerate(trails.addresses) if a == selection.parameter or a[:2] == selection.neuron
+        ]
+        drawn = sorted({address.layer for address in trails.addresses})
+        colours = {layer: theme.layer_colour(layer, layers) for layer in drawn}
+        width = 1.4 if len(trails.addresses) > 12 else 2
+        groups = [
+            Group(
+                theme.pen(theme.tint(colour, 0.35 if selected else 0.9), width),
+                [
+                    i
+                    for i, address in enumerate(trails.addresses)
+                    if address.layer == layer and i not in selected
+                ],
+            )
+            for layer, colour in colours.items()
+        ]
+        self.plot.show_groups([*groups, Group(theme.pen(theme.ink, 2.2), selected, is_tipped=True)])
+        self.plot.name_axes("step", "value")
+
+        entries = []
+        if selected and selection.parameter:
+            entries.append(
+                line_entry(theme, in_words(selection.parameter).capitalize(), theme.ink, "−0.0888")
+            )
+        elif selected and selection.neuron:
+            entries.append(
+                line_entry(theme, "Layer {}, unit {}".format(*(n + 1 for n in selection.neuron)), theme.ink)
+            )
+        if len(colours) > (2 if selected else 4):
+            entries.append(ramp_entry(f"Layer {drawn[0] + 1}", f"{drawn[-1] + 1}", list(colours.values())))
+        else:
+            entries += [line_entry(theme, f"Layer {layer + 1}", colour) for layer, colour in colours.items()]
+        if len(trails.addresses) < trails.candidates:
+            entries.append(Entry(f"{len(trails.addresses)} of {trails.candidates:,}"))
+        self.legend.show_entries(entries)
+
+    def _show_callout(self) -> None:
+        nearest, trails = self.plot.nearest(along_x=not self._is_plane), self.trails.result
+        self.plot.mark(nearest and (nearest[0], [nearest[1]]))
+        if not (nearest and trails and self.plot.pointer is not None):
+            self.callout.hide()
+            return
+        row, curves = nearest[0], (0, 1) if self._is_plane else nearest[1:]
+        pairs = [(symbol(trails.addresses[c]), number(trails.track.values[row, c], 4)) for c in curves]
+        hint = (
+            ""
+            if self._is_plane
+            else f"{in_words(trails.addresses[nearest[1]]).capitalize()}. Click to select."
+        )
+        text = rows(self.theme, f"<b>Step {trails.track.steps[row]:,}</b>", pairs, hint)
+        self.callout.show_beside(self.plot, self.plot.in_widget(self.plot.pointer), text)
+
+    def _select(self) -> None:
+        if not self._is_plane and (nearest := self.plot.nearest()) and self.trails.result:
+            address = self.trails.result.addresses[nearest[1]]
+            is_again = address == self.scene.selection.parameter
+            self.intended.emit(Show("selection", Selection(parameter=None if is_again else address)))
+
+    def _choose_axis(self, axis: int, address: Address) -> None:
+        if self.trails.result:
+            plane = list(self.trails.result.addresses)
+            plane[axis] = address
+            self.choose("plane", plane=plane)

@@ -1,0 +1,1 @@
+"""Small themed widgets, shared by the views and the window."""
