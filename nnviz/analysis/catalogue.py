@@ -1,16 +1,13 @@
 """Which analysis answers which request."""
 
-from collections.abc import Callable
-from typing import Any
-
-from nnviz.analysis import decision, progress, units
-from nnviz.analysis.moment import Answers, Moment
+from nnviz.analysis import backprop, decision, progress, real_data, units
+from nnviz.analysis.moment import Analyses, Moment
 from nnviz.messages import requests
 from nnviz.messages.requests import Request, Result
 from nnviz.training.repeatable import repeatable
 from nnviz.training.run import Run
 
-ANALYSES: dict[type, Callable[[Any, Moment], Answers[Any]]] = {
+ANALYSES: Analyses = {
     requests.ScoresRequest: progress.scores,
     requests.CurvesRequest: progress.curves,
     requests.TrailsRequest: progress.trails,
@@ -19,9 +16,9 @@ ANALYSES: dict[type, Callable[[Any, Moment], Answers[Any]]] = {
     requests.PredictionRequest: decision.prediction,
     requests.ParametersRequest: units.parameters,
     requests.UnitMapsRequest: units.unit_maps,
+    **backprop.ANALYSES,
+    **real_data.ANALYSES,
 }
-# These depend on the data alone, so their results stand while the network learns.
-OF_THE_DATA = (requests.PointsRequest,)
 
 
 @repeatable()

@@ -1,8 +1,8 @@
 """A run at one step, copied, so that a slow analysis can finish while training moves on."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 
@@ -23,6 +23,7 @@ class Moment:
         self.description = run.problem.description
         self.recorded_scores = run.history.scores.before(run.step)
         self.recorded_parameters = run.trail.before(run.step)
+        self.recorded_gradients = run.gradient_sizes.before(run.step + 1)
 
     @cached_property
     def network(self) -> Network:
@@ -32,3 +33,6 @@ class Moment:
     def sketching_network(self) -> Network:
         """In float32, which is plenty for a picture and several times as fast on a grid."""
         return self.problem.network(self.state.parameters, torch.float32)
+
+
+Analyses = dict[type, Callable[[Any, Moment], Answers[Any]]]

@@ -5,7 +5,7 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
-from nnviz.analysis.catalogue import ANALYSES, OF_THE_DATA
+from nnviz.analysis.catalogue import ANALYSES
 from nnviz.analysis.moment import Answers, Moment
 from nnviz.messages.frames import Query
 from nnviz.training.repeatable import repeatable
@@ -66,15 +66,11 @@ class Observer:
             if (run := self._workspace.runs.get(name)) is None:
                 continue
             job = self._jobs.get(query)
-            if job and (
-                job.version == _version(query, run, is_resting) or (job.answers and not job.has_answered)
-            ):
+            if job and (job.version == _version(query, run, is_resting) or (job.answers and not job.has_answered)):
                 continue
             if name not in moments:
                 moments[name] = Moment(run, is_resting)
-            self._jobs[query] = _Job(
-                _version(query, run, is_resting), ANALYSES[type(request)](request, moments[name])
-            )
+            self._jobs[query] = _Job(_version(query, run, is_resting), ANALYSES[type(request)](request, moments[name]))
 
     def _take_turn(self, query: Query, job: _Job) -> None:
         answers, job.answers = job.answers, None  # so that one which fails is not asked again
@@ -87,4 +83,4 @@ class Observer:
 
 
 def _version(query: Query, run: Run, is_resting: bool) -> object:
-    return run.problem.dataset if isinstance(query[1], OF_THE_DATA) else (run.trainer, run.step, is_resting)
+    return run.problem.dataset if query[1].is_of_the_data else (run.trainer, run.step, is_resting)

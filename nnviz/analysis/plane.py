@@ -28,9 +28,7 @@ def grid_lines(rect: Rect, rows: int, columns: int) -> tuple[Floats, Floats]:
 
 
 @lru_cache(maxsize=24)
-def _features(
-    dataset: Dataset, axes: tuple[int, ...], rect: Rect, size: tuple[int, int], part: range
-) -> Tensor:
+def _features(dataset: Dataset, axes: tuple[int, ...], rect: Rect, size: tuple[int, int], part: range) -> Tensor:
     xs, ys = grid_lines(rect, *size)
     row, column = np.divmod(np.arange(part.start, part.stop), size[1])
     features = dataset.encode(raw_rows(dataset.summary, axes, np.column_stack([xs[column], ys[row]])))

@@ -26,18 +26,12 @@ def parameters(request: ParametersRequest, moment: Moment) -> Answers[Parameters
 
     def finite(values: Floats) -> Floats:
         """The update that blows a run up is shown at the ceiling."""
-        return (
-            values
-            if np.isfinite(values).all()
-            else np.nan_to_num(values, nan=CEILING).clip(-CEILING, CEILING)
-        )
+        return values if np.isfinite(values).all() else np.nan_to_num(values, nan=CEILING).clip(-CEILING, CEILING)
 
     blocks = []
     for layer in range(shape.layers):
         values = shown(moment.state.parameters, layer)
-        blocks.append(
-            Block(values, finite(shown(update.gradient, layer)), finite(shown(update.after, layer) - values))
-        )
+        blocks.append(Block(values, finite(shown(update.gradient, layer)), finite(shown(update.after, layer) - values)))
     yield Parameters(moment.step, moment.description, columns, tuple(blocks))
 
 
@@ -51,9 +45,7 @@ def unit_maps(request: UnitMapsRequest, moment: Moment) -> Answers[UnitMaps]:
 
     def read(trace: Trace) -> Tensor:
         values = [trace.values[0], *(trace.around(layer)[2] for layer in network.layers)]
-        return torch.cat(
-            [v[:, units.start : units.stop] for v, units in zip(values, columns, strict=True)], 1
-        )
+        return torch.cat([v[:, units.start : units.stop] for v, units in zip(values, columns, strict=True)], 1)
 
     axes = data.axes(request.inputs)
     neurons = tuple(Neuron(column - 1, unit) for column, units in enumerate(columns) for unit in units)
@@ -61,9 +53,7 @@ def unit_maps(request: UnitMapsRequest, moment: Moment) -> Answers[UnitMaps]:
         return
     quick = max(12, min(request.side, int(moment.problem.rows_per_pass**0.5)))
     for side in (quick, 2 * request.side) if moment.is_resting else (quick,):
-        values = yield from over_grid(
-            moment, axes, data.extent(axes), (side if len(axes) == 2 else 1, side), read
-        )
+        values = yield from over_grid(moment, axes, data.extent(axes), (side if len(axes) == 2 else 1, side), read)
         values = values.transpose(2, 0, 1).copy()
         if outputs := columns[-1]:
             scaling = moment.problem.target_scaling

@@ -44,11 +44,7 @@ class Banner(QFrame):
         if message is None:
             return
         theme = self._theme
-        sign = (
-            theme.icon("alert-circle", theme.warning)
-            if message.is_alarm
-            else theme.icon("information-outline")
-        )
+        sign = theme.icon("alert-circle", theme.warning) if message.is_alarm else theme.icon("information-outline")
         self._sign.setPixmap(sign.pixmap(theme.px(20)))
         self.words.setText(message.text)
         self.words.updateGeometry()

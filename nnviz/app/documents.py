@@ -29,9 +29,13 @@ class Documents(QObject):
     def __init__(self, session: Session, preferences: Preferences, window: QWidget) -> None:
         super().__init__(window)
         self._session, self._preferences, self._window = session, preferences, window
+        self.open_table: Callable[[Path], None] = self.open_as_it_is
         session.opened.connect(self._note_recent)
 
     def open(self, path: Path) -> None:
+        (self.open_as_it_is if path.suffix.lower() == EXPERIMENT_SUFFIX else self.open_table)(path)
+
+    def open_as_it_is(self, path: Path) -> None:
         self._try(lambda: self._session.open(open_experiment(path), None if path in examples() else path))
 
     def ask_to_open(self) -> None:
@@ -59,14 +63,10 @@ class Documents(QObject):
     def save_as(self, path: Path) -> None:
         def save() -> None:
             session, destination = self._session, path
-            if (
-                path.suffix.lower() != EXPERIMENT_SUFFIX
-            ):  # it might be the very table that is being trained on
+            if path.suffix.lower() != EXPERIMENT_SUFFIX:  # it might be the very table that is being trained on
                 destination = path.with_name(path.name + EXPERIMENT_SUFFIX)
                 if destination.exists():
-                    raise Refusal(
-                        f"{destination.name} exists already. To replace it, choose it by that name."
-                    )
+                    raise Refusal(f"{destination.name} exists already. To replace it, choose it by that name.")
             save_experiment(session.scene.experiment, destination)
             session.saved, session.path = session.scene.experiment, destination
             self._note_recent(destination)

@@ -28,16 +28,16 @@ def show_keys(window: QWidget, theme: Theme, actions: Iterable[QAction]) -> None
     card.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     native = QKeySequence.SequenceFormat.NativeText
     keys = [
-        (action.text(), action.shortcut().toString(native))
-        for action in actions
-        if not action.shortcut().isEmpty()
+        (action.text(), action.shortcut().toString(native)) for action in actions if not action.shortcut().isEmpty()
     ]
     columns = QHBoxLayout(card)
     columns.setContentsMargins(*[theme.px(20)] * 4)
     columns.setSpacing(theme.px(36))
     for title, pairs in (("Keys", keys), ("Pointer", _POINTER)):
         text = rows(theme, f"<b>{title}</b>", [(escape(what), escape(how)) for what, how in pairs])
-        columns.addWidget(QLabel(text, font=theme.font(1.1)), alignment=Qt.AlignmentFlag.AlignTop)
+        column = QLabel(text)
+        column.setFont(theme.font(1.1))
+        columns.addWidget(column, alignment=Qt.AlignmentFlag.AlignTop)
     card.adjustSize()
     card.move(window.mapToGlobal(window.rect().center() - card.rect().center()))
     card.show()

@@ -57,10 +57,13 @@ def _collect_on_this_thread(app: QApplication) -> None:
 
 
 def launch(experiment: Experiment | None, path: Path | None) -> int:
+    """A path without its experiment is a table, which the window opens itself."""
     app, preferences = application(), Preferences()
     room: QSize = app.primaryScreen().availableSize()
-    window = Window(preferences, room, experiment, path)
+    window = Window(preferences, room, experiment, path if experiment else None)
     window.showMaximized()
+    if path and experiment is None:
+        window.documents.open(path)
     # Python sees the signal when it next runs, which the collector's timer makes sure of.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: QTimer.singleShot(0, window.close))

@@ -12,6 +12,7 @@ from nnviz.app.documents import Documents, examples
 from nnviz.app.keys import show_keys
 from nnviz.app.preferences import Preferences
 from nnviz.app.session import Session
+from nnviz.app.tabs import Tabs
 from nnviz.messages.commands import FinishEpoch, Restart, Step
 from nnviz.spec.scene import Scene, Selection, ViewName
 from nnviz.stage.registry import VIEWS
@@ -31,16 +32,17 @@ class Menus(QObject):
         preferences: Preferences,
     ) -> None:
         super().__init__(window)
-        self._window, self._session, self._documents, self._preferences = (
+        self.window, self.session, self.documents, self._preferences = (
             window,
             session,
             documents,
             preferences,
         )
+        self.appearance = appearance
         self.actions: dict[str, QAction] = {}
-        bar, add = window.menuBar(), self._add
+        bar, add = window.menuBar(), self.add
 
-        file = bar.addMenu("&File")
+        self.file = file = bar.addMenu("&File")
         add(file, "open", "Open…", documents.ask_to_open, _Key.Open)
         self.recent = file.addMenu("Open recent")
         self.examples = file.addMenu("Open an example")
@@ -55,12 +57,12 @@ class Menus(QObject):
         add(file, "quit", "Quit", window.close, "Ctrl+Q")
         file.aboutToShow.connect(self.list_recent)
 
-        edit = bar.addMenu("&Edit")
+        self.edit = edit = bar.addMenu("&Edit")
         add(edit, "undo", "Undo", session.undo, _Key.Undo)
         add(edit, "redo", "Redo", session.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         add(edit, "escape", "Leave, dismiss or deselect", self._escape, "Esc")
 
-        run = bar.addMenu("&Run")
+        self.run = run = bar.addMenu("&Run")
         add(run, "play", "Play or pause", session.toggle_playing, "Space").setAutoRepeat(False)
         add(run, "step", "One step", partial(session.intend, Step(1)), "Right")
         add(run, "back", "One step back", partial(session.intend, Step(-1)), "Left")
@@ -69,11 +71,11 @@ class Menus(QObject):
         add(run, "reset", "Reset to the same start", lambda: session.intend(Restart()), "R")
         add(run, "reroll", "Re-roll the first weights", session.reroll, "Shift+R")
 
-        view = bar.addMenu("&View")
+        self.view = view = bar.addMenu("&View")
         for number, (name, kind) in enumerate(VIEWS.items(), start=1):
-            add(
-                view, name, kind.title, partial(self._toggle_view, name), *[str(number)][: number < 10]
-            ).setCheckable(True)
+            keys = [str(number)] if number <= 4 else []
+            add(view, f"view {name}", kind.title, partial(self._toggle_view, name), *keys).setCheckable(True)
+        view.aboutToShow.connect(self._list_views)
         add(view, "panel", "Controls", self._toggle_panel, "0").setCheckable(True)
         view.addSeparator()
         add(view, "dark", "Dark theme", appearance.toggle_theme, "D").setCheckable(True)
@@ -89,19 +91,19 @@ class Menus(QObject):
             lambda: show_keys(window, appearance.theme, self.actions.values()),
             "?",
         )
+        self.tabs = Tabs(session)
+        bar.setCornerWidget(self.tabs)
         session.scene_changed.connect(self._show_scene)
         self._show_scene(session.scene)
 
     def list_recent(self) -> None:
         self.recent.clear()
         for path in self._preferences.recent:
-            self.recent.addAction(
-                unmarked(f"{path.name}  ({path.parent})"), partial(self._documents.open, path)
-            )
+            self.recent.addAction(unmarked(f"{path.name}  ({path.parent})"), partial(self.documents.open, path))
         self.recent.setEnabled(not self.recent.isEmpty())
         self.actions["restore"].setEnabled(bool(self._preferences.unsaved))
 
-    def _add(self, menu: QMenu, name: str, text: str, do: Callable[[], object], *keys: str | _Key) -> QAction:
+    def add(self, menu: QMenu, name: str, text: str, do: Callable[[], object], *keys: str | _Key) -> QAction:
         self.actions[name] = action = QAction(text, self)
         action.setShortcuts([QKeySequence(key) for key in keys])
         action.triggered.connect(lambda: do())
@@ -110,28 +112,33 @@ class Menus(QObject):
 
     def _show_scene(self, scene: Scene) -> None:
         for name in VIEWS:
-            self.actions[name].setChecked(scene.layout.shows(name))
+            self.actions[f"view {name}"].setChecked(scene.layout.shows(name))
         self.actions["panel"].setChecked(scene.layout.panel)
-        self.actions["undo"].setEnabled(bool(self._session.history.past))
-        self.actions["redo"].setEnabled(bool(self._session.history.future))
+        self.actions["undo"].setEnabled(bool(self.session.history.past))
+        self.actions["redo"].setEnabled(bool(self.session.history.future))
+
+    def _list_views(self) -> None:
+        for name, kind in VIEWS.items():
+            frame = self.session.frame
+            self.actions[f"view {name}"].setVisible(frame is None or kind.applies(frame.description))
 
     def _toggle_view(self, name: ViewName) -> None:
-        self._session.intend(Show("layout", self._session.scene.layout.toggled(name)))
+        self.session.intend(Show("layout", self.session.scene.layout.toggled(name)))
 
     def _toggle_panel(self) -> None:
-        layout = self._session.scene.layout
-        self._session.intend(Show("layout", layout.but(panel=not layout.panel)))
+        layout = self.session.scene.layout
+        self.session.intend(Show("layout", layout.but(panel=not layout.panel)))
 
     def _toggle_full_screen(self) -> None:
-        (self._window.showMaximized if self._window.isFullScreen() else self._window.showFullScreen)()
+        (self.window.showMaximized if self.window.isFullScreen() else self.window.showFullScreen)()
 
     def _escape(self) -> None:
-        session, scene = self._session, self._session.scene
+        session, scene = self.session, self.session.scene
         if session.message:
             session.say(None)
         elif scene.layout.enlarged:
             session.intend(Show("layout", scene.layout.but(enlarged=None)))
         elif scene.selection != Selection():
             session.intend(Show("selection", Selection()))
-        elif self._window.isFullScreen():
+        elif self.window.isFullScreen():
             self._toggle_full_screen()

@@ -26,11 +26,7 @@ def stops(slider: Slider, whole: bool) -> list[float | str]:
     else:
         spacing = 1 if whole else round_up((slider.high - slider.low) / 100)
         values = np.arange(slider.low, slider.high + spacing / 2, spacing).round(6).tolist()
-    inside = [
-        int(v) if whole else v
-        for v in values
-        if slider.low <= v <= slider.high and (not whole or v == int(v))
-    ]
+    inside = [int(v) if whole else v for v in values if slider.low <= v <= slider.high and (not whole or v == int(v))]
     return [stop for stop in (slider.first, *inside, slider.last) if stop is not None]
 
 
@@ -40,9 +36,11 @@ class JumpSlider(QSlider):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.gesture: object = None  # of the drag that is going on
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
+            self.gesture = object()
             self.setSliderDown(True)
             self.mouseMoveEvent(event)
 
@@ -53,6 +51,7 @@ class JumpSlider(QSlider):
             self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), along, span))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.gesture = None
         self.setSliderDown(False)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -70,9 +69,7 @@ class NumberSlider(QWidget):
     chosen = Signal(object)
     refused = Signal(str)
 
-    def __init__(
-        self, theme: Theme, name: str, tip: str, slider: Slider, whole: bool, field_width: int = 60
-    ) -> None:
+    def __init__(self, theme: Theme, name: str, tip: str, slider: Slider, whole: bool, field_width: int = 64) -> None:
         super().__init__()
         self._stops, self._whole, self._name = stops(slider, whole), whole, name
         self.slider, self.field = JumpSlider(), Field()
@@ -96,9 +93,7 @@ class NumberSlider(QWidget):
                 np.argmin([math.inf if isinstance(stop, str) else abs(stop - value) for stop in self._stops])
             )
         self.slider.show_position(position, len(self._stops) - 1)
-        self.field.show_text(
-            str(value) if isinstance(value, str | int) else f"{value:.10g}".replace("e-0", "e-")
-        )
+        self.field.show_text(str(value) if isinstance(value, str | int) else f"{value:.10g}".replace("e-0", "e-"))
 
     def _on_slid(self, position: int) -> None:
         self.chosen.emit(self._stops[position])

@@ -12,9 +12,7 @@ _MOST_RECENT = 8
 
 class Preferences:
     def __init__(self, file: Path | None = None) -> None:
-        self._store = (
-            QSettings(str(file), QSettings.Format.IniFormat) if file else QSettings("nnviz", "nnviz")
-        )
+        self._store = QSettings(str(file), QSettings.Format.IniFormat) if file else QSettings("nnviz", "nnviz")
 
     @property
     def theme(self) -> Theme:

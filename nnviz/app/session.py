@@ -6,8 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal, Slot
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QObject, Signal, Slot
 
 from nnviz.app.undo import Memento, UndoHistory
 from nnviz.messages import commands
@@ -16,7 +15,7 @@ from nnviz.runtime.engine import Engine
 from nnviz.spec.changes import LiveChange
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.refusal import Refusal
-from nnviz.spec.scene import BoundaryOptions, Scene, Selection
+from nnviz.spec.scene import BoundaryOptions, Layout, Scene, Selection, ViewName
 from nnviz.spec.settings import Settings
 from nnviz.views.intents import Complain, Intent, Set, Show
 
@@ -53,28 +52,28 @@ class Session(QObject):
         self.pace, self.stop_at = commands.SetPace(DEFAULT_PACE), commands.StopAt(None)
         self._is_playing = False
         self._shown_divergence: Divergence | None = None
-        self._engine = Engine(self)
-        self._engine.frame_ready.connect(self._on_frame)
-        self._engine.noticed.connect(self._on_notice)
-        self._engine.send(self.pace)
+        self.engine = Engine(self)
+        self.engine.frame_ready.connect(self._on_frame)
+        self.engine.noticed.connect(self._on_notice)
+        self.engine.send(self.pace)
 
     @property
     def is_modified(self) -> bool:
         return self.saved is not None and self.scene.experiment != self.saved
 
     def close(self) -> None:
-        self._engine.close()
+        self.engine.close()
 
     def open(self, experiment: Experiment, path: Path | None = None) -> None:
-        self._engine.send(_OpenFile(experiment, path))
+        self.engine.send(_OpenFile(experiment, path))
 
     @Slot(object)
     def intend(self, intent: Intent) -> None:
         match intent:
             case Show():
                 self._show(intent)
-            case Set(values):
-                self._set(values)
+            case Set(values, gesture):
+                self._set(values, gesture)
             case Complain(reason):
                 self.say(Message(reason))
             case _:
@@ -82,7 +81,7 @@ class Session(QObject):
                     self.pace = intent
                 elif isinstance(intent, commands.StopAt):
                     self.stop_at = intent
-                self._engine.send(intent)
+                self.engine.send(intent)
 
     def say(self, message: Message | None) -> None:
         self.message = message
@@ -92,6 +91,10 @@ class Session(QObject):
         self._is_playing = not self._is_playing  # ahead of the next frame, in case of a second press
         self._shown_divergence = None
         self.intend(commands.Play() if self._is_playing else commands.Pause())
+
+    def rearrange(self, rows: tuple[tuple[ViewName, ...], ...]) -> None:
+        """Shows other views as a consequence of something else, with which it is undone."""
+        self._become(self.scene.having(layout=Layout(rows=rows, panel=self.scene.layout.panel)))
 
     def reroll(self) -> None:
         """Other first weights and another batch order, on the same data."""
@@ -106,12 +109,12 @@ class Session(QObject):
     def redo(self) -> None:
         self._travel(back=False)
 
-    def _set(self, values: dict[str, Any]) -> None:
+    def _set(self, values: dict[str, Any], gesture: object = None) -> None:
         try:
             if any(map(Settings.restarts, values)):
-                self._engine.send(commands.Restart(values))
+                self.engine.send(commands.Restart(values))
             else:
-                self._engine.send(commands.Apply(LiveChange.setting(values)))
+                self.engine.send(commands.Apply(LiveChange.setting(values), gesture))
         except Refusal as refusal:
             self.say(Message(str(refusal)))
 
@@ -124,8 +127,7 @@ class Session(QObject):
         self._become(scene)
 
     def _remember(self, step: int | None, gesture: object) -> None:
-        is_held = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
-        self.history.remember(Memento(self.scene, self.path, step), gesture, is_held)
+        self.history.remember(Memento(self.scene, self.path, step), gesture)
 
     def _become(self, scene: Scene) -> None:
         self.scene = scene
@@ -136,7 +138,7 @@ class Session(QObject):
         if memento is None:
             return
         if memento.step is not None:
-            self._engine.send(commands.Revisit(memento.scene.experiment, memento.step))
+            self.engine.send(commands.Revisit(memento.scene.experiment, memento.step))
             self.path = memento.path
         self._become(memento.scene)
 
@@ -145,7 +147,7 @@ class Session(QObject):
         self.frame, self._is_playing = frame, frame.playing
         if frame.divergence is not self._shown_divergence:
             self._shown_divergence = frame.divergence
-            self.say(frame.divergence and self._explain(frame.divergence))
+            self.say(self._explain(frame.divergence) if frame.divergence else None)
         self.frame_ready.emit(frame)
 
     def _explain(self, divergence: Divergence) -> Message:
@@ -153,9 +155,7 @@ class Session(QObject):
             self.intend(commands.Restart(divergence.values))
             self.intend(commands.Play())
 
-        actions: list[tuple[str, Callable[[], None]]] = [
-            (f"{divergence.remedy} and start again", start_again)
-        ]
+        actions: list[tuple[str, Callable[[], None]]] = [(f"{divergence.remedy} and start again", start_again)]
         if divergence.best_step < divergence.step:
             rewind = partial(self.intend, commands.Seek(divergence.best_step))
             actions.append((f"Rewind to step {divergence.best_step:,}", rewind))
@@ -169,11 +169,7 @@ class Session(QObject):
             case Edited():
                 self._on_edited(notice)
             case Refused(command, reason):
-                if (
-                    isinstance(command, _OpenFile)
-                    and command.path
-                    and not reason.startswith(command.path.name)
-                ):
+                if isinstance(command, _OpenFile) and command.path and not reason.startswith(command.path.name):
                     reason = f"{command.path.name}: {reason}"
                 if isinstance(command, commands.Revisit) and self.frame:
                     self.path = None
@@ -185,7 +181,7 @@ class Session(QObject):
     def _on_edited(self, edited: Edited) -> None:
         command, experiment = edited.command, edited.experiment
         if self.saved is not None:
-            self._remember(edited.step_before, _gesture(command))
+            self._remember(edited.step_before, command.gesture if isinstance(command, commands.Apply) else None)
         scene = self.scene.having(experiment=experiment)
         if isinstance(command, commands.Open) or experiment.data.source != self.scene.experiment.data.source:
             scene = scene.having(boundary=BoundaryOptions(), selection=Selection())
@@ -199,13 +195,3 @@ class Session(QObject):
         if self._shown_divergence is None and self.frame is not None:
             self.say(None)
         self._become(scene)
-
-
-def _gesture(command: object) -> object:
-    """What a drag has in common from one move to the next."""
-    if not isinstance(command, commands.Apply) or command.change.is_surgery:
-        return None
-    values = command.change.values
-    if not all(isinstance(value, int | float) and not isinstance(value, bool) for value in values.values()):
-        return None
-    return tuple(values), tuple(edit.address for edit in command.change.edits)

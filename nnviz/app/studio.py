@@ -17,13 +17,11 @@ from nnviz.views.theme import Theme
 
 
 class Studio(QWidget):
-    def __init__(self, theme: Theme, session: Session, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, theme: Theme, session: Session, actions: Mapping[str, QAction], is_tall: bool) -> None:
         super().__init__()
-        self.setFocusPolicy(
-            Qt.FocusPolicy.ClickFocus
-        )  # a click on the background takes the keys from a field
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click on the background takes the keys from a field
         self.theme, self._session = theme, session
-        self.panel, self.stage, self.banner = Panel(theme), Stage(theme), Banner(theme)
+        self.panel, self.stage, self.banner = Panel(theme, is_tall), Stage(theme), Banner(theme)
         self.transport = Transport(theme, actions, session.pace, session.stop_at)
         gap = theme.px(8)
         middle = QVBoxLayout()
@@ -54,9 +52,7 @@ class Studio(QWidget):
     @Slot(object)
     def show_scene(self, scene: Scene) -> None:
         last, self._scene = self._scene, scene
-        if last is None or scene != last.having(
-            experiment=scene.experiment
-        ):  # the experiment comes in frames
+        if last is None or scene != last.having(experiment=scene.experiment):  # the experiment comes in frames
             self.panel.setVisible(scene.layout.panel and not scene.layout.enlarged)
             self.stage.show_scene(scene)
 

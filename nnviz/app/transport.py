@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton
 
 from nnviz.app.number_slider import JumpSlider, NumberSlider
 from nnviz.messages.commands import Seek, SetPace, StopAt
@@ -65,9 +65,8 @@ class Transport(QFrame):
         self.stop.show_text(f"{stop_at.step:,}" if stop_at.step else "")
         self.readout = Legend(theme, 1.15)
         self.readout.setAccessibleName("Step and epoch")
-        self.readout.show_entries(
-            [Entry("Step", widest_value="88,888,888"), Entry("Epoch", widest_value="8,888,888")]
-        )
+        self.readout.show_entries([Entry("Step", widest_value="88,888,888"), Entry("Epoch", widest_value="8,888,888")])
+        self.readout.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.readout.setFixedWidth(self.readout.sizeHint().width())
         groups = (
             (self.speed, plain_label("steps/s", muted=True)),

@@ -8,7 +8,7 @@ from pathlib import Path
 from nnviz.spec.scene import Scene
 
 _MOST_KEPT = 200
-# Changes of one control that follow each other this closely are one gesture.
+# A gesture that is only named, such as a turn of the wheel, ends after this long a rest.
 _GESTURE_SECONDS = 0.8
 
 
@@ -25,10 +25,10 @@ class UndoHistory:
         self.future: deque[Memento] = deque()
         self._gesture: tuple[object, float] = (None, 0.0)
 
-    def remember(self, before: Memento, gesture: object = None, is_held: bool = False) -> None:
-        """While the mouse button `is_held`, a gesture goes on however long it rests."""
+    def remember(self, before: Memento, gesture: object = None) -> None:
         last, when = self._gesture
-        if gesture is None or gesture != last or not (is_held or time.monotonic() - when < _GESTURE_SECONDS):
+        has_lapsed = isinstance(gesture, str) and time.monotonic() - when > _GESTURE_SECONDS
+        if gesture is None or gesture != last or has_lapsed:
             self.past.append(before)
         self.future.clear()
         self._gesture = gesture, time.monotonic()

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
+from nnviz.app import backprop, real_data
 from nnviz.app.appearance import Appearance
 from nnviz.app.documents import Documents, first_experiment
 from nnviz.app.menus import Menus
@@ -17,6 +18,7 @@ from nnviz.spec.experiment import Experiment
 from nnviz.views.stylesheet import palette, stylesheet
 
 _SMALLEST = QSize(900, 560)
+_TALL = 800
 _SETTLING_MS = 200
 
 
@@ -38,6 +40,8 @@ class Window(QMainWindow):
         self.documents = Documents(self.session, preferences, self)
         self.appearance = Appearance(preferences, size, self)
         self.menus = Menus(self, self.session, self.documents, self.appearance, preferences)
+        for feature in (backprop, real_data):
+            feature.install(self.menus)
         self.studio = self._build()
         self.appearance.changed.connect(self._rebuild)
         self.session.scene_changed.connect(self._show_title)
@@ -60,16 +64,15 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.documents.open(
-            next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
-        )
+        self.documents.open(next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()))
 
     def _fit_text(self) -> None:
         self.appearance.fit(self.size())
 
     def _rebuild(self) -> None:
         self.studio.detach()
-        self.takeCentralWidget().deleteLater()
+        self.takeCentralWidget()
+        self.studio.deleteLater()
         self.studio = self._build()
 
     def _build(self) -> Studio:
@@ -77,7 +80,7 @@ class Window(QMainWindow):
         QApplication.setFont(theme.font())
         QApplication.setPalette(palette(theme))
         self.setStyleSheet(stylesheet(theme))
-        studio = Studio(theme, session, self.menus.actions)
+        studio = Studio(theme, session, self.menus.actions, is_tall=self.height() >= theme.px(_TALL))
         studio.panel.sources.table_wanted.connect(self.documents.ask_for_a_table)
         self.setCentralWidget(studio)
         studio.show_scene(session.scene)

@@ -29,7 +29,7 @@ def baseline_steps_per_second(problem: Problem, seconds: float) -> float:
         loss = nn.CrossEntropyLoss() if description.output == "softmax" else nn.BCEWithLogitsLoss()
     optimiser = torch.optim.SGD(model.parameters(), lr=0.001)
     x, target = (
-        torch.tensor(rows.numpy(), dtype=torch.float32).split(batch_size(problem))
+        torch.split(torch.tensor(rows.numpy(), dtype=torch.float32), batch_size(problem))
         for rows in problem.rows("train")
     )
     batches = cycle(zip(x, target, strict=True))

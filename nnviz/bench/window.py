@@ -58,9 +58,7 @@ class PaintCounter(QObject):
     def _on_frame(self, frame: Frame) -> None:
         if frame.step != self._step:
             self._step, self._unpainted = frame.step, set(self._canvases)
-            self.map_steps |= {
-                result.step for result in frame.results.values() if isinstance(result, DecisionMap)
-            }
+            self.map_steps |= {result.step for result in frame.results.values() if isinstance(result, DecisionMap)}
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Paint and watched in self._unpainted:
@@ -117,7 +115,5 @@ def _play(window: Window, seconds: float) -> PaintCounter:
     if session.message:
         raise Refusal(f"nothing to measure. {session.message.text}")
     if len(counter.painted) < 2:
-        raise Refusal(
-            "too few frames were painted to measure. Give more --seconds, and leave the window in sight."
-        )
+        raise Refusal("too few frames were painted to measure. Give more --seconds, and leave the window in sight.")
     return counter

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import click
 
+from nnviz.cli import data, explain
+from nnviz.cli.options import FILE, json_option
 from nnviz.spec.refusal import Refusal
-
-_FILE = click.Path(path_type=Path)
-_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
 class _OpensByDefault(click.Group):
@@ -27,25 +26,23 @@ def nnviz() -> None:
 
 
 @nnviz.command("open")
-@click.argument("file", type=_FILE, required=False)
+@click.argument("file", type=FILE, required=False)
 def open_window(file: Path | None) -> None:
     """Open the window. The word "open" can be left out."""
-    from nnviz.cli.checked import checked_experiment
+    from nnviz.cli.checked import checked_unless_a_table
 
-    experiment = checked_experiment(file) if file else None
+    experiment = checked_unless_a_table(file) if file else None
     from nnviz.app.launch import launch
 
     sys.exit(launch(experiment, file))
 
 
 @nnviz.command()
-@click.argument("file", type=_FILE)
+@click.argument("file", type=FILE)
 @click.option("--steps", type=click.IntRange(0), help="Train until this step.")
 @click.option("--epochs", type=click.IntRange(0), help="Train until this many epochs are done.")
-@click.option(
-    "--predict", "rows", multiple=True, metavar="X1,X2", help="Raw inputs to predict for. Repeatable."
-)
-@_json
+@click.option("--predict", "rows", multiple=True, metavar="X1,X2", help="Raw inputs to predict for. Repeatable.")
+@json_option
 def train(file: Path, steps: int | None, epochs: int | None, rows: tuple[str, ...], as_json: bool) -> None:
     """Train an experiment without a window."""
     if (steps is None) == (epochs is None):
@@ -59,11 +56,9 @@ def train(file: Path, steps: int | None, epochs: int | None, rows: tuple[str, ..
 
 
 @nnviz.command()
-@click.argument("file", type=_FILE, required=False)
-@click.option(
-    "--seconds", type=click.FloatRange(0.1, 3600), default=5.0, show_default=True, help="How long to play."
-)
-@_json
+@click.argument("file", type=FILE, required=False)
+@click.option("--seconds", type=click.FloatRange(0.1, 3600), default=5.0, show_default=True, help="How long to play.")
+@json_option
 def bench(file: Path | None, seconds: float, as_json: bool) -> None:
     """Play flat out in the real window, and report what this machine can do."""
     from nnviz.cli.checked import checked_experiment
@@ -72,6 +67,10 @@ def bench(file: Path | None, seconds: float, as_json: bool) -> None:
     from nnviz.cli.bench import measure_and_report
 
     measure_and_report(experiment, seconds, as_json)
+
+
+for _command in (*explain.COMMANDS, *data.COMMANDS):
+    nnviz.add_command(_command)
 
 
 def main() -> None:

@@ -74,9 +74,7 @@ def _predictions(run: Run, rows: Sequence[str]) -> list[Floats]:
     results = []
     for row in rows:
         try:
-            raw = run.problem.dataset.parse(
-                next(csv.reader([" ".join(row.splitlines())], skipinitialspace=True))
-            )
+            raw = run.problem.dataset.parse(next(csv.reader([" ".join(row.splitlines())], skipinitialspace=True)))
         except Refusal as refusal:
             raise Refusal(f"--predict {quoted(row)}: {refusal}") from None
         results.append(predict(run.problem, run.trainer.network, raw[None])[0])

@@ -47,9 +47,7 @@ def _digits() -> tuple[Rows, Rows]:
 
 def _mnist(data: DataSpec, seed: int) -> Dataset:
     if data.features or data.standardize or data.task == "regression":
-        raise Refusal(
-            "data: mnist classifies whole images scaled to 0..1: drop features, standardize and task."
-        )
+        raise Refusal("data: mnist classifies whole images scaled to 0..1: drop features, standardize and task.")
     train, test = _digits()
     if (data.samples or 0) > len(train):
         raise Refusal(f"data.samples: mnist has {len(train):,} training images, not {data.samples:,}.")

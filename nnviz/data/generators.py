@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -30,7 +31,7 @@ def _polar(radius: Floats | float, angle: Floats) -> Floats:
 
 
 def _square(draw: Draw) -> Floats:
-    return REACH * (2 * np.column_stack([draw.u, draw.v]) - 1)
+    return np.column_stack([2 * draw.u - 1, 2 * draw.v - 1]) * REACH
 
 
 def circles(draw: Draw) -> tuple[Floats, Array]:
@@ -112,10 +113,10 @@ SHAPES: dict[str, Callable[[Draw], tuple[Floats, Array]]] = {
 def generate(data: DataSpec, seed: int) -> tuple[Floats, Array]:
     """Inputs and targets. Noise scatters a class's points, or a regression's targets."""
     data = data.filled()
-    assert data.samples and data.classes and data.clusters and data.noise is not None
+    samples, classes = cast(int, data.samples), cast(int, data.classes)
     # Drawn a row at a time, so that more samples add points and leave the old ones where they were.
-    u, v = stream(seed, Stream.POINTS).random((data.samples, 2)).T
-    noise = data.noise * stream(seed, Stream.NOISE).standard_normal((data.samples, 2))
-    labels = np.arange(data.samples) % data.classes
-    x, y = SHAPES[data.source](Draw(u, v, labels, data.classes, data.clusters, seed))
+    u, v = stream(seed, Stream.POINTS).random((samples, 2)).T
+    noise = cast(float, data.noise) * stream(seed, Stream.NOISE).standard_normal((samples, 2))
+    labels = np.arange(samples) % classes
+    x, y = SHAPES[data.source](Draw(u, v, labels, classes, cast(int, data.clusters), seed))
     return (x + noise, y) if GENERATORS[data.source].task == "classification" else (x, y + noise[:, 0])

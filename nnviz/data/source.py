@@ -18,9 +18,9 @@ _RECENT = 3
 class Source:
     """Reads a table once and keeps it, so that a replay sees the same rows whatever happens to the file."""
 
-    def __init__(self, data: DataSpec) -> None:
+    def __init__(self, data: DataSpec, table: Table | None = None) -> None:
         self._origin = _origin(data)
-        self._table: Table | None = None
+        self.table = table  # what the file held, if the source is a file
         self._recent: list[tuple[DataSpec, int, Dataset]] = []
 
     def serves(self, data: DataSpec) -> bool:
@@ -44,8 +44,8 @@ class Source:
             return bundled(data, seed)
         path = Path(data.source)
         try:
-            self._table = self._table or read_table(path, self._origin[1])
-            return tabular(self._table, path.name, data, seed)
+            self.table = self.table or read_table(path, self._origin[1])
+            return tabular(self.table, path.name, data, seed)
         except Refusal as refusal:
             raise Refusal(f"{path.name}: {refusal}") from None
 

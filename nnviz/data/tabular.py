@@ -31,16 +31,10 @@ def likely_task(target: Column) -> Task:
     values = target.values[~np.isnan(target.values)]
     distinct = len(np.unique(values))
     like_codes = distinct == 2 or counts_from(0, values) or counts_from(1, values)
-    return (
-        "classification"
-        if like_codes and 2 <= distinct <= min(MAX_CLASSES, len(values) / 2)
-        else "regression"
-    )
+    return "classification" if like_codes and 2 <= distinct <= min(MAX_CLASSES, len(values) / 2) else "regression"
 
 
-def tabular(
-    table: Table, title: str, data: DataSpec, seed: int, standard_test: Array | None = None
-) -> Dataset:
+def tabular(table: Table, title: str, data: DataSpec, seed: int, standard_test: Array | None = None) -> Dataset:
     target = target_column(table, data.target)
     offered = [column for column in table.columns if column.kind != "ignored" and column is not target]
     inputs = [_column(table, name, "data.features") for name in data.features] if data.features else offered
@@ -88,9 +82,7 @@ def tabular(
 def _column(table: Table, name: str, key: str) -> Column:
     column = next((column for column in table.columns if column.name == name.strip()), None)
     if column is None:
-        raise Refusal(
-            f"{key}: there is no column {quoted(name)}. {suggest(name, (c.name for c in table.columns))}"
-        )
+        raise Refusal(f"{key}: there is no column {quoted(name)}. {suggest(name, (c.name for c in table.columns))}")
     if column.kind == "ignored":
         raise Refusal(f"{key}: {quoted(name)} cannot be used: {column.why_ignored}.")
     return column
@@ -99,9 +91,7 @@ def _column(table: Table, name: str, key: str) -> Column:
 def _targets(target: Column, rows: Array, task: Task) -> tuple[Array, tuple[str, ...]]:
     values, what = target.values[rows], f"the target {quoted(target.name)}"
     if task == "classification":
-        return as_classes(
-            np.array(target.categories)[values.astype(int)] if target.categories else values, what
-        )
+        return as_classes(np.array(target.categories)[values.astype(int)] if target.categories else values, what)
     if target.categories:
         raise Refusal(f"data.task: regression needs numbers, but {what} holds text.")
     return values[:, None], ()
@@ -112,9 +102,7 @@ def _features(inputs: list[Column]) -> list[Feature]:
     for position, column in enumerate(inputs):
         is_number = column.kind == "number"
         features += (
-            [Feature(column.name, position)]
-            if is_number
-            else indicators(column.name, position, column.categories)
+            [Feature(column.name, position)] if is_number else indicators(column.name, position, column.categories)
         )
     return features
 

@@ -64,6 +64,7 @@ class Apply:
     """Makes the change at whatever step the run has reached."""
 
     change: Change
+    gesture: object = None  # one object for all the changes of a drag, which are undone together
 
 
 @dataclass(frozen=True, eq=False)

@@ -101,16 +101,20 @@ class Shape:
     def biases(self, vector: Array, layer: int) -> Array:
         return vector[self.bias_span(layer)]
 
+    def layer_sizes(self, vector: Array) -> Array:
+        """The root mean square of each layer's weights."""
+        starts = self._starts[: self.layers + 1]
+        squares = np.add.reduceat(np.square(vector[: self.weight_count], dtype=float), starts[:-1])
+        return np.asarray(np.sqrt(squares / np.diff(starts)))
+
     def has(self, address: Address) -> bool:
         layer, unit, source = address
-        return (
-            0 <= layer < self.layers and unit < self.widths[layer + 1] and (source or 0) < self.widths[layer]
-        )
+        return 0 <= layer < self.layers and unit < self.widths[layer + 1] and (source or 0) < self.widths[layer]
 
     def index(self, address: Address) -> int:
         layer, unit, source = address
         if source is None:
-            return self.bias_span(layer).start + unit
+            return self._starts[self.layers + layer] + unit
         return self._starts[layer] + unit * self.widths[layer] + source
 
     def address(self, index: int) -> Address:

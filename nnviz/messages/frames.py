@@ -28,6 +28,7 @@ class Divergence:
 @dataclass(frozen=True, eq=False)
 class Frame:
     generation: int
+    commands_obeyed: int
     step: int
     epoch: int
     furthest: int

@@ -1,7 +1,7 @@
 """What a view can ask to be told about a run, frame after frame."""
 
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from nnviz.messages.description import Rect, Shape
 from nnviz.messages.results import (
@@ -22,7 +22,8 @@ Inputs = tuple[str, str] | None  # the plane's two inputs, by name; None leaves 
 
 @dataclass(frozen=True)
 class Request(Generic[Result]):
-    pass
+    # Whether the result depends on the data alone, and so stands while the network learns.
+    is_of_the_data: ClassVar[bool] = False
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,8 @@ class Window:
 
     def columns(self, shape: Shape) -> tuple[range, ...]:
         firsts = (*self.firsts, *[0] * len(shape.widths))
-        starts = [
-            max(0, min(first, width - self.most)) for first, width in zip(firsts, shape.widths, strict=False)
-        ]
-        return tuple(
-            range(s, min(s + self.most, width)) for s, width in zip(starts, shape.widths, strict=True)
-        )
+        starts = [max(0, min(first, width - self.most)) for first, width in zip(firsts, shape.widths, strict=False)]
+        return tuple(range(s, min(s + self.most, width)) for s, width in zip(starts, shape.widths, strict=True))
 
 
 @dataclass(frozen=True)
@@ -64,6 +61,7 @@ class TrailsRequest(Request[Trails]):
 
 @dataclass(frozen=True)
 class PointsRequest(Request[Points]):
+    is_of_the_data = True
     inputs: Inputs
 
 

@@ -42,9 +42,7 @@ def first_parameters(shape: Shape, model: ModelSpec, seed: int) -> Floats:
         if given is None:
             continue
         if len(given) != shape.layers:
-            raise Refusal(
-                f"model.{key}: a {shape} network has {shape.layers} layers of {key}, not {len(given)}."
-            )
+            raise Refusal(f"model.{key}: a {shape} network has {shape.layers} layers of {key}, not {len(given)}.")
         for layer, values in enumerate(given):
             wanted = part(vector, layer)
             if (found := _size(values)) != (needed := " × ".join(map(str, wanted.shape))):

@@ -29,9 +29,7 @@ class Objective:
     def gradient(self, x: Tensor, target: Tensor, dropout: Sequence[Tensor] = ()) -> Tensor:
         """Of the batch's loss plus the penalties. It is 0 for a parameter that is not trained."""
         network = self.network
-        network.backward(
-            network.forward(x, dropout), self.loss, target, 1 / x.shape[0] if self.is_mean else 1
-        )
+        network.backward(network.forward(x, dropout), self.loss, target, 1 / x.shape[0] if self.is_mean else 1)
         if self.l2:
             self._penalised_gradient.add_(self._penalised, alpha=self.l2)
         if self.l1:

@@ -31,7 +31,8 @@ class Engine(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._inbox: SimpleQueue[Command] = SimpleQueue()
-        self._generation = 0
+        self._generation = self._commands_sent = 0
+        self._settled_after = -1  # this many commands
         self._is_open = True
         # A timer of 0 fires after the paint events that the frame has caused, and fires when hidden too.
         self._after_painting = QTimer(self, singleShot=True, interval=0)
@@ -41,8 +42,14 @@ class Engine(QObject):
         self._thread.noticed.connect(self._on_notice, Qt.ConnectionType.QueuedConnection)
         self._thread.start()
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether the last frame is the final word on every command so far."""
+        return self._settled_after == self._commands_sent
+
     def send(self, command: Command) -> None:
         self._generation += isinstance(command, NewGeneration)
+        self._commands_sent += 1
         self._inbox.put(command)
 
     def close(self) -> None:
@@ -53,6 +60,7 @@ class Engine(QObject):
     @Slot(object)
     def _on_frame(self, frame: Frame) -> None:
         self._after_painting.start()
+        self._settled_after = frame.commands_obeyed if frame.is_settled else -1
         if self._is_open and frame.generation == self._generation:
             self.frame_ready.emit(frame)
 
@@ -63,4 +71,4 @@ class Engine(QObject):
 
     @Slot()
     def _acknowledge(self) -> None:
-        self.send(Acknowledge())
+        self._inbox.put(Acknowledge())

@@ -34,12 +34,13 @@ class Loop:
         self._inbox, self._send_frame, self._notify = inbox, send_frame, notify
         self._workspace = Workspace()
         self._player, self._observer = Player(self._workspace), Observer(self._workspace)
-        self._generation = 0
+        self._generation = self._commands_obeyed = 0
         self._is_open = True
         self._is_acknowledged = True
         self._has_news = False
         self._frame_due = 0.0
         self._quiet_until = 0.0
+        self._painting_until = 0.0
 
     def run(self) -> None:
         while self._is_open:
@@ -67,11 +68,7 @@ class Loop:
             self._frame()
 
     def _owes_a_frame(self) -> bool:
-        return (
-            self._is_acknowledged
-            and bool(self._workspace.runs)
-            and (self._has_news or self._observer.is_busy)
-        )
+        return self._is_acknowledged and bool(self._workspace.runs) and (self._has_news or self._observer.is_busy)
 
     def _frame_time(self) -> float:
         return self._frame_due if self._player.goal is None else max(self._frame_due, self._quiet_until)
@@ -79,11 +76,13 @@ class Loop:
     def _patience(self) -> float | None:
         """How long there is nothing to do but wait for a command."""
         if self._player.has_work:
-            return 0
+            # Painting needs the GIL. Fighting for it would lengthen the frame and win no steps.
+            return 0 if self._is_acknowledged else max(0, self._painting_until - time.perf_counter())
         return max(0, self._frame_time() - time.perf_counter()) if self._owes_a_frame() else None
 
     def _obey(self, command: Command) -> None:
         player = self._player
+        self._commands_obeyed += not isinstance(command, commands.Acknowledge)
         match command:
             case commands.Acknowledge():
                 self._is_acknowledged = True
@@ -153,9 +152,11 @@ class Loop:
         if run.is_stuck:
             player.pause()
         self._is_acknowledged, self._has_news = False, player.is_moving
+        self._painting_until = time.perf_counter() + FRAME_SECONDS
         self._send_frame(
             Frame(
                 generation=self._generation,
+                commands_obeyed=self._commands_obeyed,
                 step=run.step,
                 epoch=run.trainer.epoch,
                 furthest=run.furthest,

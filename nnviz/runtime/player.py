@@ -76,9 +76,7 @@ class Player:
         run.advance(steps)
         if steps == self._slice_steps:
             spent = time.thread_time() - began
-            self._slice_steps = max(
-                1, min(steps + 1 + steps // 4, int(steps * _SLICE_SECONDS / max(spent, 1e-6)))
-            )
+            self._slice_steps = max(1, min(steps + 1 + steps // 4, int(steps * _SLICE_SECONDS / max(spent, 1e-6))))
         if run.is_stuck or (run.step == end and self.goal is None):
             self.pause()
         elif run.step == self.goal:

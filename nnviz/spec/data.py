@@ -21,15 +21,13 @@ class DataSpec(Spec):
     target: Annotated[str | None, Restarts()] = Field(
         None, description="The column of a table to predict. Default: one named like a target, else the last."
     )
-    task: Annotated[Name[Task] | None, Restarts(), Control("Task", applies=lambda data: data.is_table)] = (
-        Field(None, description="Predict a class or a number. Default: what the targets look like.")
+    task: Annotated[Name[Task] | None, Restarts(), Control("Task", applies=lambda data: data.is_table)] = Field(
+        None, description="Predict a class or a number. Default: what the targets look like."
     )
     noise: Annotated[
         Annotated[Number, Field(ge=0)] | None,
         Control("Noise", Slider(0, 2), applies=lambda data: data.is_generated),
-    ] = Field(
-        None, description="Standard deviation of the scatter in generated data. Default: the generator's."
-    )
+    ] = Field(None, description="Standard deviation of the scatter in generated data. Default: the generator's.")
     classes: Annotated[
         Annotated[Whole, Field(ge=2, le=MAX_CLASSES)] | None,
         Control(

@@ -33,7 +33,8 @@ def restarted(experiment: Experiment, now: Settings, step: int, values: Mapping[
 
     redrawn = any(key in values for key in _DRAWS_THE_WEIGHTS)
     start = experiment.start.updated({"model.weights": None, "model.biases": None} if redrawn else {})
-    kept, carried = [], {}
+    kept: list[Change] = []
+    carried: dict[str, Any] = {}
     for change in experiment.changes:
         if not isinstance(change, LiveChange) or (change.step == 0 and not redrawn):
             kept.append(change)

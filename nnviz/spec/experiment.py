@@ -18,7 +18,7 @@ class Experiment(Settings):
     changes: tuple[Change, ...] = ()
 
     @classmethod
-    def of(cls, start: Settings, changes: Iterable[Change] = ()) -> Self:
+    def of(cls, start: Settings, changes: Iterable[Change] = ()) -> "Experiment":
         """From parts that are known to fit each other, so that a live change costs no walk through the rest."""
         return cls.model_construct(**dict(start), changes=tuple(changes))
 

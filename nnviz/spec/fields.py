@@ -17,9 +17,7 @@ Flag = Annotated[bool, Strict()]
 Number = Annotated[float, Strict(), Field(allow_inf_nan=False, ge=-1e15, le=1e15)]
 
 _T = TypeVar("_T")
-Name = Annotated[
-    _T, BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
-]
+Name = Annotated[_T, BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)]
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,4 @@ def _relative(table: Path, folder: Path) -> str:
 
 def _line_at_fault(text: str, message: str) -> str:
     _, found, place = message.rpartition("(at line ")
-    return (
-        f" The line is {quoted(text.split(chr(10))[int(place.split(',')[0]) - 1].strip())}." if found else ""
-    )
+    return f" The line is {quoted(text.split(chr(10))[int(place.split(',')[0]) - 1].strip())}." if found else ""

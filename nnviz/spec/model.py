@@ -12,9 +12,7 @@ Width = Annotated[Whole, Field(ge=1, le=MAX_UNITS)]
 
 
 class ModelSpec(Spec):
-    kind: Annotated[Name[Literal["mlp"]], Restarts()] = Field(
-        "mlp", description="A network of fully connected layers."
-    )
+    kind: Annotated[Name[Literal["mlp"]], Restarts()] = Field("mlp", description="A network of fully connected layers.")
     hidden: Annotated[tuple[Width, ...], Field(max_length=MAX_LAYERS), Control("Layers")] = Field(
         (4, 2), description=f"The units in each hidden layer: up to {MAX_LAYERS} layers of up to {MAX_UNITS}."
     )
@@ -44,10 +42,8 @@ class ModelSpec(Spec):
     train_biases: Annotated[Flag, Control("Train the biases", rare=True)] = Field(
         True, description="Whether training may move the biases."
     )
-    dtype: Annotated[Name[Literal["float64", "float32"]], Restarts(), Control("Precision", rare=True)] = (
-        Field(
-            "float64", description="The precision of the arithmetic. Large networks train faster in float32."
-        )
+    dtype: Annotated[Name[Literal["float64", "float32"]], Restarts(), Control("Precision", rare=True)] = Field(
+        "float64", description="The precision of the arithmetic. Large networks train faster in float32."
     )
 
     @property

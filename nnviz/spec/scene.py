@@ -5,10 +5,12 @@ from typing import Any, Literal, Self
 from pydantic import Field
 
 from nnviz.spec.address import Address, Neuron
+from nnviz.spec.backprop import BackpropOptions, BackpropViewName
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.fields import Spec
+from nnviz.spec.real_data import RealDataOptions, RealDataViewName
 
-ViewName = Literal["network", "boundary", "weights", "loss"]
+ViewName = Literal["network", "boundary", "weights", "loss"] | BackpropViewName | RealDataViewName
 
 
 class NetworkOptions(Spec):
@@ -76,6 +78,8 @@ class Scene(Spec):
     boundary: BoundaryOptions = BoundaryOptions()
     weights: WeightsOptions = WeightsOptions()
     loss: LossOptions = LossOptions()
+    backprop: BackpropOptions = BackpropOptions()
+    real_data: RealDataOptions = RealDataOptions()
 
     def having(self, **parts: Any) -> Self:
         """With some parts replaced. The parts are specs, so they are valid already."""

@@ -34,26 +34,22 @@ class TrainingSpec(Spec):
     method: Annotated[Name[MethodName], Control("Optimiser")] = Field(
         "sgd", description="The update rule, with torch's default constants. Changing it clears its memory."
     )
-    learning_rate: Annotated[Number, Field(ge=0), Control("Learning rate", Slider(1e-4, 10, log=True))] = (
-        Field(0.03, description="The size of a step.")
+    learning_rate: Annotated[Number, Field(ge=0), Control("Learning rate", Slider(1e-4, 10, log=True))] = Field(
+        0.03, description="The size of a step."
     )
     batch_size: Annotated[
         Name[Literal["all"]] | Annotated[Whole, Field(ge=1)],
         Control("Batch size", Slider(1, 500, log=True, last="all")),
-    ] = Field(
-        10, description="Samples in one step. They are reshuffled every epoch; the last batch may be short."
-    )
+    ] = Field(10, description="Samples in one step. They are reshuffled every epoch; the last batch may be short.")
     momentum: Annotated[
         Number,
         Field(ge=0, le=1),
         Control("Momentum", Slider(0, 0.99), applies=lambda training: training.method in ("sgd", "rmsprop")),
-    ] = Field(
-        0.0, description="The share of its velocity that SGD or RMSprop keeps: v ← momentum × v + gradient."
-    )
+    ] = Field(0.0, description="The share of its velocity that SGD or RMSprop keeps: v ← momentum × v + gradient.")
     nesterov: Annotated[
         Flag,
         Control("Nesterov", applies=lambda training: training.method == "sgd" and training.momentum > 0),
     ] = Field(False, description="SGD looks ahead: it steps along gradient + momentum × v.")
-    decay: Annotated[
-        Number, Field(ge=0), Control("Rate decay", Slider(1e-6, 1, log=True, first=0.0), rare=True)
-    ] = Field(0.0, description="The rate at step t, from 0, is learning rate / (1 + decay × t).")
+    decay: Annotated[Number, Field(ge=0), Control("Rate decay", Slider(1e-6, 1, log=True, first=0.0), rare=True)] = (
+        Field(0.0, description="The rate at step t, from 0, is learning rate / (1 + decay × t).")
+    )

@@ -4,9 +4,10 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QSplitter
 
 from nnviz.messages.commands import Watch
+from nnviz.messages.description import Description
 from nnviz.messages.frames import CURRENT, Frame
 from nnviz.spec.scene import Scene, ViewName
-from nnviz.stage.registry import VIEWS
+from nnviz.stage.registry import ADDONS, VIEWS
 from nnviz.views.theme import Theme
 from nnviz.views.view import View
 
@@ -20,6 +21,8 @@ class Stage(QSplitter):
         self.views: dict[ViewName, View] = {}  # made when first shown
         self._rows: list[list[ViewName]] = []
         self._lines: list[QSplitter] = []
+        self._scene = Scene()
+        self._description: Description | None = None
         # One event may change several requests: they go out together.
         self._asking = QTimer(self, singleShot=True, interval=0)
         self._asking.timeout.connect(self._ask)
@@ -29,14 +32,25 @@ class Stage(QSplitter):
         return [self.views[name] for row in self._rows for name in row]
 
     def show_scene(self, scene: Scene) -> None:
-        if (rows := scene.layout.visible_rows()) != self._rows:
+        self._scene = scene
+        if (rows := self._rows_wanted()) != self._rows:
             self._arrange(rows)
         for view in self.shown:
             view.show_scene(scene)
 
     def show_frame(self, frame: Frame) -> None:
+        if frame.description is not self._description:
+            self._description = frame.description
+            if self._rows_wanted() != self._rows:
+                self.show_scene(self._scene)
         for view in self.shown:
             view.show_frame(frame)
+
+    def _rows_wanted(self) -> list[list[ViewName]]:
+        if (description := self._description) is None:
+            return []
+        rows = [[name for name in row if VIEWS[name].applies(description)] for row in self._scene.layout.visible_rows()]
+        return [row for row in rows if row] or [["loss"]]
 
     def _arrange(self, rows: list[list[ViewName]]) -> None:
         for view in self.shown:
@@ -60,6 +74,7 @@ class Stage(QSplitter):
     def _view(self, name: ViewName) -> View:
         if name not in self.views:
             self.views[name] = view = VIEWS[name](self._theme)
+            view.addons = [addon(view) for host, addon in ADDONS if host == name]
             view.intended.connect(self.intended)
             view.requests_changed.connect(self._asking.start)
         return self.views[name]

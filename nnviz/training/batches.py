@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from nnviz.data.streams import Stream, stream
+from nnviz.messages.arrays import Array
 from nnviz.training.problem import Problem
+from nnviz.training.state import State
 
 # Gathering and slicing many batches at once is far cheaper than one by one; this many values stay in cache.
 _VALUES_AT_ONCE = 100_000
@@ -23,9 +26,7 @@ def epoch_order(seed: int, epoch: int, rows: int) -> Tensor:
     return torch.from_numpy(stream(seed, Stream.BATCHES, epoch).permutation(rows))
 
 
-def batches(
-    problem: Problem, epoch: int, rows_seen: int, most: int = 256
-) -> Iterator[tuple[Tensor, Tensor, int, int]]:
+def batches(problem: Problem, epoch: int, rows_seen: int, most: int = 256) -> Iterator[tuple[Tensor, Tensor, int, int]]:
     """Inputs and targets without end, each with the epoch and rows seen once it has been trained on."""
     x, target = problem.rows("train")
     rows, size = len(x), batch_size(problem)
@@ -36,13 +37,11 @@ def batches(
             yield x, target, epoch, 0
             continue
         order = epoch_order(problem.settings.seed, epoch, rows)[rows_seen : rows_seen + at_once]
-        for pair in zip(
-            x.index_select(0, order).split(size), target.index_select(0, order).split(size), strict=True
-        ):
+        for pair in zip(*(torch.split(part.index_select(0, order), size) for part in (x, target)), strict=True):
             rows_seen += size
             if rows_seen >= rows:
                 epoch, rows_seen = epoch + 1, 0
-            yield *pair, epoch, rows_seen
+            yield pair[0], pair[1], epoch, rows_seen
 
 
 class DropoutMasks:
@@ -52,7 +51,27 @@ class DropoutMasks:
         self._first_seed = int(stream(problem.settings.seed, Stream.DROPOUT).integers(2**32))
         self._generator = torch.Generator()
 
+    @staticmethod
+    def apply_to(problem: Problem) -> bool:
+        return bool(problem.settings.model.dropout and problem.settings.model.hidden)
+
     def at(self, step: int, rows: int) -> list[Tensor]:
         self._generator.manual_seed(self._first_seed + step)
         chance = torch.rand(rows, sum(self._widths), generator=self._generator, dtype=self._dtype)
         return chance.lt_(self._keep).div_(self._keep).split_with_sizes(self._widths, 1)  # type: ignore[return-value]
+
+
+class NextBatch(NamedTuple):
+    rows: Array  # their places among the training rows
+    x: Tensor
+    target: Tensor
+    dropout: list[Tensor]
+
+
+def next_batch(problem: Problem, state: State) -> NextBatch:
+    """What the next step trains on."""
+    x, target, _, _ = next(batches(problem, state.epoch, state.rows_seen, most=1))
+    count = len(problem.dataset.train)
+    order = torch.arange(count) if len(x) == count else epoch_order(problem.settings.seed, state.epoch, count)
+    masks = DropoutMasks(problem).at(state.step, len(x)) if DropoutMasks.apply_to(problem) else []
+    return NextBatch(order[state.rows_seen :][: len(x)].numpy().copy(), x, target, masks)

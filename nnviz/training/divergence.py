@@ -20,9 +20,7 @@ def diagnose(problem: Problem, step: int, best_step: int) -> Divergence:
         cause = "the signed loss has no lowest value: errors cancel, and it falls without end"
         return Divergence(step, best_step, cause, "Use the usual loss", {"objective.loss": None})
     if is_sgd and rate * l2 >= 2:
-        cause = (
-            f"learning rate × L2 penalty is {rate * l2:g}, so the penalty overshoots 0 by more at every step"
-        )
+        cause = f"learning rate × L2 penalty is {rate * l2:g}, so the penalty overshoots 0 by more at every step"
         lower = float(f"{min(lower, 0.1 / l2):.2g}")
     elif reach > _LARGE_INPUT and not settings.data.filled().standardize and settings.data.source != "mnist":
         cause = f"the inputs are not standardised, and {quoted(largest.name)} reaches {reach:,.0f}"

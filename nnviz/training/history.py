@@ -77,6 +77,7 @@ class History:
     def __init__(self, first: Checkpoint) -> None:
         self.scores = Series(5, np.float64, FINEST)
         self._trails: dict[int, Series] = {}
+        self._gradient_sizes: dict[int, Series] = {}
         self._checkpoints = [first]
         self._interval = 256
 
@@ -89,6 +90,12 @@ class History:
             self._trails[born] = Series(size, np.float32, 1 << per_doubling.bit_length() - 1, origin=born)
         return self._trails[born]
 
+    def gradient_sizes(self, born: int, layers: int) -> Series:
+        """The root mean square of each layer's weight gradients, in the update that led to each step."""
+        if born not in self._gradient_sizes:
+            self._gradient_sizes[born] = Series(layers, np.float64, FINEST, origin=born)
+        return self._gradient_sizes[born]
+
     def next_checkpoint(self, after: int) -> int:
         return (after // self._interval + 1) * self._interval
 
@@ -97,9 +104,7 @@ class History:
 
     def keep(self, checkpoint: Checkpoint) -> None:
         self._checkpoints.append(checkpoint)
-        if len(self._checkpoints) > max(
-            2, min(_MOST_CHECKPOINTS, _CHECKPOINT_BYTES // checkpoint.state.nbytes)
-        ):
+        if len(self._checkpoints) > max(2, min(_MOST_CHECKPOINTS, _CHECKPOINT_BYTES // checkpoint.state.nbytes)):
             self._interval *= 2
             self._checkpoints = [kept for kept in self._checkpoints if kept.state.step % self._interval == 0]
 
@@ -111,6 +116,7 @@ class History:
         kept = copy(self)
         kept.scores = self.scores.cut(step)
         kept._trails = {born: series.cut(step) for born, series in self._trails.items() if born < step}
+        kept._gradient_sizes = {b: series.cut(step + 1) for b, series in self._gradient_sizes.items() if b < step}
         kept._checkpoints = self._checkpoints[: self._checkpoints_until(step)]
         return kept
 

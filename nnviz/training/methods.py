@@ -24,10 +24,7 @@ class Method(Protocol):
 
 
 def _zeros(w: Tensor, *names: str) -> Memory:
-    return {
-        name: torch.zeros((), dtype=torch.float32) if name == "count" else torch.zeros_like(w)
-        for name in names
-    }
+    return {name: torch.zeros((), dtype=torch.float32) if name == "count" else torch.zeros_like(w) for name in names}
 
 
 class SGD:

@@ -41,9 +41,7 @@ class Problem:
         self.shape = Shape((len(self.dataset.encode.features), *settings.model.hidden, outputs))
         loss = self._loss(output)
         self.loss = loss_for(loss, output)
-        self.description = Description(
-            self.dataset.summary, self.shape, settings.model.activations, output, loss
-        )
+        self.description = Description(self.dataset.summary, self.shape, settings.model.activations, output, loss)
         self.target_scaling = self.dataset.target_scaling if output == "linear" else Scaling()
         self.rows_per_pass = max(8, PASS_BUDGET // self.shape.size)
 
@@ -96,9 +94,7 @@ class Problem:
         loss = self.settings.objective.loss
         loss = loss or ("cross_entropy" if has_classes and output != "linear" else "squared")
         if loss == "cross_entropy" and output == "linear":
-            raise Refusal(
-                "objective.loss: cross-entropy needs probabilities, from a sigmoid or softmax output."
-            )
+            raise Refusal("objective.loss: cross-entropy needs probabilities, from a sigmoid or softmax output.")
         if loss == "cross_entropy" and not has_classes:
             low, high = self.dataset.summary.target_range
             adds_to_one = np.allclose(self.dataset.train.y.sum(axis=1), 1, rtol=0, atol=1e-6)

@@ -38,9 +38,7 @@ class Run:
         first = Checkpoint(problem.settings, first_state(problem))
         self.history = History(first)
         if not self._restore(first):
-            raise Refusal(
-                "the loss is infinite before the first step: the weights or the inputs are too large."
-            )
+            raise Refusal("the loss is infinite before the first step: the weights or the inputs are too large.")
 
     @property
     def step(self) -> int:
@@ -53,6 +51,10 @@ class Run:
     @property
     def trail(self) -> Series:
         return self.history.trail(self.trainer.born, self.problem.shape.size)
+
+    @property
+    def gradient_sizes(self) -> Series:
+        return self.history.gradient_sizes(self.trainer.born, self.problem.shape.layers)
 
     @property
     def is_stuck(self) -> bool:
@@ -102,9 +104,7 @@ class Run:
             start = Checkpoint(self.problem.settings, self.trainer.state())
         if not child._restore(start):
             raise Refusal("that would make the loss infinite.")
-        child._check(
-            child.problem, experiment.changes[bisect_right(experiment.changes, child.step, key=_STEP) :]
-        )
+        child._check(child.problem, experiment.changes[bisect_right(experiment.changes, child.step, key=_STEP) :])
         return child
 
     @staticmethod
@@ -124,10 +124,15 @@ class Run:
         while (step := self.step) < goal:
             upcoming = bisect_right(changes, step, key=_STEP)
             next_change = changes[upcoming].step if upcoming < len(changes) else math.inf
-            recorded = (self.history.scores.next_due(step), self.trail.next_due(step))
+            recorded = (
+                self.history.scores.next_due(step),
+                self.gradient_sizes.next_due(step),
+            )  # the trail's are among them
             stop = int(min(goal, next_change, self.history.next_checkpoint(step), *recorded))
             if not self.trainer.train(stop - step):
                 return False
+            if stop > (sizes := self.gradient_sizes).last_step and sizes.is_due(stop):
+                sizes.add(stop, self.problem.shape.layer_sizes(self.trainer.network.gradient.numpy()))
             if self.history.wants_checkpoint(stop):
                 self.history.keep(Checkpoint(self.problem.settings, self.trainer.state()))
             if stop == next_change:

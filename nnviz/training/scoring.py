@@ -43,9 +43,7 @@ def score(problem: Problem, objective: Objective, step: int, most_rows: int | No
     test = yield from _part(problem, objective, problem.rows("test", most_rows), len(dataset.test))
     sampled = most_rows if most_rows and most_rows < max(len(dataset.train), len(dataset.test)) else None
     unit = float(np.max(problem.target_scaling.scale)) ** problem.loss.unit_power
-    return Scores(
-        step, train[0] * unit, test[0] * unit, objective.penalty() * unit, train[1], test[1], sampled
-    )
+    return Scores(step, train[0] * unit, test[0] * unit, objective.penalty() * unit, train[1], test[1], sampled)
 
 
 def is_finite(problem: Problem, scores: Scores) -> bool:
@@ -76,14 +74,8 @@ def _part(problem: Problem, objective: Objective, rows: Batch, whole: int) -> Sl
         loss += float(objective.sample_losses(trace, target).sum(dtype=torch.float64))
         if has_classes:
             margins, truth = class_margins(problem, trace).numpy(), target.numpy()
-            is_right = (
-                (margins > 0) == (truth > 0.5)
-                if truth.shape[1] == 1
-                else margins.argmax(1) == truth.argmax(1)
-            )
+            is_right = (margins > 0) == (truth > 0.5) if truth.shape[1] == 1 else margins.argmax(1) == truth.argmax(1)
             right += int(is_right.sum())
     if not count:
         return math.nan, math.nan
-    return loss / count if objective.is_mean else loss * (
-        whole / count
-    ), right / count if has_classes else math.nan
+    return loss / count if objective.is_mean else loss * (whole / count), right / count if has_classes else math.nan

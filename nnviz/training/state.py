@@ -48,9 +48,7 @@ def changed_problem(problem: Problem, change: Change) -> Problem:
 def changed(before: Problem, state: State, change: Change) -> tuple[Problem, State]:
     after = changed_problem(before, change)
     if is_reshaped(before, after):
-        state = replace(
-            state, parameters=_survivors(before, after, state, change), memory={}, born=state.step
-        )
+        state = replace(state, parameters=_survivors(before, after, state, change), memory={}, born=state.step)
     old, new = before.settings, after.settings
     if (old.training.method, old.model.train_biases) != (new.training.method, new.model.train_biases):
         state = replace(state, memory={})

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import torch
 
-from nnviz.messages.arrays import Floats
+from nnviz.messages.arrays import Array, Floats
 from nnviz.training.batches import DropoutMasks, batch_size, batches
 from nnviz.training.methods import METHODS
 from nnviz.training.problem import Problem
@@ -31,11 +31,10 @@ class Trainer:
         self.network = problem.network(state.parameters)
         self.objective = problem.objective(self.network)
         self._method = METHODS[problem.settings.training.method]
-        self._memory = {name: torch.tensor(array) for name, array in state.memory.items()}
-        self._memory = self._memory or self._method.init(self.network.parameters)
+        self.memory = {name: torch.tensor(array) for name, array in state.memory.items()}
+        self.memory = self.memory or self._method.init(self.network.parameters)
         self._batches = batches(problem, state.epoch, state.rows_seen, batches_ahead)
-        model = problem.settings.model
-        self._dropout = DropoutMasks(problem) if model.dropout and model.hidden else None
+        self._dropout = DropoutMasks(problem) if DropoutMasks.apply_to(problem) else None
 
     @repeatable()
     def train(self, steps: int) -> bool:
@@ -43,7 +42,7 @@ class Trainer:
         spec, w, memory, dropout = (
             self.problem.settings.training,
             self.network.parameters,
-            self._memory,
+            self.memory,
             self._dropout,
         )
         gradient_of, update = self.objective.gradient, self._method.step
@@ -62,7 +61,7 @@ class Trainer:
         return math.ceil((rows - self.rows_seen) / size) + (epoch - self.epoch - 1) * math.ceil(rows / size)
 
     def state(self) -> State:
-        memory = {name: tensor.numpy().copy() for name, tensor in self._memory.items()}
+        memory = {name: tensor.numpy().copy() for name, tensor in self.memory.items()}
         parameters = self.network.parameters.numpy().copy()
         return State(self.step, parameters, memory, self.epoch, self.rows_seen, self.born)
 
@@ -70,10 +69,12 @@ class Trainer:
 class Update(NamedTuple):
     gradient: Floats  # of the batch's loss, with the penalties
     after: Floats
+    memory: dict[str, Array]  # the method's, after the step
 
 
 def next_update(problem: Problem, state: State) -> Update:
     """The very step that training takes next, made on a copy."""
     trainer = Trainer(problem, state, batches_ahead=1)
     trainer.train(1)
-    return Update(trainer.network.gradient.numpy(), trainer.network.parameters.numpy())
+    memory = {name: tensor.numpy() for name, tensor in trainer.memory.items()}
+    return Update(trainer.network.gradient.numpy(), trainer.network.parameters.numpy(), memory)

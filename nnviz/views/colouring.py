@@ -16,15 +16,14 @@ _LEVELS = 128
 def _table(theme: Theme, strength: float) -> Array:
     """Every class's colour, at every level from the bare surface up to `strength`."""
     shares = np.linspace(0, strength, _LEVELS)
-    return np.array(
-        [theme.tint(colour, share).rgb() for colour in theme.classes for share in shares], np.uint32
-    )
+    return np.array([theme.tint(colour, share).rgb() for colour in theme.classes for share in shares], np.uint32)
 
 
 def class_pixels(theme: Theme, classes: Array, lead: Floats, strength: float) -> Array:
     """`lead`, from 0 to 1, is how deep each pixel's class colour is."""
     levels = (np.minimum(lead, 1) * (_LEVELS - 1)).astype(np.intp)
-    return _table(theme, strength).take(classes * _LEVELS + levels)
+    pixels: Array = _table(theme, strength).take(classes * _LEVELS + levels)
+    return pixels
 
 
 def signed_pixels(theme: Theme, values: Floats, strength: float) -> Array:
@@ -38,14 +37,10 @@ def signed_target(data: DataSummary, values: Floats) -> Floats:
     return (values - (low + high) / 2) / ((high - low) / 2 or 1.0)
 
 
-def prediction_pixels(
-    theme: Theme, data: DataSummary, outputs: Floats, target: int, strength: float
-) -> Array:
+def prediction_pixels(theme: Theme, data: DataSummary, outputs: Floats, target: int, strength: float) -> Array:
     """The likeliest class, as deep as its lead over the next; or a regression's value."""
     if not data.classes:
-        return signed_pixels(
-            theme, signed_target(data, outputs[..., min(target, outputs.shape[-1] - 1)]), strength
-        )
+        return signed_pixels(theme, signed_target(data, outputs[..., min(target, outputs.shape[-1] - 1)]), strength)
     if outputs.shape[-1] == 1:
         return signed_pixels(theme, 2 * outputs[..., 0] - 1, strength)
     best, second = outputs[..., 0], np.full(outputs.shape[:-1], -np.inf, outputs.dtype)

@@ -13,7 +13,7 @@ class Show:
 
     part: str
     value: Spec
-    gesture: str | None = None  # intents of one gesture are undone together
+    gesture: object = None  # undone together: intents of one drag's object, or of one text in quick succession
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +21,7 @@ class Set:
     """Gives dotted keys new values: while the run goes on, or by restarting it if they define its start."""
 
     values: dict[str, Any]
+    gesture: object = None
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """Loss and accuracy against steps."""
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from nnviz.messages.requests import CurvesRequest, ScoresRequest
 from nnviz.messages.results import Curves, Scores
@@ -19,19 +20,15 @@ _TRAIN_LOSS, _TEST_LOSS, _PENALTY, _TRAIN_ACCURACY, _TEST_ACCURACY = range(5)
 _NAMES = ("Training loss", "Test loss", "Penalty", "Training accuracy", "Test accuracy")
 
 
-class _Pane(QWidget):
+class _Pane:
     """Some of the scores: their curves, over their present values."""
 
     def __init__(self, theme: Theme, name: str, scores: tuple[int, ...], widest: str) -> None:
-        super().__init__()
         self._theme, self._name, self._scores, self._widest = theme, name, scores, widest
         self.shown: list[int] = []
         self.plot, self.legend = CurvePlot(theme, name), Legend(theme)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.plot, 1)
-        column.addWidget(self.legend)
+        self.plot.hide()
+        self.legend.hide()
 
     def show_curves(self, curves: Curves, applies: list[bool], kinds: tuple[Kind, Kind]) -> None:
         theme, track = self._theme, curves.track
@@ -49,11 +46,10 @@ class _Pane(QWidget):
             groups = [Group(theme.pen(styles[score][1], 2), [i], True) for i, score in enumerate(shown)]
             self.plot.show_groups(groups[::-1])
             self.plot.name_axes("step", self._name)
-            self.setVisible(bool(shown))
+            self.plot.setVisible(bool(shown))
+            self.legend.setVisible(bool(shown))
         if shown:
-            self.plot.show_curves(
-                (track.past, kinds), track.steps, track.values[:, shown], kinds, kinds[1] == "linear"
-            )
+            self.plot.show_curves((track.past, kinds), track.steps, track.values[:, shown], kinds, kinds[1] == "linear")
 
 
 class LossView(View):
@@ -67,12 +63,15 @@ class LossView(View):
         self.log_steps.clicked.connect(lambda on: self.choose(log_steps=on))
         self.controls.addWidget(self.log_loss)
         self.controls.addWidget(self.log_steps)
-        self.losses = _Pane(theme, "loss", (_TRAIN_LOSS, _TEST_LOSS, _PENALTY), "0.000888")
+        self.losses = _Pane(theme, "loss", (_TRAIN_LOSS, _TEST_LOSS, _PENALTY), "0.00888")
         self.accuracies = _Pane(theme, "accuracy", (_TRAIN_ACCURACY, _TEST_ACCURACY), "100.0%")
-        self.accuracies.hide()
-        panes = QHBoxLayout()
-        for pane, share in ((self.losses, 5), (self.accuracies, 4)):
-            panes.addWidget(pane, share)
+        self._panes = panes = QGridLayout()
+        panes.setVerticalSpacing(0)
+        panes.setRowStretch(0, 1)
+        panes.setColumnStretch(0, 3)
+        for column, pane in enumerate((self.losses, self.accuracies)):
+            panes.addWidget(pane.plot, 0, column)
+            panes.addWidget(pane.legend, 1, column, Qt.AlignmentFlag.AlignTop)
             pane.plot.pointed.connect(self._show_callout)
         self.body.addLayout(panes, 1)
         self.curves, self.scores = self.subscribe(self._show_curves), self.subscribe(self._show_scores)
@@ -96,6 +95,8 @@ class LossView(View):
         steps: Kind = "log_steps" if options.log_steps else "steps"
         self.losses.show_curves(curves, applies, (steps, "log" if options.log_loss else "linear"))
         self.accuracies.show_curves(curves, applies, (steps, "percent"))
+        if (share := 2 * bool(self.accuracies.shown)) != self._panes.columnStretch(1):
+            self._panes.setColumnStretch(1, share)
         self._show_callout()
 
     def _show_scores(self, scores: Scores) -> None:

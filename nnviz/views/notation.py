@@ -16,22 +16,19 @@ def number(value: float, digits: int = 3) -> str:
     """With that many significant digits, trailing zeros too, so that a changing number keeps its width."""
     if math.isnan(value):
         return "–"
-    if value and not 1e-4 <= abs(value) < 1e6:
+    if value and not 10.0**-digits <= abs(value) < 1e6:
         mantissa, _, exponent = f"{value:.{digits - 2}e}".partition("e")
         text = f"{mantissa}e{int(exponent or 0)}"
     else:
         whole_digits = math.floor(math.log10(abs(float(f"{value:.{digits}g}")))) + 1 if value else 0
-        text = f"{value + 0.0:,.{max(0, digits - whole_digits)}f}"
+        text = f"{value + 0.0:{',' * (whole_digits > 4)}.{max(0, digits - whole_digits)}f}"
     return text.replace("-", "−")
 
 
 def brief(value: float) -> str:
     """For a tick or a legend: 0.5, 20k, 1e−6."""
-    for size, suffix in ((1e9, ""), (1e6, "M"), (1e3, "k")):
-        if abs(value) >= size and suffix and float(f"{value:.3g}") == value and not 1e3 <= abs(value) < 1e4:
-            return brief(value / size) + suffix
-        if abs(value) >= size:
-            break
+    if 1e4 <= abs(value) < 1e9 and float(f"{value:.3g}") == value:
+        return brief(value / 1e3) + "k" if abs(value) < 1e6 else brief(value / 1e6) + "M"
     mantissa, _, exponent = f"{value + 0.0:.8g}".partition("e")
     return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−")
 

@@ -28,6 +28,7 @@ def stylesheet(t: Theme) -> str:
         return f'url("{asset("icons", f"{name}.svg").as_posix()}")'
 
     return f"""
+    QMenuBar, QMenu, QToolTip {{ font-family: "{t.font().family()}"; font-size: {t.font().pixelSize()}px; }}
     QMenuBar {{ background: {t.window}; padding: {px(2)}px {px(6)}px 0; }}
     QMenuBar::item {{ padding: {px(3)}px {px(8)}px; border-radius: {px(5)}px; }}
     QMenu, QComboBox QAbstractItemView {{
@@ -61,9 +62,12 @@ def stylesheet(t: Theme) -> str:
     QPushButton:disabled {{ color: {t.faint}; }}
     QPushButton:focus, QToolButton:focus, QComboBox:focus {{ border-color: {t.muted}; }}
     QLineEdit:focus, QSpinBox:focus {{ background: {t.surface}; border-color: {t.ink}; }}
-    #chip {{ padding: {px(1)}px {px(6)}px; color: {t.muted}; background: transparent; border-color: {t.border}; }}
+    #chip {{ padding: {px(1)}px {px(4)}px; color: {t.muted}; background: transparent; border-color: {t.border}; }}
     #chip:checked {{ color: {t.ink}; background: {t.well}; border-color: {t.ink}; }}
     #segments {{ background: {t.well}; border-radius: {px(6)}px; }}
+    #tabs {{ margin: {px(2)}px {px(8)}px {px(2)}px 0; }}
+    #tabs QPushButton {{ padding: {px(3)}px {px(11)}px; }}
+    #tabs QPushButton:!checked:!hover {{ background: transparent; color: {t.muted}; }}
     #thumbnail {{ background: {t.window}; padding: 0; border: 2px solid transparent; }}
     #thumbnail:hover, #thumbnail:focus {{ border-color: {t.faint}; }}
     #thumbnail:checked {{ border-color: {t.ink}; }}

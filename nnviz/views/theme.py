@@ -32,6 +32,7 @@ class Theme:
     faint: str
     negative: str  # also class 0, whose logit is negative
     positive: str  # also class 1
+    forward: str  # values on their way to the output
     gradient: str
     test: str  # training curves are in ink
     penalty: str
@@ -91,12 +92,14 @@ def _family() -> str:
 
 LIGHT = Theme(
     name="light", window="#eef1f5", surface="#ffffff", well="#e6eaf0", border="#d5dbe4", grid="#ebeef3",
-    ink="#1b2433", muted="#566175", faint="#a9b2c1", negative="#ee7f1b", positive="#1673c9", gradient="#a620d6",
+    ink="#1b2433", muted="#566175", faint="#a9b2c1", negative="#ee7f1b", positive="#1673c9",
+    forward="#0b9488", gradient="#a620d6",
     test="#e0457b", penalty="#8f8418", warning="#c4372b", layers=("#33457e", "#1f8f95", "#55b45f", "#c2b219"),
 )  # fmt: skip
 DARK = Theme(
     name="dark", window="#0d1118", surface="#171c26", well="#262e3c", border="#303949", grid="#232a37",
-    ink="#e9edf4", muted="#a0abbd", faint="#566173", negative="#f79a3e", positive="#45a4f5", gradient="#e07bff",
+    ink="#e9edf4", muted="#a0abbd", faint="#566173", negative="#f79a3e", positive="#45a4f5",
+    forward="#3dd9c4", gradient="#e07bff",
     test="#ff6f9c", penalty="#cdbf4e", warning="#ff7b6e", layers=("#8393e8", "#35c0c4", "#74d37c", "#e8dc55"),
 )  # fmt: skip
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}

@@ -2,11 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, ClassVar, Generic
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
+from nnviz.messages.description import Description
 from nnviz.messages.frames import Frame
 from nnviz.messages.requests import Request, Result
 from nnviz.spec.scene import Scene, ViewName
@@ -47,9 +49,33 @@ class Feed(Generic[Result]):
                 return
 
 
+@dataclass(frozen=True)
+class Arrangement:
+    """A set of views that belong together. Each has a tab at the top of the window."""
+
+    title: str
+    tip: str
+    rows: tuple[tuple[ViewName, ...], ...]
+    applies: Callable[[Description], bool] = lambda description: True
+
+
+class Addon(QObject):
+    """What a feature adds to another's view: feeds, controls, overlays. It is told all that the view is."""
+
+    def __init__(self, view: Any) -> None:
+        super().__init__(view)
+
+    def show_scene(self, scene: Scene) -> None:
+        pass
+
+    def show_frame(self, frame: Frame) -> None:
+        pass
+
+
 class View(QFrame):
     name: ClassVar[ViewName]
     title: ClassVar[str]
+    part: ClassVar[str] = ""  # the Scene's field that holds its options, if not its name
     # Its share of a row's width, and its row's share of the height.
     stretch: ClassVar[tuple[int, int]]
 
@@ -64,13 +90,12 @@ class View(QFrame):
         self.setMinimumSize(theme.px(200), theme.px(130))
         self.theme = theme
         self.scene = Scene()
+        self.addons: list[Addon] = []
         self.feeds: list[Feed[Any]] = []
         self.heading = plain_label(self.title, theme.font(1.12, bold=True))
         self.controls = Flow(theme.px(6), push_after_first=True)
         self.controls.addWidget(self.heading)
-        self._enlarge = icon_button(
-            theme, "arrow-expand", "Fill the window with this view, or go back", flat=True
-        )
+        self._enlarge = icon_button(theme, "arrow-expand", "Fill the window with this view, or go back", flat=True)
         self._enlarge.clicked.connect(self._toggle_enlarged)
         self._enlarge.setIconSize(QSize(theme.px(15), theme.px(15)))
         header = QHBoxLayout()
@@ -81,6 +106,11 @@ class View(QFrame):
         self.body.setSpacing(theme.px(3))
         self.body.addLayout(header)
         self.callout = Callout(theme, self)
+
+    @classmethod
+    def applies(cls, description: Description) -> bool:
+        """A view that has nothing to show for a run is left out of the layout."""
+        return True
 
     def canvases(self) -> list[QWidget]:
         """The widgets on which the pictures are painted."""
@@ -96,14 +126,19 @@ class View(QFrame):
         if is_enlarged != (self.scene.layout.enlarged == self.name):
             self._enlarge.setIcon(self.theme.icon("arrow-collapse" if is_enlarged else "arrow-expand"))
         self.scene = scene
+        for addon in self.addons:
+            addon.show_scene(scene)
 
     def show_frame(self, frame: Frame) -> None:
+        for addon in self.addons:
+            addon.show_frame(frame)
         for feed in self.feeds:
             feed.take(frame)
 
-    def choose(self, gesture: str | None = None, /, **options: Any) -> None:
+    def choose(self, gesture: object = None, /, **options: Any) -> None:
         """Asks for some of this view's options to change."""
-        self.intended.emit(Show(self.name, getattr(self.scene, self.name).but(**options), gesture))
+        part = self.part or self.name
+        self.intended.emit(Show(part, getattr(self.scene, part).but(**options), gesture))
 
     def _toggle_enlarged(self) -> None:
         layout = self.scene.layout

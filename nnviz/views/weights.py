@@ -84,9 +84,7 @@ class WeightsView(View):
             (self._style_plane if self._is_plane else self._style_steps)(trails)
         identity = (track.past, track.steps[0], style)
         if self._is_plane:
-            self.plot.show_curves(
-                identity, track.values[:, 0], track.values[:, 1:], ("linear", "linear"), False
-            )
+            self.plot.show_curves(identity, track.values[:, 0], track.values[:, 1:], ("linear", "linear"), False)
             self.legend.show_values([number(value) for value in track.values[-1]])
         else:
             steps: Kind = "log_steps" if options.log_steps else "steps"
@@ -101,30 +99,20 @@ class WeightsView(View):
         self.up.show_address(trails.description.shape, up)
         self.plot.name_axes(symbol(across), symbol(up))
         self.plot.show_groups([Group(self.theme.pen(self.theme.ink, 1.8), [0], is_tipped=True)])
-        self.legend.show_entries(
-            [Entry(in_words(a).capitalize(), widest_value="−0.0888") for a in (across, up)]
-        )
+        self.legend.show_entries([Entry(in_words(a).capitalize(), widest_value="−0.0888") for a in (across, up)])
 
     def _style_steps(self, trails: Trails) -> None:
         theme, selection, layers = self.theme, self.scene.selection, trails.description.shape.layers
-        choices = {None: "All layers", **{layer: f"Layer {layer + 1}" for layer in range(layers)}}
-        self.layer.show_choices(
-            choices, self.scene.weights.layer if self.scene.weights.layer in choices else None
-        )
-        selected = [
-            i for i, a in enumerate(trails.addresses) if a == selection.parameter or a[:2] == selection.neuron
-        ]
+        choices = {n: "All layers" if n is None else f"Layer {n + 1}" for n in (None, *range(layers))}
+        self.layer.show_choices(choices, self.scene.weights.layer if self.scene.weights.layer in choices else None)
+        selected = [i for i, a in enumerate(trails.addresses) if a == selection.parameter or a[:2] == selection.neuron]
         drawn = sorted({address.layer for address in trails.addresses})
         colours = {layer: theme.layer_colour(layer, layers) for layer in drawn}
         width = 1.4 if len(trails.addresses) > 12 else 2
         groups = [
             Group(
                 theme.pen(theme.tint(colour, 0.35 if selected else 0.9), width),
-                [
-                    i
-                    for i, address in enumerate(trails.addresses)
-                    if address.layer == layer and i not in selected
-                ],
+                [i for i, address in enumerate(trails.addresses) if address.layer == layer and i not in selected],
             )
             for layer, colour in colours.items()
         ]
@@ -133,13 +121,9 @@ class WeightsView(View):
 
         entries = []
         if selected and selection.parameter:
-            entries.append(
-                line_entry(theme, in_words(selection.parameter).capitalize(), theme.ink, "−0.0888")
-            )
+            entries.append(line_entry(theme, in_words(selection.parameter).capitalize(), theme.ink, "−0.0888"))
         elif selected and selection.neuron:
-            entries.append(
-                line_entry(theme, "Layer {}, unit {}".format(*(n + 1 for n in selection.neuron)), theme.ink)
-            )
+            entries.append(line_entry(theme, "Layer {}, unit {}".format(*(n + 1 for n in selection.neuron)), theme.ink))
         if len(colours) > (2 if selected else 4):
             entries.append(ramp_entry(f"Layer {drawn[0] + 1}", f"{drawn[-1] + 1}", list(colours.values())))
         else:
@@ -156,11 +140,7 @@ class WeightsView(View):
             return
         row, curves = nearest[0], (0, 1) if self._is_plane else nearest[1:]
         pairs = [(symbol(trails.addresses[c]), number(trails.track.values[row, c], 4)) for c in curves]
-        hint = (
-            ""
-            if self._is_plane
-            else f"{in_words(trails.addresses[nearest[1]]).capitalize()}. Click to select."
-        )
+        hint = "" if self._is_plane else f"{in_words(trails.addresses[nearest[1]]).capitalize()}. Click to select."
         text = rows(self.theme, f"<b>Step {trails.track.steps[row]:,}</b>", pairs, hint)
         self.callout.show_beside(self.plot, self.plot.in_widget(self.plot.pointer), text)
 

@@ -13,29 +13,31 @@ from nnviz.views.theme import Theme
 class Panel(QFrame):
     intended = Signal(object)
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, is_tall: bool) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.setFixedWidth(theme.px(272))
+        self.setFixedWidth(theme.px(280))
         intend = self.intended.emit
         self._frame: Frame | None = None
-        self.sources, self.columns = Sources(theme, intend), Columns(theme, intend)
+        self.sources, self.columns = Sources(theme, intend, is_tall), Columns(theme, intend)
         self.sections = [
             Section(theme, "Data", ("data",), intend, self.sources, self.columns),
             Section(theme, "Network", ("model",), intend),
             Section(theme, "Training", ("training", "objective"), intend),
         ]
+        if is_tall:
+            self.sections[0].toggle()
         self.rows = {row.key: row for section in self.sections for row in section.rows}
-        content = QWidget(objectName="clear")
+        content = QWidget()
+        content.setObjectName("clear")
         column = QVBoxLayout(content)
         column.setContentsMargins(theme.px(10), theme.px(3), theme.px(9), theme.px(3))
         column.setSpacing(theme.px(14))
         for section in self.sections:
             column.addWidget(section)
         column.addStretch()
-        scroll = QScrollArea(
-            widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff
-        )
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(content)
         scroll.viewport().setObjectName("clear")

@@ -19,7 +19,7 @@ from nnviz.views.widgets.buttons import Choice
 from nnviz.views.widgets.labels import describe, plain_label
 from nnviz.views.widgets.typed import Field
 
-LABEL_WIDTH = 84
+LABEL_WIDTH = 87
 
 
 class Labelled(QWidget):
@@ -45,9 +45,7 @@ class Row(Labelled):
         tip = (field.description or "") + (" Changing it restarts the run." if Settings.restarts(key) else "")
         editor: NumberSlider | QCheckBox | Field | Choice
         if control.slider:
-            editor = NumberSlider(
-                theme, control.label, tip, control.slider, whole=_admits(field.annotation, int)
-            )
+            editor = NumberSlider(theme, control.label, tip, control.slider, whole=_admits(field.annotation, int))
             editor.chosen.connect(self._choose)
             editor.refused.connect(lambda reason: intend(Complain(reason)))
         elif _admits(field.annotation, bool):
@@ -89,21 +87,17 @@ class Row(Labelled):
             editor.show_text(", ".join(map(str, value)))
 
     def _choose(self, value: Any) -> None:
-        if value != self._value or isinstance(self.editor, NumberSlider):
+        if isinstance(self.editor, NumberSlider):
+            self._intend(Set({self.key: value}, self.editor.slider.gesture))
+        elif value != self._value:
             self._intend(Set({self.key: value}))
 
     def _choose_widths(self, text: str) -> None:
         plain = re.sub(r"\s*[x×*]\s*", "x", text.lower()).replace("none", "")
-        terms = [
-            re.fullmatch(r"(\d{1,12})(?:x(\d{1,3}))?", term)
-            for term in re.split(r"[\s,;\[\]-]+", plain)
-            if term
-        ]
+        terms = [re.fullmatch(r"(\d{1,12})(?:x(\d{1,3}))?", term) for term in re.split(r"[\s,;\[\]-]+", plain) if term]
         if not all(terms):
             self._intend(
-                Complain(
-                    f'Layers: {quoted(text)} is not a list of up to {MAX_LAYERS} widths, such as "8, 4".'
-                )
+                Complain(f'Layers: {quoted(text)} is not a list of up to {MAX_LAYERS} widths, such as "8, 4".')
             )
             return
         widths = tuple(int(term[1]) for term in terms if term for _ in range(int(term[2] or 1)))

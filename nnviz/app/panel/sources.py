@@ -17,16 +17,17 @@ from nnviz.views.plotting.strokes import blank, draw_segments, smooth_painter
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import text_button
 
-_ACROSS = 6
+_GRID = 12  # columns, which thumbnails and buttons both divide
 _ABOUT = {
     "iris": "Fisher's 150 irises: three species from four measurements",
     "penguins": "344 Palmer penguins of three species",
     "california": "House values in 20,640 Californian districts",
     "mnist": "70,000 handwritten digits, on a 784-30-10 network",
 }
-# Without these, the first sight of a set would be a network that cannot learn it.
+# What makes the first sight of a set a good one.
 _SUITED: dict[str, dict[str, object]] = {
     "clusters": {"data.standardize": True},
+    "penguins": {"data.features": ("bill_length_mm", "flipper_length_mm")},
     "mnist": {"model.hidden": (30,), "model.activation": "tanh", "model.dtype": "float32"},
 }
 
@@ -52,33 +53,29 @@ def thumbnail(theme: Theme, source: str, side: int, ratio: float) -> QPixmap:
 class Sources(QWidget):
     table_wanted = Signal()
 
-    def __init__(self, theme: Theme, intend: Callable[[Intent], None]) -> None:
+    def __init__(self, theme: Theme, intend: Callable[[Intent], None], is_tall: bool) -> None:
         super().__init__()
         self._intend, self._current = intend, ""
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(theme.px(3))
         self.buttons: dict[str, QPushButton] = {}
-        side = theme.px(34)
+        across, side = (4, theme.px(52)) if is_tall else (6, theme.px(34))
         for place, (source, generator) in enumerate(GENERATORS.items()):
-            self.buttons[source] = button = text_button(
-                "", f"{label(source)} ({generator.task})", checkable=True
-            )
+            self.buttons[source] = button = text_button("", f"{label(source)} ({generator.task})", checkable=True)
             button.setObjectName("thumbnail")
             button.setIcon(QIcon(thumbnail(theme, source, side, self.devicePixelRatioF())))
             button.setIconSize(QSize(side, side))
-            grid.addWidget(button, *divmod(place, _ACROSS))
+            grid.addWidget(button, place // across, place % across * _GRID // across, 1, _GRID // across)
         self.table = text_button("Your own table…", "Train on a CSV file or a spreadsheet", checkable=True)
         self.table.clicked.connect(self._ask_for_a_table)
-        self.buttons |= {
-            source: text_button(label(source), _ABOUT[source], checkable=True) for source in BUNDLED
-        }
+        self.buttons |= {source: text_button(label(source), _ABOUT[source], checkable=True) for source in BUNDLED}
         first_row = grid.rowCount()
         for place, button in enumerate([*(self.buttons[source] for source in BUNDLED), self.table]):
-            row, column = divmod(2 * place, _ACROSS)
-            grid.addWidget(
-                button, first_row + row, column, 1, _ACROSS - column if button is self.table else 2
-            )
+            row, column = divmod(4 * place, _GRID)
+            grid.addWidget(button, first_row + row, column, 1, _GRID - column if button is self.table else 4)
+        for column in range(_GRID):
+            grid.setColumnStretch(column, 1)
         for button in (*self.buttons.values(), self.table):
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         for source, button in self.buttons.items():
@@ -88,9 +85,7 @@ class Sources(QWidget):
         self._current = source
         self._check()
         is_own = source not in self.buttons
-        text = self.fontMetrics().elidedText(
-            title, Qt.TextElideMode.ElideMiddle, int(0.85 * self.table.width())
-        )
+        text = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, int(0.85 * self.table.width()))
         self.table.setText(text.replace("&", "&&") if is_own else "Your own table…")
 
     def _check(self) -> None:

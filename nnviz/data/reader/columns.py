@@ -33,9 +33,7 @@ def read_column(raw: RawColumn, mark: Mark, notes: list[str]) -> Column:
         return _number_column(raw, values, words, unit, notes)
     column = _word_column(raw)
     if count and words and column.kind == "category":
-        notes.append(
-            f"{quoted(raw.name)} is read as categories: besides numbers it has {raw.cite(words[0])}."
-        )
+        notes.append(f"{quoted(raw.name)} is read as categories: besides numbers it has {raw.cite(words[0])}.")
     return column
 
 

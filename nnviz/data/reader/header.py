@@ -16,9 +16,7 @@ def find_header(grid: Grid, shape: Shape, wanted: bool | None, notes: list[str])
     """The header's row, and the first row of data."""
     rows = grid.rows
     top = _below_preamble(grid, shape)
-    surely_data = next(
-        (i for i in range(top, min(len(rows), top + MARGIN)) if _is_data(rows[i], shape)), top + 1
-    )
+    surely_data = next((i for i in range(top, min(len(rows), top + MARGIN)) if _is_data(rows[i], shape)), top + 1)
     above = [i for i in range(top, surely_data) if _could_name(rows[i], shape)]
     if not shape.value_columns:
         above = [i for i in range(min(len(rows), MARGIN)) if not shape.is_sparse(rows[i])][:1]
@@ -107,9 +105,7 @@ def _may_split_decimals(grid: Grid, start: int, shape: Shape) -> bool:
 
 def _counts_columns(rows: list[Row], shape: Shape) -> bool:
     """Whether the first row is 0, 1, 2, ... or a run of years, above numbers of another kind."""
-    first, *rest = (
-        [found.value for cell in shape.value_cells(row) if (found := any_quantity(cell))] for row in rows
-    )
+    first, *rest = ([found.value for cell in shape.value_cells(row) if (found := any_quantity(cell))] for row in rows)
     below = [value for row in rest for value in row]
     if len(first) >= 3 and first == list(range(len(first))):
         return any(not value.is_integer() for value in below)

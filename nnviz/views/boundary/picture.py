@@ -1,5 +1,7 @@
 """Paints the data, and what the network makes of the plane round it."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPixmap
@@ -8,10 +10,10 @@ from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.description import DataSummary, Rect
 from nnviz.messages.results import DecisionMap, Points
 from nnviz.views.colouring import as_image, prediction_pixels, signed_pixels, signed_target
-from nnviz.views.plotting.markers import class_styles, draw_points
+from nnviz.views.plotting.markers import Marker, class_markers, draw_points, value_marker
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Scale
-from nnviz.views.plotting.strokes import blank, draw_path, draw_segments, smooth_painter
+from nnviz.views.plotting.strokes import blank, draw_segments, joined, smooth_painter
 from nnviz.views.theme import Theme
 
 _SHADES = 33
@@ -31,6 +33,10 @@ def curve_colour(theme: Theme, data: DataSummary, output: int, outputs: int) -> 
     return theme.ink if outputs == 1 or not data.classes else theme.classes[output]
 
 
+def curve_marker(theme: Theme, is_test: bool) -> Marker:
+    return class_markers(theme, [theme.test if is_test else theme.positive], is_test)[0]
+
+
 class BoundaryPlot(Plot):
     fit_wanted = Signal()
 
@@ -38,6 +44,7 @@ class BoundaryPlot(Plot):
         super().__init__(theme, "Decision boundary")
         self.box.setMouseEnabled(True, True)
         self.points: Points | None = None
+        self.overlays: list[Callable[[QPainter, Mapping], None]] = []  # painted over the points, under the lines
         self._map: DecisionMap | None = None
         self._image = QImage()
         self._target, self._with_test = 0, True
@@ -79,9 +86,7 @@ class BoundaryPlot(Plot):
         if points is None:
             return
         # A map of other inputs may linger for a frame.
-        is_current = (
-            decision is not None and decision.axes == points.axes and decision.data.name == points.data.name
-        )
+        is_current = decision is not None and decision.axes == points.axes and decision.data.name == points.data.name
         if decision and is_current and not self._image.isNull():
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.drawImage(self._image_box(decision, mapping), self._image)
@@ -89,6 +94,8 @@ class BoundaryPlot(Plot):
         if (key := (points, mapping, self._target, self._with_test)) != self._scattered:
             self._scatter, self._scattered = self._paint_points(points, mapping), key
         painter.drawPixmap(0, 0, self._scatter)
+        for overlay in self.overlays:
+            overlay(painter, mapping)
         if decision and is_current:
             self._draw_lines(painter, decision, mapping)
 
@@ -107,50 +114,40 @@ class BoundaryPlot(Plot):
                 mapping.across(decision.lines[:, ::2]),
                 mapping.down(decision.lines[:, 1::2]),
             )
-            draw_segments(
-                painter, theme.pen(theme.ink, 1.7) if data.classes else theme.pen(theme.muted, 0.8), lines
-            )
+            draw_segments(painter, theme.pen(theme.ink, 1.7) if data.classes else theme.pen(theme.muted, 0.8), lines)
             return
         outputs = decision.outputs[0]
         x = mapping.across(np.linspace(decision.rect.left, decision.rect.right, len(outputs)))
         for output in range(outputs.shape[1]) if data.classes else [min(self._target, outputs.shape[1] - 1)]:
             pen = theme.pen(curve_colour(theme, data, output, outputs.shape[1]), 2.6)
-            draw_path(painter, pen, x, mapping.down(outputs[:, output]))
+            draw_segments(painter, pen, joined(x, mapping.down(outputs[:, output])))
 
     def _paint_points(self, points: Points, mapping: Mapping) -> QPixmap:
         pixmap = blank(mapping.size, mapping.ratio)
         count = len(points.train_x) + len(points.test_x)
-        size = float(
-            np.clip(0.42 * np.sqrt(mapping.width * mapping.height / count), 4, 12 * self.theme.scale)
-        )
-        parts = [(points.test_x, points.test_y, True)] * self._with_test + [
-            (points.train_x, points.train_y, False)
-        ]
+        size = float(np.clip(0.42 * np.sqrt(mapping.width * mapping.height / count), 4, 12 * self.theme.scale))
+        parts = [(points.test_x, points.test_y, True)] * self._with_test + [(points.train_x, points.train_y, False)]
         with smooth_painter(pixmap) as painter:
             for x, y, is_test in parts:
-                up, kinds, styles = self._styled(points.data, x, y, is_test)
+                up, kinds, markers = self._styled(points.data, x, y, is_test)
                 centres = np.column_stack([mapping.across(x[:, 0]), mapping.down(up)])
-                inside = ((centres > -size) & (centres < [mapping.width + size, mapping.height + size])).all(
-                    axis=1
-                )
-                draw_points(painter, self.theme, centres[inside], kinds[inside], styles, size, is_test)
+                inside = ((centres > -size) & (centres < [mapping.width + size, mapping.height + size])).all(axis=1)
+                draw_points(painter, centres[inside], kinds[inside], markers, size)
             painter.setPen(self.theme.pen(self.theme.border))
             painter.drawRect(QRectF(0.5, 0.5, mapping.width - 1, mapping.height - 1))
         return pixmap
 
-    def _styled(
-        self, data: DataSummary, x: Floats, y: Array, is_test: bool
-    ) -> tuple[Floats, Array, list[tuple[int, QColor]]]:
-        """Each point's height and kind, and the kinds' styles."""
+    def _styled(self, data: DataSummary, x: Floats, y: Array, is_test: bool) -> tuple[Floats, Array, list[Marker]]:
+        """Each point's height and kind, and the kinds' markers."""
         if data.classes:
             up = x[:, 1] if x.shape[1] == 2 else y / (len(data.classes) - 1)
-            return up, y, class_styles(self.theme, len(data.classes))
+            return up, y, class_markers(self.theme, self.theme.classes[: len(data.classes)], is_test)
         target = y[:, min(self._target, y.shape[1] - 1)]
         if x.shape[1] == 1:
             return (
                 target,
                 np.zeros(len(x), int),
-                [(0, QColor(self.theme.test if is_test else self.theme.positive))],
+                [curve_marker(self.theme, is_test)],
             )
         kinds = np.rint((signed_target(data, target) + 1) / 2 * (_SHADES - 1)).astype(int)
-        return x[:, 1], kinds, [(0, shade) for shade in shades(self.theme, 1, _SHADES)]
+        return x[:, 1], kinds, [value_marker(self.theme, shade, is_test) for shade in shades(self.theme, 1, _SHADES)]

@@ -2,24 +2,22 @@
 
 from html import escape
 
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from nnviz.messages.description import DataSummary, Input, Rect
+from nnviz.messages.description import Input, Rect
 from nnviz.messages.frames import Frame
 from nnviz.messages.requests import MapRequest, PointsRequest, PredictionRequest
 from nnviz.messages.results import Points, Prediction
 from nnviz.spec.scene import Scene
-from nnviz.views.boundary.picture import BoundaryPlot, map_strength, shades
+from nnviz.views.boundary.picture import BoundaryPlot
+from nnviz.views.boundary.words import ABOUT_THE_SLICE, at_value, held_at, legend_entries
 from nnviz.views.notation import number, output_names, pretty, tooltip
-from nnviz.views.plotting.markers import class_styles, marker_entry
 from nnviz.views.theme import Theme
 from nnviz.views.view import View
 from nnviz.views.widgets.buttons import Choice, icon_button, text_button
 from nnviz.views.widgets.callout import rows
-from nnviz.views.widgets.flow import Flow
 from nnviz.views.widgets.labels import plain_label
-from nnviz.views.widgets.legend import Entry, Legend, line_entry, ramp_entry
+from nnviz.views.widgets.legend import Legend
 
 _MOST_LISTED = 7
 
@@ -29,22 +27,18 @@ class BoundaryView(View):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
-        self.fit = icon_button(
-            theme, "fit-to-screen-outline", "Show all the data again (or double-click the plot)"
-        )
-        self.test_points = text_button(
-            "Test points", "Draw the points that training never sees", checkable=True
-        )
+        self.fit = icon_button(theme, "fit-to-screen-outline", "Show all the data again (or double-click the plot)")
+        self.test_points = text_button("Test points", "Draw the points that training never sees", checkable=True)
         self.target = Choice("Target", "Which target is drawn", characters=2)
         for control in (self.fit, self.target, self.test_points):
             self.controls.addWidget(control)
-        self.across = Choice("Across", "The input on the horizontal axis", characters=11)
-        self.up = Choice("Up", "The input on the vertical axis", characters=11)
+        self.across = Choice("Across", "The input on the horizontal axis", characters=3)
+        self.up = Choice("Up", "The input on the vertical axis", characters=3)
         self._choosers = QWidget()
-        choosers = Flow(theme.px(6))
-        self._choosers.setLayout(choosers)
+        choosers = QHBoxLayout(self._choosers)
+        choosers.setContentsMargins(0, 0, 0, 0)
         for widget in (self.up, plain_label("against", muted=True), self.across):
-            choosers.addWidget(widget)
+            choosers.addWidget(widget, isinstance(widget, Choice))
         self.plot, self.legend = BoundaryPlot(theme), Legend(theme)
         self.held = plain_label(font=theme.font(0.9), muted=True, wrap=True)
         for part in (self._choosers, self.plot, self.legend, self.held):
@@ -93,9 +87,7 @@ class BoundaryView(View):
     def _show_points(self, points: Points) -> None:
         data, axes, options = points.data, points.axes, self.scene.boundary
         target = min(options.target, len(data.targets) - 1)
-        self.heading.setText(
-            self.title if data.classes else "Fitted curve" if len(axes) == 1 else "Fitted surface"
-        )
+        self.heading.setText(self.title if data.classes else "Fitted curve" if len(axes) == 1 else "Fitted surface")
         self.test_points.setVisible(data.test_rows > 0)
         self.target.setVisible(len(data.targets) > 1)
         self.target.show_choices(dict(enumerate(map(pretty, data.targets))), target)
@@ -103,7 +95,7 @@ class BoundaryView(View):
         for chooser, axis in zip((self.across, self.up), axes, strict=False):
             chooser.show_choices({i: pretty(item.name) for i, item in enumerate(data.inputs)}, axis)
         self._show_held([item for i, item in enumerate(data.inputs) if i not in axes])
-        self.legend.show_entries(self._legend(points, target))
+        self.legend.show_entries(legend_entries(self.theme, points, self._outputs, target, options.test_points))
 
         shown = [data.inputs[axis] for axis in axes]
         self.plot.bottom.categories, self.plot.left.categories = (
@@ -116,70 +108,14 @@ class BoundaryView(View):
         self._frame_the_data()
 
     def _show_held(self, held: list[Input]) -> None:
-        values = [
-            f"{pretty(item.name)} = {item.categories[int(item.typical)] if item.categories else number(item.typical)}"
-            for item in held
-        ]
-        listed = ", ".join(values)
-        text = (
-            f"Held at {listed}."
-            if len(listed) < 150
-            else f"The other {len(held):,} inputs are held at their means."
-        )
-        self.held.setText(text)
-        self.held.setToolTip(
-            tooltip(
-                "The map is a slice: inputs that are not on an axis are held at their training mean or commonest "
-                f"category. Points keep their own values, so a right one can seem to lie on the wrong side. {listed[:600]}"
-            )
-        )
+        self.held.setText(held_at(held))
+        self.held.setToolTip(tooltip(ABOUT_THE_SLICE))
         self.held.setVisible(bool(held))
-
-    def _legend(self, points: Points, target: int) -> list[Entry]:
-        theme, data = self.theme, points.data
-        train, test = QColor(theme.muted), QColor(theme.muted)
-        entries = []
-        if data.classes:
-            names = [
-                f"Class {name}" if len(data.classes) == 2 and name.isdigit() else name
-                for name in data.classes
-            ]
-            entries += [
-                marker_entry(theme, n, *style)
-                for n, style in zip(names, class_styles(theme, len(names)), strict=True)
-            ]
-            if len(self._outputs) == 1:
-                entries.append(
-                    ramp_entry(f"{self._outputs[0]}  0", "1", shades(theme, map_strength(data), 3))
-                )
-            else:
-                entries.append(
-                    ramp_entry(
-                        "Tie", "sure", [theme.tint(theme.muted, s) for s in (0.05, map_strength(data))]
-                    )
-                )
-        elif len(points.axes) == 2:
-            low, high = map(number, data.target_range)
-            entries.append(
-                ramp_entry(
-                    f"{pretty(data.targets[target])}  {low}", high, shades(theme, map_strength(data), 3)
-                )
-            )
-        else:
-            train, test = QColor(theme.positive), QColor(theme.test)
-            entries += [line_entry(theme, "Network", theme.ink), marker_entry(theme, "Train", 0, train)]
-        if data.test_rows and self.scene.boundary.test_points:
-            entries.append(marker_entry(theme, "Test", 0, test, is_test=True))
-        if (drawn := len(points.train_x) + len(points.test_x)) < data.train_rows + data.test_rows:
-            entries.append(Entry(f"{drawn:,} of {data.train_rows + data.test_rows:,} points"))
-        return entries
 
     def _frame_the_data(self) -> None:
         if points := self.points.result:
             home, zoom = points.data.extent(points.axes), self.scene.boundary.zoom
-            self.plot.show_rect(
-                Rect(*zoom) if zoom else home, home, points.data.shared_unit and len(points.axes) == 2
-            )
+            self.plot.show_rect(Rect(*zoom) if zoom else home, home, points.data.shared_unit and len(points.axes) == 2)
             self._ask_for_map()
 
     def _remember_zoom(self) -> None:
@@ -189,9 +125,7 @@ class BoundaryView(View):
         if self.points.result:
             options, mapping = self.scene.boundary, self.plot.mapping()
             self.map.ask(
-                MapRequest(
-                    options.inputs, self.plot.visible_rect(), mapping.width / mapping.height, options.target
-                )
+                MapRequest(options.inputs, self.plot.visible_rect(), mapping.width / mapping.height, options.target)
             )
 
     def _ask_for_prediction(self) -> None:
@@ -200,9 +134,7 @@ class BoundaryView(View):
             self.prediction.ask(None)
             self.callout.hide()
         else:
-            self.prediction.ask(
-                PredictionRequest(self.scene.boundary.inputs, self.plot.mapping().place(pointer))
-            )
+            self.prediction.ask(PredictionRequest(self.scene.boundary.inputs, self.plot.mapping().place(pointer)))
 
     def _show_prediction(self, prediction: Prediction) -> None:
         points, pointer = self.points.result, self.plot.pointer
@@ -212,12 +144,10 @@ class BoundaryView(View):
         if len(outputs) > _MOST_LISTED:
             outputs = sorted(outputs, key=lambda pair: -pair[1])[:_MOST_LISTED]
         place = ", ".join(
-            _place(points.data, axis, at) for axis, at in zip(points.axes, prediction.at, strict=False)
+            at_value(points.data.inputs[axis], at) for axis, at in zip(points.axes, prediction.at, strict=False)
         )
         form = "{:.3f}".format if points.data.classes else lambda value: number(value, 4)
-        text = rows(
-            self.theme, escape(place), [(escape(name), f"<b>{form(value)}</b>") for name, value in outputs]
-        )
+        text = rows(self.theme, escape(place), [(escape(name), f"<b>{form(value)}</b>") for name, value in outputs])
         self.callout.show_beside(self.plot, self.plot.in_widget(pointer), text)
 
     def _choose_axis(self, position: int, axis: int) -> None:
@@ -227,11 +157,3 @@ class BoundaryView(View):
                 axes.reverse()
             axes[position] = axis
             self.choose(inputs=[points.data.inputs[each].name for each in axes], zoom=None)
-
-
-def _place(data: DataSummary, axis: int, at: float) -> str:
-    item = data.inputs[axis]
-    value = (
-        item.categories[min(max(0, round(at)), len(item.categories) - 1)] if item.categories else number(at)
-    )
-    return f"{pretty(item.name)} = {value}"

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from nnviz.messages.arrays import Floats
@@ -13,7 +13,7 @@ from nnviz.views.network.geometry import Geometry, Remove, Resize, Target
 from nnviz.views.network.lettering import lettering
 from nnviz.views.network.pulses import Pulses
 from nnviz.views.network.tiles import Tiles
-from nnviz.views.network.wires import Wires, flat_pen, widest_wire, wire_pen
+from nnviz.views.network.wires import BiasBars, Wires, flat_pen, widest_wire, wire_pen
 from nnviz.views.plotting.scales import steady
 from nnviz.views.theme import Theme
 
@@ -39,8 +39,8 @@ class Canvas(QWidget):
         self._weights: Floats = np.empty(0)
         self._biases: Floats = np.empty(0)
         self._arranged: object = None
-        self._pulse_timer = QTimer(self, singleShot=True, interval=_PULSE_MS)
-        self._pulse_timer.timeout.connect(self.update)
+        self._next_paint = QTimer(self, singleShot=True, interval=_PULSE_MS)
+        self._next_paint.timeout.connect(self.update)
 
     def show_parameters(self, parameters: Parameters, is_playing: bool) -> None:
         has_stepped = self.parameters is not None and parameters.step > self.parameters.step
@@ -48,11 +48,9 @@ class Canvas(QWidget):
         self._arrange()
         self._weights, self._biases = _flat([block.values for block in parameters.layers])
         sizes = np.sort(np.abs(self._weights))
-        self.weight_limit = steady(self.weight_limit, float(sizes[int(0.9 * len(sizes))]), slack=4)
-        self.bias_limit = steady(self.bias_limit, max(0.8, float(np.abs(self._biases).max())), slack=4)
-        self.pulses.show_gradients(
-            *_flat([block.gradients for block in parameters.layers]), is_playing, has_stepped
-        )
+        self.weight_limit = steady(self.weight_limit, float(sizes[int(0.9 * len(sizes))]), slack=3)
+        self.bias_limit = steady(self.bias_limit, max(0.8, float(np.abs(self._biases).max())), slack=3)
+        self.pulses.show_gradients(*_flat([block.gradients for block in parameters.layers]), is_playing, has_stepped)
         self.update()
 
     def show_maps(self, maps: UnitMaps) -> None:
@@ -71,29 +69,22 @@ class Canvas(QWidget):
             if (geometry := self.layout_of) is None:
                 painter.fillRect(self.rect(), QColor(self.theme.surface))
                 return
-            painter.drawPixmap(0, 0, self._lettering)
-            painter.setRenderHints(
-                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-            )
-            if self.options.edges == "gradients":
-                self._wires.draw_bare(painter)
-            else:
-                self._wires.draw_weights(painter, self._weights, self.weight_limit)
-            marked = [
-                t
-                for t in (self.selection.parameter, self.selection.neuron, self.hovered)
-                if geometry.shows(t)
-            ]
+            weights = None if self.options.edges == "gradients" else self._weights
+            if not self._wires.paint(weights, self.weight_limit, is_hurried=self.pulses.is_playing):
+                self._next_paint.start()
+            painter.drawPixmap(0, 0, self._wires.backdrop)
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+            marked = [t for t in (self.selection.parameter, self.selection.neuron, self.hovered) if geometry.shows(t)]
             for target in marked:
                 if isinstance(target, Address) and target.input is not None:
                     self._mark_edge(painter, geometry, target)
             if self.options.edges != "weights":
                 self.pulses.draw(painter, geometry)
-                self._wires.draw_bias_gradients(painter, self.pulses.biases, self.pulses.limit)
+                self._bars.draw_bias_gradients(painter, self.pulses.biases, self.pulses.limit)
                 if self.pulses.are_moving:
-                    self._pulse_timer.start()
+                    self._next_paint.start()
             self._tiles.draw(painter)
-            self._wires.draw_biases(painter, self._biases, self.bias_limit)
+            self._bars.draw_biases(painter, self._biases, self.bias_limit)
             for target in marked:
                 self._mark_part(painter, geometry, target)
 
@@ -104,11 +95,9 @@ class Canvas(QWidget):
         if (key := (self.size(), ratio, parameters.description, parameters.columns)) == self._arranged:
             return
         self._arranged = key
-        self.layout_of = geometry = Geometry(
-            self.theme, self.size(), parameters.description, parameters.columns
-        )
-        self._lettering: QPixmap = lettering(geometry, ratio)
-        self._wires: Wires = Wires(geometry)
+        self.layout_of = geometry = Geometry(self.theme, self.size(), parameters.description, parameters.columns)
+        self._wires: Wires = Wires(geometry, lettering(geometry, ratio))
+        self._bars: BiasBars = BiasBars(geometry)
         self._tiles: Tiles = Tiles(geometry, ratio)
         if self._maps:
             self._tiles.show_maps(self._maps)
@@ -137,17 +126,11 @@ class Canvas(QWidget):
                 if target is self.hovered and geometry.is_hidden(neuron):
                     badge = geometry.badge(neuron)
                     painter.setPen(Qt.PenStyle.NoPen)
-                    painter.setBrush(
-                        QColor(self.theme.warning if isinstance(target, Remove) else self.theme.ink)
-                    )
+                    painter.setBrush(QColor(self.theme.warning if isinstance(target, Remove) else self.theme.ink))
                     painter.drawEllipse(badge)
-                    self.theme.icon("close", self.theme.surface).paint(
-                        painter, badge.adjusted(2, 2, -2, -2).toRect()
-                    )
+                    self.theme.icon("close", self.theme.surface).paint(painter, badge.adjusted(2, 2, -2, -2).toRect())
 
 
 def _flat(blocks: list[Floats]) -> tuple[Floats, Floats]:
     """In the order of the geometry's edges, and of its neurons."""
-    return np.concatenate([block[:, 1:].ravel() for block in blocks]), np.concatenate(
-        [block[:, 0] for block in blocks]
-    )
+    return np.concatenate([block[:, 1:].ravel() for block in blocks]), np.concatenate([block[:, 0] for block in blocks])

@@ -44,15 +44,11 @@ def most_units(theme: Theme, height: int) -> int:
 class Geometry:
     """Neurons are listed column by column, and edges layer by layer in the order of the weight matrices."""
 
-    def __init__(
-        self, theme: Theme, size: QSize, description: Description, columns: tuple[range, ...]
-    ) -> None:
+    def __init__(self, theme: Theme, size: QSize, description: Description, columns: tuple[range, ...]) -> None:
         self.theme, self.size, self.description, self.columns = theme, size, description, columns
         self.input_names = [pretty(description.data.features[unit]) for unit in columns[0]]
         self.output_names = [output_names(description)[unit] for unit in columns[-1]]
-        self.is_elided = [
-            len(units) < width for units, width in zip(columns, description.shape.widths, strict=True)
-        ]
+        self.is_elided = [len(units) < width for units, width in zip(columns, description.shape.widths, strict=True)]
         advance = QFontMetrics(theme.font()).horizontalAdvance
         self.margins = [
             min(max(map(advance, names)) + theme.px(8), int(size.width() * share))
@@ -62,9 +58,7 @@ class Geometry:
         width = size.width() - sum(self.margins)
         height = size.height() - self.top - (theme.px(_FOOTER) if any(self.is_elided) else 0)
         tallest = max(map(len, columns))
-        self.side = 2 * int(
-            max(4, min(0.72 * height / tallest, 0.52 * width / len(columns), theme.px(76)) / 2)
-        )
+        self.side = 2 * int(max(4, min(0.72 * height / tallest, 0.52 * width / len(columns), theme.px(76)) / 2))
         self.bar = max(3, round(self.side / 9))
         self.spacing = min((width - self.side) / (len(columns) - 1), theme.px(330))
         left = self.margins[0] + (width - self.spacing * (len(columns) - 1)) / 2
@@ -137,9 +131,7 @@ class Geometry:
         if point.y() < self.top - self.theme.px(3):
             return next((button for button in self.buttons() if self.button(button).contains(point)), None)
         at = np.array([point.x(), point.y()])
-        neuron = self.neurons[
-            int(np.abs(self.centres + np.array([0, self.bar / 2]) - at).max(axis=1).argmin())
-        ]
+        neuron = self.neurons[int(np.abs(self.centres + np.array([0, self.bar / 2]) - at).max(axis=1).argmin())]
         if self.is_hidden(neuron) and self.badge(neuron).contains(point):
             return Remove(neuron)
         if neuron.layer >= 0 and self.bias(neuron).adjusted(0, -3, 0, 4).contains(point):

@@ -33,10 +33,9 @@ class Handling(QObject):
         super().__init__(canvas)
         self._canvas, self._intend = canvas, intend
         self.pointer: QPointF | None = None
-        self._pressed: tuple[Target | None, QPointF, float, float] | None = (
-            None  # with the value and the scale then
-        )
+        self._pressed: tuple[Target | None, QPointF, float, float] | None = None  # with the value and the scale then
         self._is_dragging = False
+        self._gesture = object()
         self._wheel = 0
         self._typed_into = Address(0, 0)
         self.field = Field(canvas)
@@ -114,9 +113,7 @@ class Handling(QObject):
         ):
             self._remove(selection.neuron)
         elif (
-            key in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-            and selection.parameter
-            and geometry.shows(selection.parameter)
+            key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and selection.parameter and geometry.shows(selection.parameter)
         ):
             self._type_into(selection.parameter, geometry.tile(Neuron(*selection.parameter[:2])).center())
 
@@ -125,11 +122,7 @@ class Handling(QObject):
         target = canvas.layout_of.target_at(position) if canvas.layout_of and position is not None else None
         if (type(target), target) != (type(canvas.hovered), canvas.hovered):
             canvas.hovered = target
-            cursor = (
-                Qt.CursorShape.SizeVerCursor
-                if isinstance(target, Address)
-                else Qt.CursorShape.PointingHandCursor
-            )
+            cursor = Qt.CursorShape.SizeVerCursor if isinstance(target, Address) else Qt.CursorShape.PointingHandCursor
             canvas.setCursor(Qt.CursorShape.ArrowCursor if target is None else cursor)
             canvas.update()
         self.pointed.emit()
@@ -147,7 +140,7 @@ class Handling(QObject):
 
     def _drag(self, address: Address, rise: float, start: float, limit: float) -> None:
         if not self._is_dragging and abs(rise) >= QApplication.startDragDistance() / 2:
-            self._is_dragging = True
+            self._is_dragging, self._gesture = True, object()
             self._click(address)
         if self._is_dragging:
             self._set(address, float(f"{start + limit * rise / self._canvas.theme.px(_DRAG_PIXELS):.4g}"))
@@ -183,7 +176,7 @@ class Handling(QObject):
 
     def _operate(self, **change: object) -> None:
         try:
-            self._intend(Apply(LiveChange.read({"step": 0, **change})))
+            self._intend(Apply(LiveChange.read({"step": 0, **change}), self._gesture if self._is_dragging else None))
         except Refusal as refusal:
             self._intend(Complain(str(refusal)))
 
@@ -208,8 +201,6 @@ class Handling(QObject):
             menu.addAction("Remove this layer", partial(self._operate, remove={"layer": layer}))
             activations = menu.addMenu("This layer's activation")
             for name in ModelSpec.choices("activation"):
-                names = [
-                    name if i == layer else old for i, old in enumerate(geometry.description.activations)
-                ]
+                names = [name if i == layer else old for i, old in enumerate(geometry.description.activations)]
                 activations.addAction(label(name), partial(self._intend, Set({"model.activation": names})))
         menu.popup(event.globalPos())

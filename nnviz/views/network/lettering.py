@@ -35,9 +35,7 @@ def lettering(geometry: Geometry, ratio: float) -> QPixmap:
         for button in geometry.buttons():
             box = geometry.button(button)
             painter.drawRoundedRect(box, theme.px(5), theme.px(5))
-            theme.icon("plus" if button.by > 0 else "minus").paint(
-                painter, box.adjusted(2, 2, -2, -2).toRect()
-            )
+            theme.icon("plus" if button.by > 0 else "minus").paint(painter, box.adjusted(2, 2, -2, -2).toRect())
         for neuron in geometry.neurons[geometry.first_biased :]:
             painter.drawRect(geometry.bias(neuron))
     return pixmap

@@ -15,9 +15,7 @@ from nnviz.views.plotting.strokes import blank, draw_sprites, smooth_painter
 from nnviz.views.theme import Theme
 
 _CROSSING_SECONDS = 1.0
-_AT_REST = (
-    0.42  # how far along its edge a pulse stands when nothing moves: off-centre, where fewer edges cross
-)
+_AT_REST = 0.42  # how far along its edge a pulse stands when nothing moves: off-centre, where fewer edges cross
 _LENGTH = 3.4  # in heads
 
 
@@ -42,7 +40,7 @@ def _comet(colour: str, head: int) -> QPixmap:
 
 
 def widest_pulse(geometry: Geometry) -> int:
-    return round(min(2 * widest_wire(geometry) + 3 * geometry.theme.scale, geometry.theme.px(14)))
+    return round(min(2 * widest_wire(geometry) + 5 * geometry.theme.scale, geometry.theme.px(15)))
 
 
 def draw_legend_pulse(painter: QPainter, box: QRectF, theme: Theme, head: int) -> None:
@@ -64,7 +62,7 @@ class Pulses:
         self.biases: Floats = np.empty(0)
         self._latest_biases: Floats = np.empty(0)
         self._set_out: float | None = None
-        self._is_playing = False
+        self.is_playing = False
 
     @property
     def are_moving(self) -> bool:
@@ -73,18 +71,18 @@ class Pulses:
     def show_gradients(self, weights: Floats, biases: Floats, is_playing: bool, has_stepped: bool) -> None:
         self._latest, self._latest_biases = weights, biases
         if (
-            not (is_playing and self._is_playing)
+            not (is_playing and self.is_playing)
             or self._sizes.shape != weights.shape
             or self.biases.shape != biases.shape
         ):
             self._load()
-        if has_stepped and not is_playing and not self._is_playing:
+        if has_stepped and not is_playing and not self.is_playing:
             self._set_out = time.perf_counter()
         self.set_playing(is_playing)
 
     def set_playing(self, is_playing: bool) -> None:
-        if is_playing != self._is_playing:
-            self._is_playing = is_playing
+        if is_playing != self.is_playing:
+            self.is_playing = is_playing
             self._set_out = time.perf_counter() - _AT_REST * _CROSSING_SECONDS if is_playing else None
             self._load()
 
@@ -103,7 +101,7 @@ class Pulses:
         if self._set_out is None:
             return _AT_REST
         along = (time.perf_counter() - self._set_out) / _CROSSING_SECONDS
-        if not self._is_playing and along >= _AT_REST:
+        if not self.is_playing and along >= _AT_REST:
             self._set_out = None
             return _AT_REST
         if along >= 1:
@@ -114,4 +112,4 @@ class Pulses:
     def _load(self) -> None:
         self._sizes, self.biases = np.abs(self._latest), self._latest_biases
         if self._sizes.size:
-            self.limit = steady(self.limit, float(self._sizes.max()), slack=12)
+            self.limit = steady(self.limit, float(self._sizes.max()), slack=5)

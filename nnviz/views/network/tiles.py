@@ -18,8 +18,12 @@ def sheet_of(theme: Theme, maps: UnitMaps) -> QPixmap:
     """The maps in one column, the first at the bottom."""
     data, shape = maps.description.data, maps.description.shape
     values = maps.values
-    # A bounded unit keeps the scale ±1. An unbounded one is scaled to its own peak once it passes that.
-    shares = values / np.maximum(1, np.abs(values).max(axis=(1, 2), keepdims=True))
+    # A bounded unit keeps the scale ±1. An unbounded one has its own, which a far corner may exceed.
+    sizes = np.abs(values)
+    reach = np.minimum(
+        sizes.max(axis=(1, 2)), (2.5 if values.shape[1] > 1 else np.inf) * (sizes.mean(axis=(1, 2)) + 1e-9)
+    )
+    shares = values / np.maximum(1, reach)[:, None, None]
     outputs = [unit for layer, unit in maps.neurons if layer == shape.layers - 1]
     last = slice(len(values) - len(outputs), None)
     are_class_scores = bool(data.classes) and shape.widths[-1] > 1
@@ -40,7 +44,7 @@ def _under_the_curve(shares: Array) -> Array:
     side = shares.shape[2]
     heights = (np.arange(side)[:, None] - (side - 1) / 2) * np.sign(shares)
     covered: Array = (0.42 * side * np.minimum(np.abs(shares), 1) - heights + 0.5).clip(0, 1) * (heights > 0)
-    return covered * (shares != 0)
+    return np.where(shares != 0, covered, 0)
 
 
 def _frame(theme: Theme, side: int, ratio: float) -> QPixmap:
@@ -84,7 +88,5 @@ class Tiles:
             side = self._sheet.width()
             tops = side * np.arange(len(centres))[::-1]
             draw_sprites(painter, self._sheet, centres, (0, tops, side, side), self._geometry.side / side)
-        draw_sprites(
-            painter, self._frame, centres, (0, 0, self._frame.width(), self._frame.height()), 1 / self._ratio
-        )
+        draw_sprites(painter, self._frame, centres, (0, 0, self._frame.width(), self._frame.height()), 1 / self._ratio)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -34,9 +34,7 @@ class NetworkView(View):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
         self.fewer_layers = icon_button(theme, "minus", "Remove the last hidden layer", size=15)
-        self.more_layers = icon_button(
-            theme, "plus", "Add a hidden layer. Right-click the drawing for more.", size=15
-        )
+        self.more_layers = icon_button(theme, "plus", "Add a hidden layer. Right-click the drawing for more.", size=15)
         self.layer_count = plain_label(muted=True)
         self.edges = Segments(
             [
@@ -58,9 +56,7 @@ class NetworkView(View):
         self.body.addWidget(self.legend)
         self.handling = Handling(self.canvas, self.intended.emit)
 
-        self.fewer_layers.clicked.connect(
-            lambda: self.intended.emit(Set({"model.hidden": self._hidden[:-1]}))
-        )
+        self.fewer_layers.clicked.connect(lambda: self.intended.emit(Set({"model.hidden": self._hidden[:-1]})))
         self.more_layers.clicked.connect(
             lambda: self.intended.emit(Set({"model.hidden": self._hidden + (self._hidden[-1:] or (4,))}))
         )
@@ -108,9 +104,7 @@ class NetworkView(View):
 
     def _scroll(self, column: int, by: int) -> None:
         if parameters := self.canvas.parameters:
-            self._firsts = tuple(
-                units.start + by * (i == column) for i, units in enumerate(parameters.columns)
-            )
+            self._firsts = tuple(units.start + by * (i == column) for i, units in enumerate(parameters.columns))
             self._ask()
 
     def _show_parameters(self, parameters: Parameters) -> None:
@@ -139,9 +133,7 @@ class NetworkView(View):
         self._scales, entries = scales, []
         if edges != "gradients":
             width = widest_wire(geometry) / theme.scale
-            entries.append(
-                line_entry(theme, f"Weight {brief(-canvas.weight_limit)}", theme.negative, width=width)
-            )
+            entries.append(line_entry(theme, f"Weight {brief(-canvas.weight_limit)}", theme.negative, width=width))
             entries.append(line_entry(theme, f"+{brief(canvas.weight_limit)}", theme.positive, width=width))
         colours = [theme.tint(colour, 1) for colour in (theme.negative, theme.surface, theme.positive)]
         entries.append(ramp_entry("Unit −", "+", colours))
@@ -149,9 +141,7 @@ class NetworkView(View):
         if edges != "weights":
             head = widest_pulse(geometry)
             swatch = partial(draw_legend_pulse, theme=theme, head=head)
-            entries.append(
-                Entry(f"Gradient {brief(canvas.pulses.limit)}", swatch, head, 3 * head / theme.scale)
-            )
+            entries.append(Entry(f"Gradient {brief(canvas.pulses.limit)}", swatch, head, 3 * head / theme.scale))
         self.legend.show_entries(entries)
 
     def _show_close_up(self, maps: UnitMaps) -> None:
@@ -161,16 +151,12 @@ class NetworkView(View):
         canvas, pointer = self.canvas, self.handling.pointer
         target, geometry, parameters = canvas.hovered, canvas.layout_of, canvas.parameters
         self.close_up.ask(
-            UnitMapsRequest(self.scene.boundary.inputs, target, _CLOSE_UP_CELLS)
-            if isinstance(target, Neuron)
-            else None
+            UnitMapsRequest(self.scene.boundary.inputs, target, _CLOSE_UP_CELLS) if isinstance(target, Neuron) else None
         )
         if pointer is None or geometry is None or parameters is None or not geometry.shows(target):
             self.callout.hide()
         elif isinstance(target, Address):
-            self.callout.show_beside(
-                canvas, pointer.toPoint(), about_parameter(self.theme, parameters, target)
-            )
+            self.callout.show_beside(canvas, pointer.toPoint(), about_parameter(self.theme, parameters, target))
         elif isinstance(target, Remove):
             self.callout.show_beside(canvas, geometry.tile(target.neuron).toRect(), "Remove this unit")
         elif isinstance(target, Resize):

@@ -1,15 +1,20 @@
 """Weights as lines and biases as bars: the colour is the sign, and the thickness or length the size."""
 
-import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+import math
+from collections import deque
+from itertools import accumulate, pairwise
 
-from nnviz.messages.arrays import Floats
+import numpy as np
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+
+from nnviz.messages.arrays import Array, Floats
 from nnviz.views.network.geometry import Geometry
-from nnviz.views.plotting.strokes import draw_segments
+from nnviz.views.plotting.strokes import draw_segments, smooth_painter
 from nnviz.views.theme import Theme
 
 _LEVELS = 12
+_EDGES_A_FRAME = 100
 
 
 def flat_pen(colour: QColor | str, width: float) -> QPen:
@@ -28,27 +33,52 @@ def wire_pen(theme: Theme, share: float, widest: float) -> QPen:
 
 
 class Wires:
-    def __init__(self, geometry: Geometry) -> None:
+    """Wide lines are the dearest thing in a frame, so they are kept in a pixmap and repainted a layer at a time."""
+
+    def __init__(self, geometry: Geometry, lettering: QPixmap) -> None:
         self._geometry, theme = geometry, geometry.theme
         # Weak weights first, so that strong ones lie on top; negative before positive.
         shares = [sign * level / _LEVELS for level in range(_LEVELS + 1) for sign in (-1, 1)]
-        self._pens = [wire_pen(theme, share, widest_wire(geometry)) for share in shares]
-        self._bare = flat_pen(theme.border, 1)
+        self._pens = [flat_pen(theme.border, 1), *(wire_pen(theme, s, widest_wire(geometry)) for s in shares)]
+        self._lettering, self.backdrop = lettering, lettering.copy()
+        ends = [0, *accumulate(len(sources) * len(units) for sources, units in pairwise(geometry.columns))]
+        self._turns = deque((layer, slice(*span)) for layer, span in enumerate(pairwise(ends)))
+        self._painted = np.full(len(geometry.edges), -1)
+
+    def paint(self, weights: Floats | None, limit: float, is_hurried: bool) -> bool:
+        """Bare lines, if no weights are given. In a hurry some layers may wait a frame, and this returns False."""
+        pens = np.zeros_like(self._painted)
+        if weights is not None:
+            levels = np.ceil(np.minimum(np.abs(weights) / limit, 1) * _LEVELS - 0.2).astype(int)
+            pens = 1 + 2 * levels + (weights > 0)
+        allowance = _EDGES_A_FRAME if is_hurried and self._painted.min() >= 0 else math.inf
+        for _ in range(len(self._turns)):
+            layer, span = self._turns[0]
+            if not np.array_equal(pens[span], self._painted[span]):
+                if allowance <= 0:
+                    return False
+                self._paint_layer(layer, self._geometry.edges[span], pens[span])
+                self._painted[span], allowance = pens[span], allowance - len(pens[span])
+            self._turns.rotate(-1)
+        return True
+
+    def _paint_layer(self, layer: int, edges: Floats, pens: Array) -> None:
+        left, right = self._geometry.xs[layer : layer + 2]
+        edges, start = edges[pens.argsort(kind="stable")], 0
+        with smooth_painter(self.backdrop) as painter:
+            painter.setClipRect(QRect(left, 0, right - left, self._geometry.size.height()))
+            painter.drawPixmap(0, 0, self._lettering)
+            for pen, count in zip(self._pens, np.bincount(pens).tolist(), strict=False):
+                draw_segments(painter, pen, edges[start : start + count])
+                start += count
+
+
+class BiasBars:
+    def __init__(self, geometry: Geometry) -> None:
+        self._geometry, theme = geometry, geometry.theme
         self._bar_pens = [flat_pen(colour, geometry.bar) for colour in (theme.negative, theme.positive)]
-        self._bar_middles = geometry.centres[geometry.first_biased :] + np.array(
-            [0, (geometry.side + geometry.bar) / 2 + 2]
-        )
-
-    def draw_bare(self, painter: QPainter) -> None:
-        draw_segments(painter, self._bare, self._geometry.edges)
-
-    def draw_weights(self, painter: QPainter, weights: Floats, limit: float) -> None:
-        levels = np.ceil(np.minimum(np.abs(weights) / limit, 1) * _LEVELS - 0.2).astype(int)
-        pens = 2 * levels + (weights > 0)
-        edges, start = self._geometry.edges[pens.argsort(kind="stable")], 0
-        for pen, count in zip(self._pens, np.bincount(pens).tolist(), strict=False):
-            draw_segments(painter, pen, edges[start : start + count])
-            start += count
+        below = np.array([0, (geometry.side + geometry.bar) / 2 + 2])
+        self._bar_middles = geometry.centres[geometry.first_biased :] + below
 
     def draw_biases(self, painter: QPainter, biases: Floats, limit: float) -> None:
         bars = self._bars(biases / limit)

@@ -13,9 +13,9 @@ _MOST_TERMS = 4
 def cell(parameters: Parameters, address: Address) -> tuple[int, int]:
     """A shown parameter's place in its layer's block."""
     layer, unit, source = address
-    return parameters.columns[layer + 1].index(unit), 0 if source is None else 1 + parameters.columns[
-        layer
-    ].index(source)
+    return parameters.columns[layer + 1].index(unit), 0 if source is None else 1 + parameters.columns[layer].index(
+        source
+    )
 
 
 def about_parameter(theme: Theme, parameters: Parameters, address: Address) -> str:
@@ -32,7 +32,9 @@ def about_parameter(theme: Theme, parameters: Parameters, address: Address) -> s
         ),
         ("The next step adds", number(block.changes[place], 4)),
     ]
-    title = f'<span style="font-size:{theme.px(18)}px">{name} = <b>{number(block.values[place], 4)}</b></span><br>{role}'
+    title = (
+        f'<span style="font-size:{theme.px(18)}px">{name} = <b>{number(block.values[place], 4)}</b></span><br>{role}'
+    )
     return rows(theme, title, pairs, "Drag up or down, or double-click to type")
 
 
@@ -41,9 +43,10 @@ def about_neuron(theme: Theme, parameters: Parameters, neuron: Neuron, maps: Uni
     title = unit_symbol(neuron, description)
     if layer >= 0:
         bias, *weights = parameters.layers[layer].values[parameters.columns[layer + 1].index(unit)].tolist()
+        names = [unit_symbol(Neuron(layer - 1, source), description) for source in parameters.columns[layer]]
         terms = [
-            f"{'−' if weight < 0 else '+'} {number(abs(weight))}&thinsp;{unit_symbol(Neuron(layer - 1, source), description)}"
-            for weight, source in zip(weights[:_MOST_TERMS], parameters.columns[layer], strict=False)
+            f"{'−' if weight < 0 else '+'} {number(abs(weight))}&thinsp;{name}"
+            for weight, name in zip(weights[:_MOST_TERMS], names, strict=False)
         ]
         if more := description.shape.widths[layer] - len(terms):
             terms.append(f"+ {more:,} more")

@@ -1,5 +1,6 @@
 """Curves that grow at one end. Their settled part is painted once, and added to."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from nnviz.messages.arrays import Array, Floats
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Kind, Scale
-from nnviz.views.plotting.strokes import blank, draw_path, draw_segments, smooth_painter
+from nnviz.views.plotting.strokes import blank, draw_segments, joined, smooth_painter
 from nnviz.views.theme import Theme
 
 
@@ -38,9 +39,7 @@ class CurvePlot(Plot):
         self._groups, self._painted = groups, (None, None, 0)
         self.redraw()
 
-    def show_curves(
-        self, identity: object, x: Array, y: Floats, kinds: tuple[Kind, Kind], with_zero: bool
-    ) -> None:
+    def show_curves(self, identity: object, x: Array, y: Floats, kinds: tuple[Kind, Kind], with_zero: bool) -> None:
         """`y` is [row, curve]. While `identity` stays the same, rows are only added or taken off the end."""
         before = self._scales if identity == self._identity else (Scale(0, 0), Scale(0, 0))
         scales = before[0].fitted(kinds[0], x), before[1].fitted(kinds[1], y, with_zero)
@@ -71,15 +70,11 @@ class CurvePlot(Plot):
         self._paint_settled(mapping, settled)
         painter.drawPixmap(0, 0, self._backdrop)
         x, y = mapping.across(self._x[-2:]), mapping.down(self._y[-2:])
-        tips = np.empty((y.shape[1], 4))
-        tips[:, 0], tips[:, 1], tips[:, 2], tips[:, 3] = x[0], y[0], x[-1], y[-1]
-        is_whole = not np.isnan(tips).any()
+        self._stroke(painter, x[[0, -1]], y[[0, -1]])
         for pen, curves, is_tipped in self._groups:
-            if not is_whole:
-                curves = [curve for curve in curves if not np.isnan(tips[curve]).any()]
-            draw_segments(painter, pen, tips[curves])
             for curve in curves if is_tipped or not settled else ():
-                self._dot(painter, QPointF(x[-1], y[-1, curve]), pen.color(), 3.5)
+                if not math.isnan(y[-1, curve]):
+                    self._dot(painter, QPointF(x[-1], y[-1, curve]), pen.color(), 3.5)
         if self._marked and (row := self._marked[0]) <= settled:
             across = float(mapping.across(self._x[row]))
             painter.setPen(self.theme.pen(self.theme.faint))
@@ -109,9 +104,14 @@ class CurvePlot(Plot):
             apart[0] = True
             x, y = x[apart], y[apart]
         with smooth_painter(self._backdrop) as painter:
-            for pen, curves, _ in self._groups:
-                gapped = np.vstack([y[:, curves], np.full(len(curves), np.nan)])
-                draw_path(painter, pen, np.tile(np.append(x, np.nan), len(curves)), gapped.T.ravel())
+            self._stroke(painter, x, y)
+
+    def _stroke(self, painter: QPainter, x: Floats, y: Floats) -> None:
+        segments = joined(x, y.T)
+        has_gaps = np.isnan(y).any()
+        for pen, curves, _ in self._groups:
+            ours = segments[curves].reshape(-1, 4)
+            draw_segments(painter, pen, ours[~np.isnan(ours).any(axis=1)] if has_gaps else ours)
 
     def _grid(self, mapping: Mapping) -> QPixmap:
         pixmap = blank(mapping.size, mapping.ratio, self.theme.surface)
@@ -122,7 +122,5 @@ class CurvePlot(Plot):
             for place, _ in self.left.ticks(self.box.height()):
                 is_zero = place == 0 and mapping.y.kind != "log"
                 painter.setPen(QColor(self.theme.faint if is_zero else self.theme.grid))
-                painter.drawLine(
-                    QLineF(0, y := min(float(mapping.down(place)), mapping.height - 1), mapping.width, y)
-                )
+                painter.drawLine(QLineF(0, y := min(float(mapping.down(place)), mapping.height - 1), mapping.width, y))
         return pixmap

@@ -1,9 +1,12 @@
 """Data points: a colour and a shape for each class. Training points are solid, test points hollow."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QColor, QPainter, QTransform
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from nnviz.messages.arrays import Array, Floats
 from nnviz.views.plotting.strokes import blank, draw_sprites, smooth_painter
@@ -17,48 +20,47 @@ _SHAPES = (
 )  # fmt: skip
 
 
-def draw_marker(
-    painter: QPainter, theme: Theme, centre: QPointF, size: float, shape: int, colour: QColor, is_test: bool
-) -> None:
-    name, weight = _SHAPES[shape % len(_SHAPES)]
-    size *= weight * (0.82 if is_test else 1)
-    path = QTransform(size, 0, 0, size, centre.x(), centre.y()).map(Symbols[name])
-    is_pale = abs(colour.lightness() - QColor(theme.surface).lightness()) < 70
-    outline = theme.muted if is_pale else colour if is_test else theme.surface
-    painter.setPen(theme.pen(outline, size / theme.scale * (0.2 if is_test else 0.1)))
-    painter.setBrush(QColor(theme.surface) if is_test and not is_pale else colour)
-    painter.drawPath(path)
+class Marker(NamedTuple):
+    shape: int
+    fill: QColor
+    outline: QColor
+    is_hollow: bool = False
 
 
-def draw_points(
-    painter: QPainter,
-    theme: Theme,
-    centres: Floats,
-    kinds: Array,
-    styles: list[tuple[int, QColor]],
-    size: float,
-    is_test: bool = False,
-) -> None:
-    """Each point's kind picks its shape and colour from `styles`."""
+def class_markers(theme: Theme, colours: Sequence[str], is_test: bool = False) -> list[Marker]:
+    surface = QColor(theme.surface)
+    return [
+        Marker(shape, surface, QColor(colour), True) if is_test else Marker(shape, QColor(colour), surface)
+        for shape, colour in enumerate(colours)
+    ]
+
+
+def value_marker(theme: Theme, fill: QColor, is_test: bool = False) -> Marker:
+    """Its fill is the value, so a test point differs in shape."""
+    return Marker(3 if is_test else 0, fill, QColor(theme.muted))
+
+
+def draw_marker(painter: QPainter, centre: QPointF, size: float, marker: Marker) -> None:
+    name, weight = _SHAPES[marker.shape % len(_SHAPES)]
+    side = size * weight * (0.82 if marker.is_hollow else 1)
+    painter.setPen(QPen(marker.outline, size * (0.17 if marker.is_hollow else 0.1)))
+    painter.setBrush(marker.fill)
+    painter.drawPath(QTransform(side, 0, 0, side, centre.x(), centre.y()).map(Symbols[name]))
+
+
+def draw_points(painter: QPainter, centres: Floats, kinds: Array, markers: Sequence[Marker], size: float) -> None:
+    """Each point's kind picks its marker."""
     ratio, cell = painter.device().devicePixelRatioF(), 2 * int(size) + 4
-    sheet = blank(QSizeF(cell * len(styles), cell), ratio)
+    sheet = blank(QSizeF(cell * len(markers), cell), ratio)
     with smooth_painter(sheet) as sheet_painter:
-        for kind, (shape, colour) in enumerate(styles):
-            draw_marker(
-                sheet_painter, theme, QPointF((kind + 0.5) * cell, cell / 2), size, shape, colour, is_test
-            )
+        for kind, marker in enumerate(markers):
+            draw_marker(sheet_painter, QPointF((kind + 0.5) * cell, cell / 2), size, marker)
     sheet.setDevicePixelRatio(1)
-    draw_sprites(
-        painter, sheet, np.rint(centres), (kinds * cell * ratio, 0, cell * ratio, cell * ratio), 1 / ratio
-    )
+    draw_sprites(painter, sheet, np.rint(centres), (kinds * cell * ratio, 0, cell * ratio, cell * ratio), 1 / ratio)
 
 
-def class_styles(theme: Theme, classes: int) -> list[tuple[int, QColor]]:
-    return [(kind, QColor(colour)) for kind, colour in enumerate(theme.classes[:classes])]
-
-
-def marker_entry(theme: Theme, text: str, shape: int, colour: QColor, is_test: bool = False) -> Entry:
+def marker_entry(theme: Theme, text: str, marker: Marker) -> Entry:
     def swatch(painter: QPainter, box: QRectF) -> None:
-        draw_marker(painter, theme, box.center(), theme.scale * 10, shape, colour, is_test)
+        draw_marker(painter, box.center(), theme.scale * 11, marker)
 
-    return Entry(text, swatch, (shape, colour.rgb(), is_test), swatch_width=13)
+    return Entry(text, swatch, marker, swatch_width=13)

@@ -6,7 +6,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsView
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsView, QSizePolicy
 
 from nnviz.messages.arrays import Floats
 from nnviz.views.plotting.scales import Scale
@@ -35,9 +35,7 @@ class Mapping:
 
     def place(self, pixel: QPointF) -> tuple[float, float]:
         x, y = self.x, self.y
-        return x.low + pixel.x() / self.width * (x.high - x.low), y.high - pixel.y() / self.height * (
-            y.high - y.low
-        )
+        return x.low + pixel.x() / self.width * (x.high - x.low), y.high - pixel.y() / self.height * (y.high - y.low)
 
 
 class _Axis(pg.AxisItem):
@@ -53,9 +51,10 @@ class _Axis(pg.AxisItem):
             tickTextOffset=theme.px(4),
             hideOverlappingLabels=theme.px(30),
         )
+        self.setStyle(tickAlpha=0)
         self.enableAutoSIPrefix(False)
         self.label.setFont(theme.font(0.95))
-        self.label.document().setDocumentMargin(theme.px(5))
+        self.label.document().setDocumentMargin(5)  # pyqtgraph pushes a label out by this much
         # The picture's updates graze the axes, which would otherwise repaint their text at every frame.
         for item in (self, self.label):
             item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
@@ -63,9 +62,7 @@ class _Axis(pg.AxisItem):
     def ticks(self, length: float) -> list[tuple[float, str]]:
         if self.categories:
             shorten = self._metrics.elidedText
-            names = [
-                shorten(name, Qt.TextElideMode.ElideRight, self._theme.px(70)) for name in self.categories
-            ]
+            names = [shorten(name, Qt.TextElideMode.ElideRight, self._theme.px(70)) for name in self.categories]
             return [(code, name) for code, name in enumerate(names) if self.range[0] <= code <= self.range[1]]
         gap = self._theme.px(30 if self.orientation == "left" else 58)
         return Scale(self.range[0], self.range[1], self.kind).ticks(length / gap)
@@ -93,11 +90,9 @@ class _Picture(QGraphicsRectItem):
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         self._plot = plot
 
-    def paint(self, painter: QPainter, *_: object) -> None:  # type: ignore[override]
+    def paint(self, painter: QPainter, *_: object) -> None:
         if self.rect().width() > 1 and self.rect().height() > 1:
-            painter.setRenderHints(
-                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-            )
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             self._plot.draw(painter, self._plot.mapping())
 
 
@@ -110,6 +105,7 @@ class Plot(pg.GraphicsView):
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__(background=theme.surface)
         self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setOptimizationFlag(QGraphicsView.OptimizationFlag.DontAdjustForAntialiasing)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)

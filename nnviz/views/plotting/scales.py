@@ -11,6 +11,7 @@ from nnviz.views.notation import brief
 
 Kind = Literal["linear", "log", "log_steps", "steps", "percent"]
 _SMALLEST_LOG = 1e-30
+_FINE = (1, 1.5, 2, 3, 5, 7.5)
 
 
 def round_up(value: float, mantissas: tuple[float, ...] = (1, 2, 5)) -> float:
@@ -22,9 +23,7 @@ def round_up(value: float, mantissas: tuple[float, ...] = (1, 2, 5)) -> float:
 def steady(limit: float, value: float, slack: float = 6) -> float:
     """A scale's limit: kept until the value outgrows it, or falls to a small part of it."""
     return (
-        limit
-        if limit / slack < value <= limit or not value > 0
-        else round_up(max(value, _SMALLEST_LOG) * 1.2)
+        limit if limit / slack < value <= limit or not value > 0 else round_up(max(value, _SMALLEST_LOG) * 1.1, _FINE)
     )
 
 
@@ -38,7 +37,7 @@ class Scale:
 
     def position(self, values: Array) -> Floats:
         if self.kind == "log":
-            return np.log10(np.where(values > 0, np.maximum(values, _SMALLEST_LOG), np.nan))  # type: ignore[no-any-return]
+            return np.log10(np.where(values > 0, np.maximum(values, _SMALLEST_LOG), np.nan))
         return np.log10(1.0 + values) if self.kind == "log_steps" else values
 
     def fitted(self, kind: Kind, values: Array, with_zero: bool = False) -> "Scale":
@@ -50,7 +49,7 @@ class Scale:
         if with_zero and kind != "log":
             low, high = min(low, 0), max(high, 0)
         fresh = _with_room(kind, low, high)
-        holds = kind == self.kind and self.low <= low and high <= self.high
+        holds = kind == self.kind and self.low <= low and high + 0.03 * (self.high - self.low) <= self.high
         return self if holds and self.high - self.low <= 2 * (fresh.high - fresh.low) else fresh
 
     def ticks(self, most: float) -> list[tuple[float, str]]:
@@ -75,21 +74,18 @@ class Scale:
     def _text(self, value: float) -> str:
         if self.kind == "percent":
             return f"{value:.0%}"
-        return (
-            f"{value / 1000:g}k"
-            if self.kind in ("steps", "log_steps") and 1e3 <= value < 1e6
-            else brief(value)
-        )
+        return f"{value / 1000:g}k" if self.kind in ("steps", "log_steps") and 1e3 <= value < 1e6 else brief(value)
 
 
 def _with_room(kind: Kind, low: float, high: float) -> Scale:
     if kind == "steps":
-        return Scale(0, round_up(max(10, high * 1.1), (1, 1.5, 2, 3, 5, 7.5)), kind)
+        last = round_up(max(10, high * 1.1), _FINE)
+        return Scale(-0.01 * last, 1.04 * last, kind)
     if kind == "log_steps":
-        return Scale(0, max(1, math.ceil(2 * high + 0.1) / 2) + 0.05, kind)
+        return Scale(-0.03, max(1, math.ceil(2 * high + 0.1) / 2) + 0.05, kind)
     if kind == "log":
         return Scale(math.floor(2 * low - 0.1) / 2 - 0.02, math.ceil(2 * high + 0.1) / 2 + 0.02, kind)
     if kind == "percent":
         return Scale(min(0.75, math.floor(4 * low) / 4), 1.03, kind)
     room = 0.2 * (high - low) if high - low > 1e-6 * max(abs(high), 1e-20) else max(0.5, abs(high) / 10)
-    return Scale(low - room if low else 0, high + room / (1 if low else 2), kind)
+    return Scale(low - room if low else -room / 8, high + room / (1 if low else 2), kind)

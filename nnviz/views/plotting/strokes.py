@@ -28,10 +28,12 @@ def draw_segments(painter: QPainter, pen: QPen, segments: Floats) -> None:
         painter.drawLines(*lines.drawargs())
 
 
-def draw_path(painter: QPainter, pen: QPen, x: Floats, y: Floats) -> None:
-    """As separate segments: stroking a wide polyline takes five times as long. NaN leaves a gap."""
-    segments = np.column_stack([x[:-1], y[:-1], x[1:], y[1:]])
-    draw_segments(painter, pen, segments[~np.isnan(segments).any(axis=1)].clip(-_FARTHEST, _FARTHEST))
+def joined(x: Floats, y: Floats) -> Floats:
+    """Paths, along the last axis, as separate segments: stroking a wide polyline takes five times as long."""
+    segments = np.empty((*y.shape[:-1], y.shape[-1] - 1, 4))
+    for field, ends in enumerate((x[:-1], y[..., :-1], x[1:], y[..., 1:])):
+        segments[..., field] = ends
+    return segments.clip(-_FARTHEST, _FARTHEST)
 
 
 def draw_sprites(
@@ -50,7 +52,7 @@ def draw_sprites(
         fields[:, :2] = centres
         for field, value in enumerate((*source, scale, scale, degrees, 1.0), start=2):
             fields[:, field] = value
-        painter.drawPixmapFragments(*fragments.drawargs(), sheet)
+        painter.drawPixmapFragments(*fragments.drawargs(), sheet)  # type: ignore[call-arg]
 
 
 def blank(size: QSizeF, ratio: float, colour: str | None = None) -> QPixmap:

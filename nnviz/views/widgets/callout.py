@@ -22,9 +22,7 @@ class Callout(QFrame):
         column.addWidget(self.words)
         self.hide()
 
-    def show_beside(
-        self, widget: QWidget, anchor: QRect | QPoint, html: str, picture: QPixmap | None = None
-    ) -> None:
+    def show_beside(self, widget: QWidget, anchor: QRect | QPoint, html: str, picture: QPixmap | None = None) -> None:
         """`anchor` is in the widget's coordinates, and stays uncovered."""
         self.words.setText(html)
         self.picture.setVisible(picture is not None)

@@ -23,13 +23,9 @@ class Entry:
     before: str = ""  # text on the swatch's left
 
 
-def line_entry(
-    theme: Theme, text: str, colour: QColor | str, widest_value: str = "", width: float = 3
-) -> Entry:
+def line_entry(theme: Theme, text: str, colour: QColor | str, widest_value: str = "", width: float = 3) -> Entry:
     def swatch(painter: QPainter, box: QRectF) -> None:
-        line = QRectF(
-            box.left(), box.center().y() - theme.scale * width / 2, box.width(), theme.scale * width
-        )
+        line = QRectF(box.left(), box.center().y() - theme.scale * width / 2, box.width(), theme.scale * width)
         painter.fillRect(line, QColor(colour))
 
     return Entry(text, swatch, (QColor(colour).rgb(), width), widest_value=widest_value)
@@ -124,9 +120,7 @@ class Legend(QWidget):
             )
             if left and left + sum(widths) > self.width():
                 left, top = 0, top + self._line
-            before, swatch, text, value = (
-                QRect(left + sum(widths[:i]), top, widths[i], self._line) for i in range(4)
-            )
+            before, swatch, text, value = (QRect(left + sum(widths[:i]), top, widths[i], self._line) for i in range(4))
             self._boxes.append((before, swatch, text, value))
             left += sum(widths) + self._theme.px(11)
         self.setFixedHeight(top + self._line)

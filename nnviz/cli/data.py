@@ -1,0 +1,5 @@
+"""`nnviz data`."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

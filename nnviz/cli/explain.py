@@ -1,0 +1,5 @@
+"""`nnviz explain`."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

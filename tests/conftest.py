@@ -1,0 +1,35 @@
+import gc
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Tests never touch the desktop. The one that opens a real window starts its own Xvfb.
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def styled_app(qapp):
+    import nnviz.app.window  # noqa: F401
+
+    qapp.setStyle("Fusion")
+    gc.freeze()
+    return qapp
+
+
+@pytest.fixture
+def studio(styled_app, qtbot, tmp_path):
+    """The real window, with its model thread. `studio.open(toml)` gives it an experiment."""
+    from tests.driver import Driver
+
+    gc.disable()  # as in the application: Qt objects must not be collected on the model thread
+    driver = Driver(qtbot, tmp_path)
+    yield driver
+    driver.close()
+    gc.collect()
+    gc.enable()
