@@ -33,3 +33,20 @@ def studio(styled_app, qtbot, tmp_path):
     driver.close()
     gc.collect()
     gc.enable()
+
+
+@pytest.fixture
+def nnviz(monkeypatch, capsys):
+    """Runs the command line, and gives its exit status, output and errors."""
+    from nnviz.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["nnviz", *map(str, arguments)])
+        try:
+            main()
+            status = 0
+        except SystemExit as exit_:
+            status = exit_.code
+        return (status, *capsys.readouterr())
+
+    return run

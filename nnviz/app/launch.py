@@ -12,12 +12,9 @@ from PySide6.QtWidgets import QApplication
 
 from nnviz.app.preferences import Preferences
 from nnviz.app.window import Window
+from nnviz.assets import missing_libraries
 from nnviz.spec.experiment import Experiment
 
-_LINUX_LIBRARIES = (
-    "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0 "
-    "libegl1 libgl1 libdbus-1-3 libfontconfig1 libglib2.0-0"
-)
 _COLLECTION_MS = 1000
 
 
@@ -42,9 +39,7 @@ def application() -> QApplication:
 def _why_no_window(complaints: list[str]) -> str:
     if any("could not connect to display" in text for text in complaints):
         return "there is no display to open a window on. `nnviz train` needs none."
-    if sys.platform == "linux":
-        return f"Qt needs system libraries. On Debian or Ubuntu: sudo apt-get install {_LINUX_LIBRARIES}"
-    return " ".join(complaints[-1].split())
+    return missing_libraries(" ".join(complaints[-1].split()))
 
 
 def _collect_on_this_thread(app: QApplication) -> None:

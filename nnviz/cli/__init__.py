@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from nnviz.assets import missing_libraries
 from nnviz.cli import data, explain
 from nnviz.cli.options import FILE, json_option
 from nnviz.spec.refusal import Refusal
@@ -79,6 +80,11 @@ def main() -> None:
     except (Refusal, click.ClickException) as error:
         message = error.format_message() if isinstance(error, click.ClickException) else str(error)
         click.echo(f"nnviz: {' '.join(message.split())}", err=True)
+        sys.exit(2)
+    except ImportError as error:
+        if ".so" not in str(error):
+            raise
+        click.echo(f"nnviz: {error}. {missing_libraries('')}", err=True)
         sys.exit(2)
     except click.Abort:
         sys.exit(130)

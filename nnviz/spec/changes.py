@@ -9,7 +9,7 @@ from nnviz.spec.address import Address
 from nnviz.spec.fields import Index, Number, Spec
 from nnviz.spec.model import ModelSpec, Width
 from nnviz.spec.refusal import Refusal
-from nnviz.spec.settings import SECTIONS, Settings, misplaced
+from nnviz.spec.settings import SECTIONS, Settings
 
 
 class Edit(Spec):
@@ -48,10 +48,6 @@ class Change(Spec):
     remove: Removal | None = None
     insert: Insertion | None = None
     edits: tuple[Edit, ...] = ()
-
-    @classmethod
-    def _advise(cls, unknown: str) -> str:
-        return misplaced(unknown) or super()._advise(unknown)
 
     @classmethod
     def setting(cls, values: Mapping[str, Any], step: int = 0) -> Self:

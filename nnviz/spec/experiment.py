@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import Field, field_validator, model_validator
 
 from nnviz.spec.changes import Change, after
-from nnviz.spec.fields import Whole
+from nnviz.spec.fields import Restarts, Whole
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.settings import Settings
 
@@ -14,7 +14,7 @@ FORMAT = 1
 
 
 class Experiment(Settings):
-    format: Annotated[Whole, Field(ge=1)] = Field(FORMAT, description="The version of this file format.")
+    format: Annotated[Whole, Field(ge=1), Restarts()] = Field(FORMAT, description="The version of this file format.")
     changes: tuple[Change, ...] = ()
 
     @classmethod

@@ -46,6 +46,10 @@ class Restarts:
     """Marks a field that defines a run's start, and so cannot change while it goes on."""
 
 
+# The section of each key of the experiment file, for when one turns up in another.
+HOMES: dict[str, str] = {}
+
+
 class Spec(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -60,6 +64,8 @@ class Spec(BaseModel):
 
     @classmethod
     def _advise(cls, unknown: str) -> str:
+        if unknown in HOMES:
+            return f"Did you mean '{HOMES[unknown]}.{unknown}'?"
         return suggest(unknown, cls.model_fields)
 
     @classmethod
@@ -78,6 +84,10 @@ class Spec(BaseModel):
         return next((item for item in cls.model_fields[key].metadata if isinstance(item, kind)), None)
 
     @classmethod
+    def defines_the_start(cls, key: str) -> bool:
+        return key in cls.model_fields and cls.mark(key, Restarts) is not None
+
+    @classmethod
     def choices(cls, key: str) -> tuple[str, ...]:
         """The names that a field accepts."""
         return tuple(dict.fromkeys(_literals(cls.model_fields[key].annotation)))
@@ -93,7 +103,7 @@ def _describe(errors: list[ErrorDetails], values: Mapping[str, Any], where: str)
     first = _key_path(errors[0], values)
     # A union reports one error for each of its branches: the branch of the right type says most.
     rivals = [error for error in errors if _key_path(error, values).startswith(first)]
-    error = min(rivals, key=lambda error: _is_wrong_type(error))
+    error = min(rivals, key=lambda error: (_is_wrong_type(error), not error["type"].endswith("_type")))
     key = (where + _key_path(error, values)).lstrip(".")
     return f"{key}: {_reason(error)}" if key else _reason(error)
 

@@ -2,16 +2,19 @@
 
 import os
 import tomllib
+from collections.abc import MutableMapping
 from pathlib import Path
 from typing import Any
 
-import tomli_w
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
 
 from nnviz.spec.disk import as_text, read_bytes, write_whole
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.refusal import Refusal, quoted
 
 MAX_FILE_MB = 8
+_MOST_MERGED_MB = 1  # tomlkit reads slowly
 EXPERIMENT_SUFFIX = ".toml"
 
 
@@ -43,16 +46,39 @@ def parse(text: str, folder: Path = Path()) -> Experiment:
 
 
 def save_experiment(experiment: Experiment, path: Path) -> None:
-    write_whole(path, to_toml(experiment, path.absolute().parent).encode())
+    """Over an existing experiment, its comments and order are kept."""
+    try:
+        document = tomlkit.parse(as_text(read_bytes(path, _MOST_MERGED_MB)))
+    except (Refusal, TOMLKitError):
+        document = tomlkit.document()
+    _merge(as_values(experiment, path.absolute().parent), document)
+    write_whole(path, tomlkit.dumps(document).encode())
 
 
 def to_toml(experiment: Experiment, folder: Path = Path()) -> str:
-    values: dict[str, Any] = {"format": experiment.format, **experiment.start.model_dump(exclude_none=True)}
+    return tomlkit.dumps(as_values(experiment, folder))
+
+
+def as_values(experiment: Experiment, folder: Path) -> dict[str, Any]:
+    values: dict[str, Any] = {
+        "format": experiment.format,
+        **experiment.start.model_dump(mode="json", exclude_none=True),
+    }
     if experiment.data.is_file:
         values["data"]["source"] = _relative(Path(experiment.data.source), folder)
     if experiment.changes:
-        values["changes"] = [change.model_dump(exclude_defaults=True) for change in experiment.changes]
-    return tomli_w.dumps(values)
+        values["changes"] = [change.model_dump(mode="json", exclude_defaults=True) for change in experiment.changes]
+    return values
+
+
+def _merge(values: dict[str, Any], table: MutableMapping[str, Any]) -> None:
+    for key in set(table) - set(values):
+        del table[key]
+    for key, value in values.items():
+        if isinstance(value, dict) and isinstance(table.get(key), MutableMapping):
+            _merge(value, table[key])
+        elif table.get(key) != value:
+            table[key] = value
 
 
 def _relative(table: Path, folder: Path) -> str:

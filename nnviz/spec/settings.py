@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field
 
 from nnviz.spec.data import DataSpec
-from nnviz.spec.fields import Restarts, Seed, Spec
+from nnviz.spec.fields import HOMES, Restarts, Seed, Spec
 from nnviz.spec.model import ModelSpec
 from nnviz.spec.training import ObjectiveSpec, TrainingSpec
 
@@ -16,6 +16,7 @@ SECTIONS: dict[str, type[Spec]] = {
     "objective": ObjectiveSpec,
     "training": TrainingSpec,
 }
+HOMES.update({key: section for section, spec in SECTIONS.items() for key in spec.model_fields})
 
 
 class Settings(Spec):
@@ -26,10 +27,6 @@ class Settings(Spec):
     model: ModelSpec = ModelSpec()
     objective: ObjectiveSpec = ObjectiveSpec()
     training: TrainingSpec = TrainingSpec()
-
-    @classmethod
-    def _advise(cls, unknown: str) -> str:
-        return misplaced(unknown) or super()._advise(unknown)
 
     def get(self, key: str) -> Any:
         """The value of a dotted key, such as "training.learning_rate"."""
@@ -56,9 +53,4 @@ class Settings(Spec):
     @staticmethod
     def restarts(key: str) -> bool:
         spec, name = Settings.owner(key)
-        return name in spec.model_fields and spec.mark(name, Restarts) is not None
-
-
-def misplaced(key: str) -> str | None:
-    homes = [section for section, spec in SECTIONS.items() if key in spec.model_fields]
-    return f"Did you mean '{homes[0]}.{key}'?" if homes else None
+        return spec.defines_the_start(name)

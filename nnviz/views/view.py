@@ -95,12 +95,12 @@ class View(QFrame):
         self.heading = plain_label(self.title, theme.font(1.12, bold=True))
         self.controls = Flow(theme.px(6), push_after_first=True)
         self.controls.addWidget(self.heading)
-        self._enlarge = icon_button(theme, "arrow-expand", "Fill the window with this view, or go back", flat=True)
-        self._enlarge.clicked.connect(self._toggle_enlarged)
-        self._enlarge.setIconSize(QSize(theme.px(15), theme.px(15)))
+        self.enlarge = icon_button(theme, "arrow-expand", "Fill the window with this view, or go back", flat=True)
+        self.enlarge.clicked.connect(self._toggle_enlarged)
+        self.enlarge.setIconSize(QSize(theme.px(15), theme.px(15)))
         header = QHBoxLayout()
         header.addLayout(self.controls, 1)
-        header.addWidget(self._enlarge)
+        header.addWidget(self.enlarge)
         self.body = QVBoxLayout(self)
         self.body.setContentsMargins(theme.px(12), theme.px(7), theme.px(9), theme.px(7))
         self.body.setSpacing(theme.px(3))
@@ -124,7 +124,7 @@ class View(QFrame):
     def show_scene(self, scene: Scene) -> None:
         is_enlarged = scene.layout.enlarged == self.name
         if is_enlarged != (self.scene.layout.enlarged == self.name):
-            self._enlarge.setIcon(self.theme.icon("arrow-collapse" if is_enlarged else "arrow-expand"))
+            self.enlarge.setIcon(self.theme.icon("arrow-collapse" if is_enlarged else "arrow-expand"))
         self.scene = scene
         for addon in self.addons:
             addon.show_scene(scene)

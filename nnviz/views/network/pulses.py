@@ -1,7 +1,7 @@
 """Gradients as pulses that run backwards along the edges. A pulse's area is in proportion to its gradient."""
 
-import time
 from functools import lru_cache
+from time import perf_counter
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -77,13 +77,13 @@ class Pulses:
         ):
             self._load()
         if has_stepped and not is_playing and not self.is_playing:
-            self._set_out = time.perf_counter()
+            self._set_out = perf_counter()
         self.set_playing(is_playing)
 
     def set_playing(self, is_playing: bool) -> None:
         if is_playing != self.is_playing:
             self.is_playing = is_playing
-            self._set_out = time.perf_counter() - _AT_REST * _CROSSING_SECONDS if is_playing else None
+            self._set_out = perf_counter() - _AT_REST * _CROSSING_SECONDS if is_playing else None
             self._load()
 
     def draw(self, painter: QPainter, geometry: Geometry) -> None:
@@ -100,7 +100,7 @@ class Pulses:
     def _along(self) -> float:
         if self._set_out is None:
             return _AT_REST
-        along = (time.perf_counter() - self._set_out) / _CROSSING_SECONDS
+        along = (perf_counter() - self._set_out) / _CROSSING_SECONDS
         if not self.is_playing and along >= _AT_REST:
             self._set_out = None
             return _AT_REST

@@ -14,6 +14,8 @@ from nnviz.views.plotting.scales import Kind, Scale
 from nnviz.views.plotting.strokes import blank, draw_segments, joined, smooth_painter
 from nnviz.views.theme import Theme
 
+_ROWS_A_FRAME = 32  # more than this at once is a jump, after which the scales start afresh
+
 
 class Group(NamedTuple):
     """Curves that share a pen. Later groups lie on top."""
@@ -41,7 +43,8 @@ class CurvePlot(Plot):
 
     def show_curves(self, identity: object, x: Array, y: Floats, kinds: tuple[Kind, Kind], with_zero: bool) -> None:
         """`y` is [row, curve]. While `identity` stays the same, rows are only added or taken off the end."""
-        before = self._scales if identity == self._identity else (Scale(0, 0), Scale(0, 0))
+        is_growing = identity == self._identity and 0 <= len(x) - len(self._x) <= _ROWS_A_FRAME
+        before = self._scales if is_growing else (Scale(0, 0), Scale(0, 0))
         scales = before[0].fitted(kinds[0], x), before[1].fitted(kinds[1], y, with_zero)
         if scales != self._scales:
             self._scales = scales

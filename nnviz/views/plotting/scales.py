@@ -87,5 +87,8 @@ def _with_room(kind: Kind, low: float, high: float) -> Scale:
         return Scale(math.floor(2 * low - 0.1) / 2 - 0.02, math.ceil(2 * high + 0.1) / 2 + 0.02, kind)
     if kind == "percent":
         return Scale(min(0.75, math.floor(4 * low) / 4), 1.03, kind)
-    room = 0.2 * (high - low) if high - low > 1e-6 * max(abs(high), 1e-20) else max(0.5, abs(high) / 10)
-    return Scale(low - room if low else -room / 8, high + room / (1 if low else 2), kind)
+    if high - low <= 1e-6 * max(abs(high), 1e-20):
+        low, high = low - bool(low) * max(0.5, abs(low) / 10), high + max(0.5, abs(high) / 10)
+    # Ends on round numbers give the same range for nearly the same values.
+    room = round_up((high - low) / 10)
+    return Scale((math.floor(low / room - 0.5) if low else -0.2) * room, math.ceil(high / room + 0.6) * room, kind)

@@ -5,7 +5,15 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QPushButton, QStyledItemDelegate, QToolButton
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QPushButton,
+    QStyledItemDelegate,
+    QToolButton,
+)
 
 from nnviz.views.notation import unmarked
 from nnviz.views.theme import Theme
@@ -43,8 +51,9 @@ class Segments(QFrame):
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(0)
         self.buttons = {value: text_button(text, tip, checkable=True) for value, text, tip in choices}
+        group = QButtonGroup(self)
         for button in self.buttons.values():
-            button.setAutoExclusive(True)
+            group.addButton(button)
             button.clicked.connect(self._announce)
             row.addWidget(button)
 

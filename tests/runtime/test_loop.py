@@ -1,0 +1,51 @@
+import math
+from queue import Empty, SimpleQueue
+from threading import Thread
+
+import pytest
+
+from nnviz.messages import commands
+from nnviz.messages.frames import Failed
+from nnviz.runtime.loop import Loop
+from nnviz.spec.files import parse
+
+
+@pytest.fixture
+def loop():
+    inbox, frames, notices = SimpleQueue(), SimpleQueue(), SimpleQueue()
+    inbox.put(commands.Open(parse("")))
+    thread = Thread(target=Loop(inbox, frames.put, notices.put).run)
+    thread.start()
+    frames.get(timeout=30)
+    notices.get(timeout=30)
+    yield inbox, frames, notices
+    inbox.put(commands.Quit())
+    thread.join()
+
+
+def test_training_goes_on_but_no_frame_follows_until_the_last_is_acknowledged(loop):
+    inbox, frames, _ = loop
+    for command in (commands.SetPace(math.inf), commands.Play()):
+        inbox.put(command)
+    with pytest.raises(Empty):
+        frames.get(timeout=0.3)
+    inbox.put(commands.Acknowledge())
+    assert frames.get(timeout=30).step > 1
+
+
+def test_a_paused_run_sends_nothing(loop):
+    inbox, frames, _ = loop
+    inbox.put(commands.Acknowledge())
+    with pytest.raises(Empty):
+        frames.get(timeout=0.2)
+
+
+def test_a_fault_is_reported_and_the_thread_lives_on(loop, monkeypatch):
+    inbox, frames, notices = loop
+    with monkeypatch.context() as patch:
+        patch.setattr("nnviz.training.run.Run.advance", lambda run, steps: 1 / 0)
+        inbox.put(commands.Step())
+        assert notices.get(timeout=30) == Failed("ZeroDivisionError: division by zero")
+    for command in (commands.Step(), commands.Acknowledge()):
+        inbox.put(command)
+    assert frames.get(timeout=30).step == 1

@@ -1,0 +1,28 @@
+import numpy as np
+import pytest
+
+from tests.runs import run_of, vector
+
+LINE = 'data.source = "plane"\nmodel.hidden = []\n'
+CAUSES = {
+    LINE + "training.learning_rate = 1.0": "learning rate of 1 is too high",
+    "training.learning_rate = 10.0\nobjective.l2 = 10.0": "learning rate × L2 penalty is 100",
+    LINE + 'objective.reduction = "sum"\ntraining.batch_size = "all"': "summed over 250 samples",
+    'data = {source = "california", standardize = false}\nmodel = {hidden = [], dtype = "float32"}\n'
+    "training.learning_rate = 0.001": "not standardised, and 'Population' reaches 35,682",
+    LINE + 'model.dtype = "float32"\ntraining = {method = "adam", learning_rate = 1e15}\n'
+    "[[changes]]\nstep = 5\ntraining.method = 'sgd'": "too high",
+}
+
+
+@pytest.mark.parametrize(("toml", "cause"), CAUSES.items())
+def test_a_blow_up_stops_on_the_same_finite_step_at_any_speed_and_names_its_cause(toml, cause):
+    fast, slow = run_of(toml, 5000), run_of(toml)
+    while not slow.is_stuck:
+        slow.advance(1)
+        slow.quick_scores()
+    assert cause in str(fast.divergence)
+    assert fast.step == slow.step == fast.divergence.step < 5000
+    assert np.array_equal(vector(fast), vector(slow))
+    assert np.isfinite([*vector(fast), *fast.quick_scores().values[:3]]).all()
+    assert np.isfinite(fast.history.scores.before(10**6)[1][:, :3]).all()
