@@ -57,11 +57,15 @@ class Dataset:
         self.train, self.test, self.names = train, test, names
         self.encode = Encoder(tuple(features), scaling or Scaling())
         self.target_scaling = Scaling()
+        self._given_scaling = scaling
         if scaling is None:
             self.encode = self.encode.standardized_on(train.x)
             if not names.classes:
                 # One scale for all targets keeps the loss a plain multiple of the loss in their own units.
                 self.target_scaling = Scaling.fitted(train.y, pooled=True)
+
+    def with_rows(self, train: Rows, test: Rows, names: Names) -> Self:
+        return type(self)(train, test, names, self.encode.features, self._given_scaling)
 
     @cached_property
     def summary(self) -> DataSummary:

@@ -17,6 +17,7 @@ class Stream(IntEnum):
     BATCHES = 7
     DROPOUT = 8
     SHOWN_ROWS = 9
+    SPRAY = 10
 
 
 def stream(seed: int, purpose: Stream, *place: int) -> np.random.Generator:

@@ -24,6 +24,7 @@ class Table:
     header: bool = True  # whether the file names its columns
     sheet: str = ""
     sheets: tuple[str, ...] = ()  # all that the workbook offers
+    encoding: str = ""  # of a text file
 
     @property
     def rows(self) -> int:

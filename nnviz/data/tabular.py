@@ -65,6 +65,9 @@ def tabular(table: Table, title: str, data: DataSpec, seed: int, standard_test: 
     notes += [f"{quoted(c.name)} is left out: {c.why_ignored}." for c in table.columns if c.kind == "ignored"]
     if classes and (absent := sorted(set(range(len(classes))) - set(y[train].tolist()))):
         notes.append(f"No training row is of class {', '.join(quoted(classes[k]) for k in absent)}.")
+    if constant := [c.name for c, x in zip(inputs, rows.x[train].T, strict=True) if x.min() == x.max()]:
+        listed = ", ".join(map(quoted, constant[:3])) + ", …" * (len(constant) > 3)
+        notes.append(f"The same in every training row, so of no use: {listed}.")
     names = Names(
         source=title,
         inputs=tuple((column.name, column.categories) for column in inputs),

@@ -7,16 +7,19 @@ from pydantic import Field, field_validator, model_validator
 
 from nnviz.spec.fields import Control, Flag, Name, Number, Restarts, Seed, Slider, Spec, Whole
 from nnviz.spec.names import BUNDLED, GENERATORS, MAX_CLASSES, MAX_FEATURES, MAX_ROWS, POINTS, Task
+from nnviz.spec.real_data import Strokes, split_strokes
 from nnviz.spec.refusal import Refusal, quoted, suggest
 
-SOURCES = (*GENERATORS, *BUNDLED, POINTS)
+PASTED = "pasted"
+SOURCES = (*GENERATORS, *BUNDLED, POINTS, PASTED)
+MAX_PASTED = 2_000_000  # characters, so that the saved experiment can be opened again
 READING = ("sheet", "encoding", "decimal", "header")
 Row = Annotated[tuple[Number, ...], Field(min_length=1, max_length=MAX_FEATURES)]
 
 
 class DataSpec(Spec):
     source: Annotated[str, Restarts()] = Field(
-        "spiral", description='A generator, a bundled set, "points", or the path of a table.'
+        "spiral", description='A generator, a bundled set, "points", "pasted", or the path of a table.'
     )
     target: Annotated[str | None, Restarts()] = Field(
         None, description="The column of a table to predict. Default: one named like a target, else the last."
@@ -83,6 +86,18 @@ class DataSpec(Spec):
     y: tuple[Number, ...] | tuple[str, ...] | tuple[Row, ...] | None = Field(
         None, description='The targets of "points": labels, numbers, or rows of numbers.'
     )
+    text: Annotated[str | None, Restarts()] = Field(None, description='The table of "pasted", as a CSV file has it.')
+    drawn: Strokes = Field(
+        None, description='Points added, sprayed, moved and erased by hand, such as "add 1 0.5 2; erase 0.3 0.3 4 4".'
+    )
+    drawing: Strokes = Field(
+        None, description="The latest strokes, which follow those in drawn. A change need not repeat the earlier ones."
+    )
+    drawn_on: tuple[str, ...] | None = Field(
+        None,
+        description="The task, inputs and target that the strokes were drawn on. With others they are set aside. "
+        "Default: they always apply.",
+    )
 
     @property
     def is_generated(self) -> bool:
@@ -94,7 +109,11 @@ class DataSpec(Spec):
 
     @property
     def is_table(self) -> bool:
-        return self.is_file or (self.source in BUNDLED and self.source != "mnist")
+        return self.is_file or (self.source in (*BUNDLED, PASTED) and self.source != "mnist")
+
+    @property
+    def strokes(self) -> tuple[str, ...]:
+        return split_strokes(self.drawn) + split_strokes(self.drawing)
 
     def filled(self) -> Self:
         """With the defaults that follow from the source's name alone."""
@@ -131,7 +150,10 @@ class DataSpec(Spec):
             "classes": generator is not None and generator.task == "classification",
             "clusters": self.source == "clusters",
             "target": self.is_table,
-            **dict.fromkeys(READING, self.is_file),
+            **dict.fromkeys(("sheet", "encoding"), self.is_file),
+            **dict.fromkeys(("decimal", "header"), self.is_file or self.source == PASTED),
+            **dict.fromkeys(("drawn", "drawing"), self.source != "mnist"),
+            "text": self.source == PASTED,
             "x": self.source == POINTS,
             "y": self.source == POINTS,
         }
@@ -142,6 +164,10 @@ class DataSpec(Spec):
             raise Refusal(f"task must be {generator.task!r} for source = {self.source!r}.")
         if generator and not generator.any_classes and self.classes not in (None, 2):
             raise Refusal(f"classes must be 2 for source = {self.source!r}.")
+        if self.source == PASTED and self.text is None:
+            raise Refusal('source = "pasted" needs the table as text.')
+        if len(self.text or "") > MAX_PASTED:
+            raise Refusal(f"text is longer than the limit of {MAX_PASTED:,} characters: save the table as a file.")
         if self.features and len(set(self.features)) < len(self.features):
             raise Refusal("features names an input twice.")
         return self

@@ -1,6 +1,7 @@
 """Reads and writes users' files, with refusals in place of tracebacks."""
 
 import os
+import re
 import shutil
 import uuid
 from pathlib import Path
@@ -8,6 +9,9 @@ from pathlib import Path
 import chardet
 
 from nnviz.spec.refusal import Refusal
+
+# Any two high bytes spell a Chinese character, the "öß" of "Größe" too. Real ones are not all inside Latin words.
+_PAIR_APART = re.compile(rb"[\x81-\xfe][\x81-\xfe](?<![A-Za-z]..)")
 
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:
@@ -21,12 +25,20 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
         raise Refusal(f"cannot be read: {error.strerror}.") from None
 
 
-def as_text(content: bytes) -> str:
-    encoding = chardet.detect(
-        content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content) + 1, prefer_superset=True
-    )["encoding"]
+def likely_encoding(content: bytes) -> str:
+    found = chardet.detect(
+        content,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(content) + 1,
+        prefer_superset=True,
+        exclude_encodings=None if content.isascii() or _PAIR_APART.search(content) else ("gb18030", "big5hkscs"),
+    )
+    return found["encoding"] or "utf-8"
+
+
+def as_text(content: bytes, encoding: str | None = None) -> str:
     try:
-        return content.decode(encoding or "utf-8")
+        return content.decode(encoding or likely_encoding(content))
     except UnicodeError:
         raise Refusal("is not a text file.") from None
 

@@ -1,11 +1,81 @@
-"""The part of a Scene for the views of real data."""
+"""The part of a Scene for the views of real data, and the strokes by which points are edited."""
 
-from typing import Literal
+from functools import lru_cache
+from typing import Annotated, Literal, NamedTuple
 
-from nnviz.spec.fields import Spec
+from pydantic import AfterValidator, Field
+
+from nnviz.spec.fields import Index, Spec
+from nnviz.spec.refusal import Refusal, quoted, suggest
 
 RealDataViewName = Literal["confusion"]
+Part = Literal["train", "test"]
+Tool = Literal["move", "add", "spray", "erase"]
+# Lines drawn on the pad, which runs from 0 to 1, rightwards and downwards.
+Handwriting = tuple[tuple[tuple[float, float], ...], ...]
+
+# What each kind of stroke lists before its places.
+_FORMS = {"add": ("value",), "spray": ("value", "width", "height"), "erase": ("width", "height"), "move": ()}
 
 
 class RealDataOptions(Spec):
-    pass
+    tool: Tool = "move"
+    brush: Index = 0  # a class, or one of a few levels of the target
+    residuals: bool = True
+    least_squares: bool = True
+    output: Index = 0  # whose coefficients are listed
+    mapped: Literal["predicted", "actual"] = "predicted"
+    part: Part = "test"  # of the confusion matrix
+    cell: tuple[Index, Index] | None = None  # the true class and the predicted one; None: every mistake
+    digit: tuple[Part, Index] = ("test", 0)
+    handwriting: Handwriting = ()  # if any, it is the input in place of the digit
+    learned: bool = False  # weight images show the change since the start
+    layer: Annotated[int, Field(ge=-1)] | None = None  # -1 is the inputs; None: the last hidden layer
+    before_activation: bool = False
+    grid: bool = True
+
+
+class Stroke(NamedTuple):
+    """One edit by hand. Places are on the plane as it is drawn: with one input, the target is up."""
+
+    tool: str
+    places: tuple[tuple[float, float], ...]  # a move has two: from, and to
+    value: float = 0.0  # the class's number, or the target, of new points
+    width: float = 1.0  # the brush's radius along each axis
+    height: float = 1.0
+
+    def __str__(self) -> str:
+        numbers = [*(getattr(self, name) for name in _FORMS[self.tool]), *(c for place in self.places for c in place)]
+        return " ".join([self.tool, *(f"{number:.12g}" for number in numbers)])
+
+
+@lru_cache(maxsize=8192)
+def read_stroke(text: str) -> Stroke:
+    tool, *words = text.split()
+    if tool not in _FORMS:
+        raise Refusal(f"{quoted(tool)} is no kind of stroke. {suggest(tool, _FORMS)}")
+    form = _FORMS[tool]
+    try:
+        numbers = [float(word) for word in words]
+        places = tuple(zip(numbers[len(form) :: 2], numbers[len(form) + 1 :: 2], strict=True))
+    except ValueError:
+        numbers, places = [], ()
+    stroke = Stroke(tool, places, **dict(zip(form, numbers, strict=False)))
+    has_places = len(places) == 2 if tool == "move" else bool(places)
+    if not (has_places and all(abs(number) <= 1e15 for number in numbers) and min(stroke.width, stroke.height) > 1e-30):
+        rest = "x y x y" if tool == "move" else "x y …"
+        raise Refusal(f'{quoted(text)} must read "{" ".join([tool, *form, rest])}", in numbers, with sizes above 0.')
+    return stroke
+
+
+def split_strokes(text: str | None) -> tuple[str, ...]:
+    return tuple(stroke for part in (text or "").split(";") if (stroke := part.strip()))
+
+
+def _checked(text: str | None) -> str | None:
+    for stroke in split_strokes(text):
+        read_stroke(stroke)
+    return text
+
+
+Strokes = Annotated[str | None, AfterValidator(_checked)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import accumulate
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
@@ -9,14 +10,14 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 from nnviz.app.panel.rows import Labelled
 from nnviz.messages.description import DataSummary
 from nnviz.views.intents import Complain, Intent, Set
-from nnviz.views.notation import pretty
+from nnviz.views.notation import pretty, tooltip
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import Choice, text_button
 from nnviz.views.widgets.flow import Flow
 from nnviz.views.widgets.labels import plain_label
 
-_MOST_CHIPS = 60
-_MOST_NOTES = 4
+_MOST_CHIPS = 16
+_LONGEST_NOTES = 130  # characters; the preview has room for the rest
 
 
 class Columns(QWidget):
@@ -51,16 +52,14 @@ class Columns(QWidget):
             self.chips = {name: self._chip(name) for name in offered}
         for name, chip in self.chips.items():
             chip.setChecked(name in data.chosen)
-        notes = [
-            f"{data.train_rows:,} rows to train on, {data.test_rows:,} to test.",
-            *data.notes[:_MOST_NOTES],
-        ]
-        if more := len(data.notes[_MOST_NOTES:]):
-            notes.append(f"And {more} more: nnviz data lists them.")
-        if len(data.offered) > _MOST_CHIPS:
-            notes.append(f"To choose among all {len(data.offered):,} inputs, set features in the file.")
+        fitting = sum(length <= _LONGEST_NOTES for length in accumulate(map(len, data.notes)))
+        notes = [f"{data.train_rows:,} rows to train on, {data.test_rows:,} to test.", *data.notes[:fitting]]
+        unseen = {"note": len(data.notes) - fitting, "input": len(data.offered) - len(offered)}
+        if more := [f"{count:,} more {what}{'s' * (count > 1)}" for what, count in unseen.items() if count]:
+            notes.append(f"Edit › Review this table has {' and '.join(more)}.")
         self.notes.setText(" ".join(notes))
-        self.notes.setVisible(bool(data.offered_targets) or not data.offered)
+        self.notes.setToolTip(tooltip(" ".join(data.notes[:20])) if data.notes else "")
+        self.notes.setVisible(bool(data.offered_targets) or not data.offered or bool(data.notes))
 
     def _chip(self, name: str) -> QPushButton:
         text = self.fontMetrics().elidedText(pretty(name), Qt.TextElideMode.ElideMiddle, self._theme.px(210))

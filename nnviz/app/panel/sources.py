@@ -5,19 +5,22 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSize, QSizeF, Qt, Signal
-from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtGui import QAction, QIcon, QPixmap
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QSizePolicy, QWidget
 
 from nnviz.data.generators import generate
-from nnviz.spec.data import DataSpec
-from nnviz.spec.names import BUNDLED, GENERATORS, label
+from nnviz.spec.data import PASTED, SOURCES, DataSpec
+from nnviz.spec.names import BUNDLED, GENERATORS, POINTS, label
+from nnviz.spec.real_data import RealDataOptions
 from nnviz.spec.settings import Settings
-from nnviz.views.intents import Intent, Set
+from nnviz.views.intents import Intent, Set, Show
+from nnviz.views.notation import unmarked
 from nnviz.views.plotting.strokes import blank, draw_segments, smooth_painter
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import text_button
 
-_GRID = 12  # columns, which thumbnails and buttons both divide
+TYPE_A_TABLE = "type a table"  # the name of the window's action
+_OWN = "Your own table…"
 _ABOUT = {
     "iris": "Fisher's 150 irises: three species from four measurements",
     "penguins": "344 Palmer penguins of three species",
@@ -27,7 +30,10 @@ _ABOUT = {
 # What makes the first sight of a set a good one.
 _SUITED: dict[str, dict[str, object]] = {
     "clusters": {"data.standardize": True},
-    "penguins": {"data.features": ("bill_length_mm", "flipper_length_mm")},
+    "iris": {"data.standardize": True},  # as by default, but a setting that is given stays in sight
+    "penguins": {"data.standardize": True, "data.features": ("bill_length_mm", "flipper_length_mm")},
+    "california": {"data.standardize": True},
+    POINTS: {"data.x": ((-4.0, -4.0), (4.0, 4.0)), "data.y": (0.0, 1.0)},
     "mnist": {"model.hidden": (30,), "model.activation": "tanh", "model.dtype": "float32"},
 }
 
@@ -66,32 +72,43 @@ class Sources(QWidget):
             button.setObjectName("thumbnail")
             button.setIcon(QIcon(thumbnail(theme, source, side, self.devicePixelRatioF())))
             button.setIconSize(QSize(side, side))
-            grid.addWidget(button, place // across, place % across * _GRID // across, 1, _GRID // across)
-        self.table = text_button("Your own table…", "Train on a CSV file or a spreadsheet", checkable=True)
-        self.table.clicked.connect(self._ask_for_a_table)
-        self.buttons |= {source: text_button(label(source), _ABOUT[source], checkable=True) for source in BUNDLED}
-        first_row = grid.rowCount()
-        for place, button in enumerate([*(self.buttons[source] for source in BUNDLED), self.table]):
-            row, column = divmod(4 * place, _GRID)
-            grid.addWidget(button, first_row + row, column, 1, _GRID - column if button is self.table else 4)
-        for column in range(_GRID):
-            grid.setColumnStretch(column, 1)
-        for button in (*self.buttons.values(), self.table):
+            grid.addWidget(button, *divmod(place, across))
+        for button in self.buttons.values():
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.buttons |= {source: text_button(label(source), _ABOUT[source], checkable=True) for source in BUNDLED}
+        self.buttons[POINTS] = text_button("Draw", "Start from two points, and spray your own", checkable=True)
+        self.typed = text_button("Type…", "Type or paste a small table", checkable=True)
+        self.typed.clicked.connect(self._ask_for_text)
+        self.table = text_button(_OWN, "Train on a CSV file or a spreadsheet", checkable=True)
+        self.table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.table.clicked.connect(self._ask_for_a_table)
+        for line in ([self.buttons[source] for source in BUNDLED], [self.buttons[POINTS], self.typed, self.table]):
+            row = QHBoxLayout()
+            for button in line:
+                button.setMinimumWidth(1)
+                button.setStyleSheet("QPushButton { padding-left: 0; padding-right: 0; }")
+                row.addWidget(button, button.fontMetrics().horizontalAdvance(button.text()) + theme.px(14))
+            grid.addLayout(row, grid.rowCount(), 0, 1, across)
         for source, button in self.buttons.items():
             button.clicked.connect(partial(self._choose, source))
 
     def show_source(self, source: str, title: str) -> None:
         self._current = source
         self._check()
-        is_own = source not in self.buttons
+        is_own = self.table.isChecked()
         text = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, int(0.85 * self.table.width()))
-        self.table.setText(text.replace("&", "&&") if is_own else "Your own table…")
+        self.table.setText(unmarked(text) if is_own else _OWN)
 
     def _check(self) -> None:
         for source, button in self.buttons.items():
             button.setChecked(source == self._current)
-        self.table.setChecked(self._current not in self.buttons)
+        self.typed.setChecked(self._current == PASTED)
+        self.table.setChecked(self._current not in SOURCES)
+
+    def _ask_for_text(self) -> None:
+        self._check()
+        if action := self.window().findChild(QAction, TYPE_A_TABLE):
+            action.trigger()
 
     def _ask_for_a_table(self) -> None:
         self._check()
@@ -103,3 +120,5 @@ class Sources(QWidget):
             fresh = {f"data.{name}": None for name in DataSpec.model_fields}
             left_behind = {"model.dtype": Settings().model.dtype} if self._current == "mnist" else {}
             self._intend(Set({**fresh, "data.source": source, **left_behind, **_SUITED.get(source, {})}))
+            if source == POINTS:
+                self._intend(Show("real_data", RealDataOptions(tool="spray")))

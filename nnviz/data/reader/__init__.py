@@ -11,36 +11,45 @@ from nnviz.data.reader.decimal_mark import decimal_marks
 from nnviz.data.reader.delimited import text_grid
 from nnviz.data.reader.grid import Grid
 from nnviz.data.reader.layout import body_of
-from nnviz.data.reader.options import ReadOptions
+from nnviz.data.reader.options import Ambiguity, ReadOptions, Report
 from nnviz.data.reader.workbook import is_workbook, read_sheet
-from nnviz.data.table import Table
-from nnviz.spec.disk import as_text, read_bytes
+from nnviz.data.table import Column, Table
+from nnviz.spec.disk import as_text, likely_encoding, read_bytes
 from nnviz.spec.refusal import Refusal, quoted
 
-__all__ = ["MAX_MB", "ReadOptions", "read_table", "table_from_text"]
+__all__ = ["MAX_MB", "Ambiguity", "ReadOptions", "Report", "read_table", "table_from_text", "unheard"]
 
 MAX_MB = 200
 _GUESS = ReadOptions()
+_SPLITTING = 0.45  # its share of the time; the rest goes on the columns
 
 
-def read_table(path: Path, options: ReadOptions = _GUESS) -> Table:
+def unheard(share: float) -> None:
+    pass
+
+
+def read_table(path: Path, options: ReadOptions = _GUESS, report: Report = unheard) -> Table:
     """The content decides the format, as a file's ending is often wrong."""
     content = _unpacked(read_bytes(path, MAX_MB))
     if is_workbook(content):
-        grid, sheet, sheets = read_sheet(content, options.sheet)
-        return replace(_table(grid, options), sheet=sheet, sheets=sheets)
-    return table_from_text(_decoded(content, options.encoding), options)
+        grid, sheet, sheets = read_sheet(content, options.sheet, lambda share: report(share * _SPLITTING))
+        return replace(_table(grid, options, report), sheet=sheet, sheets=sheets)
+    encoding = options.encoding or likely_encoding(content)
+    text = _decoded(content, encoding) if options.encoding else as_text(content, encoding)
+    is_plain = text.isascii() and len(text) == len(content)
+    return replace(table_from_text(text, options, report), encoding="ascii" if is_plain else encoding.lower())
 
 
-def table_from_text(text: str, options: ReadOptions = _GUESS) -> Table:
-    return _table(text_grid(text, options.decimal), options)
+def table_from_text(text: str, options: ReadOptions = _GUESS, report: Report = unheard) -> Table:
+    return _table(text_grid(text, options.decimal, lambda share: report(share * _SPLITTING)), options, report)
 
 
-def _table(grid: Grid, options: ReadOptions) -> Table:
+def _table(grid: Grid, options: ReadOptions, report: Report) -> Table:
     body, notes = body_of(grid, options.header)
     marks, usual_mark = decimal_marks(body, grid.delimiter, options.decimal, notes)
-    columns = []
+    columns: list[Column] = []
     while body:  # frees the cells a column at a time: all at once would stall other threads
+        report(1 - (1 - _SPLITTING) * len(body) / (len(body) + len(columns)))
         columns.append(read_column(raw := body.pop(0), marks.pop(0), notes))
     return Table(tuple(columns), (*grid.notes, *notes), grid.delimiter, usual_mark, raw.heading is not None)
 
@@ -60,9 +69,7 @@ def _unpacked(content: bytes) -> bytes:
     return unpacked.getvalue()
 
 
-def _decoded(content: bytes, encoding: str | None) -> str:
-    if encoding is None:
-        return as_text(content)
+def _decoded(content: bytes, encoding: str) -> str:
     try:
         return content.decode(encoding)
     except UnicodeError:

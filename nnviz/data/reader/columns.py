@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from nnviz.data.reader.cells import Cell, is_filled, is_missing, is_missing_number, shown
+from nnviz.data.reader.footer import TOTAL
 from nnviz.data.reader.grid import RawColumn
 from nnviz.data.reader.ignoring import why_numbers_are_ignored, why_words_are_ignored
 from nnviz.data.reader.numbers import numbers, shared_unit
@@ -34,6 +35,8 @@ def read_column(raw: RawColumn, mark: Mark, notes: list[str]) -> Column:
     column = _word_column(raw)
     if count and words and column.kind == "category":
         notes.append(f"{quoted(raw.name)} is read as categories: besides numbers it has {raw.cite(words[0])}.")
+    if total := next(filter(TOTAL.fullmatch, column.categories), None):
+        notes.append(f"In {quoted(raw.name)}, {quoted(total)} is read as a category. Remove any rows that are totals.")
     return column
 
 

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from nnviz.data.reader.grid import RawColumn
 from nnviz.data.reader.numbers import quantity, spread
-from nnviz.data.reader.options import Mark
-from nnviz.spec.refusal import Refusal
+from nnviz.data.reader.options import Ambiguity, Mark
 
 _ENOUGH_VOTES = 15
 _MOST_TRIED = 500
@@ -55,7 +54,7 @@ def _assume_point(column: RawColumn, cell: str, delimiter: str, conflict: bool) 
     """Only the delimiter is left to go by: commas go with decimal points, and semicolons with either."""
     cited = column.cite(column.cells.index(cell))
     if conflict or delimiter == ";" or ("," in cell and delimiter != ","):
-        raise Refusal(f'{cited} may have decimals or thousands: set decimal = "," or decimal = ".".')
+        raise Ambiguity("decimal", f'{cited} may have decimals or thousands: set decimal = "," or decimal = ".".')
     if "." in cell and delimiter in (",", " "):
         return []
     meaning = "decimals" if "." in cell else "thousands"

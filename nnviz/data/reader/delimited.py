@@ -8,28 +8,45 @@ from itertools import chain, islice
 
 from nnviz.data.reader.delimiter import SPACES, find_delimiter
 from nnviz.data.reader.grid import MARGIN, Grid, gathered
-from nnviz.data.reader.options import Mark
+from nnviz.data.reader.options import Mark, Report
 from nnviz.spec.refusal import Refusal, quoted
 
 _PIECE = 2**20  # characters; also the longest line
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _EXCEL_HINT = re.compile(r'"?sep=([,;|\t:])"?[,;\t]*\s*', re.IGNORECASE)
+_WRAPPED = re.compile(r'"((?:[^"]++|"")*+)"\s*')
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
 
 _Rows = Iterator[tuple[int, list[str]]]
 
 
-def text_grid(text: str, decimal: Mark | None) -> Grid:
+def text_grid(text: str, decimal: Mark | None, report: Report) -> Grid:
     _refuse_other_formats(text[:4096].lstrip("\ufeff"))
-    lines = _lines(text)
+    lines = _lines(text, report)
     head = list(islice(lines, 2 * MARGIN))
+    notes: tuple[str, ...] = ()
+    if _is_wrapped(head):
+        head, lines = [*map(_unwrapped, head)], map(_unwrapped, lines)
+        notes = ("Every line is in quotes as a whole, so the cells are taken from inside them.",)
     if head and (hint := _EXCEL_HINT.fullmatch(head[0])):
         delimiter, head[0] = hint[1], "\n"
     else:
         delimiter = find_delimiter(head, decimal)
     lines = chain(head, lines)
     rows = _split_at_spaces(lines) if delimiter == SPACES else _split_at(delimiter, lines)
-    return Grid(*gathered(rows), delimiter=delimiter)
+    return Grid(*gathered(rows), delimiter=delimiter, notes=notes)
+
+
+def _is_wrapped(head: list[str]) -> bool:
+    """As when a spreadsheet opens a CSV file as one column, and saves it again."""
+    inner = [_unwrapped(line) for line in head if _WRAPPED.fullmatch(line)]
+    filled = sum(bool(line.strip()) for line in head)
+    return 2 * len(inner) > filled and any(all(mark in line for line in inner) for mark in ",;\t|")
+
+
+def _unwrapped(line: str) -> str:
+    wrapped = _WRAPPED.fullmatch(line)
+    return wrapped[1].replace('""', '"') + "\n" if wrapped else line
 
 
 def _refuse_other_formats(start: str) -> None:
@@ -39,10 +56,11 @@ def _refuse_other_formats(start: str) -> None:
         raise Refusal("is JSON, XML or HTML: save the table as CSV or XLSX.")
 
 
-def _lines(text: str) -> Iterator[str]:
+def _lines(text: str, report: Report) -> Iterator[str]:
     """A piece at a time, so that other threads get their turns."""
     rest = ""
     for start in range(text.startswith("\ufeff"), len(text), _PIECE):
+        report(start / len(text))
         *whole, rest = io.StringIO(rest + text[start : start + _PIECE], newline="")
         if len(rest) > _PIECE:
             raise Refusal(f"has a line longer than the limit of {_PIECE:,} characters.")

@@ -3,14 +3,17 @@
 import math
 import re
 
+import numpy as np
+
 from nnviz.data.reader.cells import is_filled, shown
 from nnviz.data.reader.grid import MARGIN, Grid, Row
-from nnviz.data.reader.numbers import any_quantity
+from nnviz.data.reader.numbers import any_quantity, spread
 from nnviz.data.reader.shape import Shape, filled
 
+_SUM = r"(grand |sub-?)?(totals?|totale|totaal|(zwischen)?summe|sum|suma|somme|gesamt|итого|合计|合計)"
+TOTAL = re.compile(rf"{_SUM}[:.]?( .*)?|.* {_SUM}[:.]?", re.IGNORECASE)  # also "North Total"
 _SUMMARY = re.compile(
-    r"(grand |sub-?)?(totals?|totale|totaal|sum|summe|suma|somme|gesamt|итого|合计|合計"
-    r"|mean|average|avg|median|mittelwert|moyenne|std|stdev|sd|min|max|count)( ?\(.*\))?[:.]?",
+    rf"({_SUM}|mean|average|avg|median|mittelwert|moyenne|std|stdev|sd|min|max|count)( ?\(.*\))?[:.]?",
     re.IGNORECASE,
 )
 
@@ -22,6 +25,29 @@ def find_end(grid: Grid, shape: Shape, start: int) -> int:
     while end > lowest and _is_footer(grid, end - 1, shape):
         end -= 1
     return end - 1 if _ends_with_sums(grid.rows[start:end], shape) else end
+
+
+def without_subtotals(grid: Grid, shape: Shape, kept: list[int]) -> list[int]:
+    """Drops each row that is labelled as a total, and is the sum of its group or of all the rows above."""
+    labelled: set[int] = set()
+    for column in {0, *range(shape.extent)} - set(shape.value_columns[1:]):
+        cells = [grid.rows[i][column] if column < len(grid.rows[i]) else "" for i in kept]
+        labels = {cell for cell in set(cells) if isinstance(cell, str) and TOTAL.fullmatch(cell.strip())}
+        labelled.update(i for i, cell in zip(kept, cells, strict=True) if cell in labels)
+    if not labelled:
+        return kept
+    columns = spread(shape.value_columns, 5)
+    data, group, whole = [], np.zeros(len(columns)), np.zeros(len(columns))
+    for i in kept:
+        values = np.array([_value(grid.rows[i], column) for column in columns])
+        if i not in labelled:
+            group, whole = group + values, whole + values
+            data.append(i)
+            continue
+        if not (np.isclose([group, whole], values, rtol=1e-6, atol=0) & (values != 0)).any():
+            data.append(i)
+        group = np.zeros(len(columns))
+    return data
 
 
 def _is_footer(grid: Grid, index: int, shape: Shape) -> bool:
@@ -56,4 +82,4 @@ def _ends_with_sums(rows: list[Row], shape: Shape) -> bool:
 
 def _value(row: Row, column: int) -> float:
     found = any_quantity(row[column]) if column < len(row) else None
-    return found.value if found else 0.0
+    return found.value if found and math.isfinite(found.value) else 0.0

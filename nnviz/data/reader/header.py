@@ -6,6 +6,7 @@ from itertools import pairwise
 from nnviz.data.reader.cells import is_filled, shown
 from nnviz.data.reader.grid import MARGIN, Grid, Row, extent
 from nnviz.data.reader.numbers import any_quantity
+from nnviz.data.reader.options import Ambiguity
 from nnviz.data.reader.shape import Shape, filled
 from nnviz.spec.refusal import Refusal
 
@@ -93,7 +94,7 @@ def _has_names(grid: Grid, index: int, shape: Shape) -> bool:
         repeats = shape.recurring(index)
         if not repeats or 2 * repeats >= filled(row) - len(shape.value_columns):
             return not (repeats or fit.values)
-    raise Refusal(f"{grid.cite(index)} may be names or data: set header = true or header = false.")
+    raise Ambiguity("header", f"{grid.cite(index)} may be names or data: set header = true or header = false.")
 
 
 def _may_split_decimals(grid: Grid, start: int, shape: Shape) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from nnviz.data.reader.cells import Cell, is_filled, shown
 from nnviz.data.reader.delimiter import SPACES
-from nnviz.data.reader.footer import find_end
+from nnviz.data.reader.footer import find_end, without_subtotals
 from nnviz.data.reader.grid import Grid, RawColumn, Row, check_size, extent
 from nnviz.data.reader.header import find_header
 from nnviz.data.reader.numbers import any_quantity
@@ -23,6 +23,7 @@ def body_of(grid: Grid, wanted_header: bool | None) -> tuple[list[RawColumn], li
     end = find_end(grid, shape, start)
     names = None if header is None else grid.rows[header]
     kept = [i for i in range(start, end) if not _interrupts(grid.rows[i], names, shape)]
+    kept = without_subtotals(grid, shape, kept)
     if not kept:
         raise Refusal("has a header but no rows of data.")
     if skipped := sorted(set(range(len(grid.rows))) - {header, *kept}):

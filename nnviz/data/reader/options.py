@@ -1,9 +1,14 @@
 """What a user can say about a file when the reader's guess will not do."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from nnviz.spec.refusal import Refusal
+
 Mark = Literal[".", ","]
+# Is told the share of the work that is done, many times a second. It may raise, to cancel.
+Report = Callable[[float], None]
 
 
 @dataclass(frozen=True)
@@ -14,3 +19,11 @@ class ReadOptions:
     encoding: str | None = None
     decimal: Mark | None = None
     header: bool | None = None
+
+
+class Ambiguity(Refusal):
+    """The file could be read two ways. The option `key` settles which."""
+
+    def __init__(self, key: Literal["decimal", "header"], message: str) -> None:
+        super().__init__(message)
+        self.key = key

@@ -2,10 +2,12 @@
 
 import io
 import zipfile
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from nnviz.data.reader.cells import Cell
 from nnviz.data.reader.grid import MAX_CELLS, Grid, gathered
+from nnviz.data.reader.options import Report
 from nnviz.spec.refusal import Refusal, quoted, suggest
 
 if TYPE_CHECKING:
@@ -20,7 +22,7 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLD_EXCEL))
 
 
-def read_sheet(content: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str, ...]]:
+def read_sheet(content: bytes, wanted: str | None, report: Report) -> tuple[Grid, str, tuple[str, ...]]:
     """The cells, the name of their sheet, and the names of all sheets."""
     import python_calamine as calamine
 
@@ -33,7 +35,7 @@ def read_sheet(content: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str
         if wanted is not None and wanted not in names:
             raise Refusal(f"there is no sheet {quoted(wanted)}. {suggest(wanted, names)}")
         sheet = _first_table(book, names if wanted is None else (wanted,))
-        rows, lines = gathered(enumerate(([*map(_cell, row)] for row in sheet.iter_rows()), 1))
+        rows, lines = gathered(_numbered_rows(sheet, report))
     except calamine.PasswordError:
         raise Refusal("is protected by a password: save a copy without one.") from None
     except (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError, OSError) as error:
@@ -66,6 +68,13 @@ def _first_table(book: "CalamineWorkbook", names: tuple[str, ...]) -> "CalamineS
     if not filled:
         raise Refusal(f"sheet {quoted(names[0])} is empty." if len(names) == 1 else "is empty.")
     return filled[0]
+
+
+def _numbered_rows(sheet: "CalamineSheet", report: Report) -> Iterator[tuple[int, list[Cell]]]:
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        if number % 500 == 0:
+            report(min(1, number / sheet.height))
+        yield number, [*map(_cell, row)]
 
 
 def _cell(value: object) -> Cell:

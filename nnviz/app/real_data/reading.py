@@ -1,0 +1,81 @@
+"""Reads a table, and tries it as a data set, off the GUI thread."""
+
+import logging
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Qt, Signal, Slot
+
+from nnviz.data.source import Source, read_ahead, title
+from nnviz.data.table import Table
+from nnviz.data.tabular import tabular
+from nnviz.messages.description import DataSummary
+from nnviz.spec.data import DataSpec
+from nnviz.spec.refusal import Refusal
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    data: DataSpec
+    table: Table | None = None
+    summary: DataSummary | None = None  # None if there is a refusal
+    refusal: Refusal | None = None
+
+
+class Reading(QObject):
+    """Only the latest request counts: an earlier one is cancelled."""
+
+    progressed = Signal(float)
+    finished = Signal(object)
+    _done = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._worker = ThreadPoolExecutor(1, "nnviz reading")
+        self._ticket: object = None
+        self._known: tuple[Source, Table] | None = None
+        self._done.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._ticket is not None
+
+    def start(self, data: DataSpec) -> None:
+        self._ticket = ticket = object()
+        table = self._known[1] if self._known and self._known[0].serves(data) else None
+        self._worker.submit(self._work, ticket, data, table)
+
+    def cancel(self) -> None:
+        self._ticket = self._known = None
+
+    def close(self) -> None:
+        self.cancel()
+        self._worker.shutdown(cancel_futures=True)
+
+    def _work(self, ticket: object, data: DataSpec, table: Table | None) -> None:
+        def report(share: float) -> None:
+            if ticket is not self._ticket:
+                raise CancelledError
+            self.progressed.emit(share)
+
+        try:
+            report(1 if table else 0)
+            table = table or read_ahead(data, report)
+            outcome = Outcome(data, table, tabular(table, title(data), data, 0).summary)
+        except CancelledError:
+            return
+        except Refusal as refusal:
+            outcome = Outcome(data, table, refusal=refusal.with_traceback(None))
+        except Exception as error:
+            _log.exception("Reading a table failed")
+            outcome = Outcome(data, refusal=Refusal(f"nnviz has a fault: {type(error).__name__}: {error}"))
+        self._done.emit(ticket, outcome)
+
+    @Slot(object, object)
+    def _deliver(self, ticket: object, outcome: Outcome) -> None:
+        if ticket is self._ticket:
+            self._ticket = None
+            self._known = (Source(outcome.data), outcome.table) if outcome.table else None
+            self.finished.emit(outcome)

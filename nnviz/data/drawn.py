@@ -1,0 +1,84 @@
+"""Replays strokes on a data set: points added, sprayed, moved and erased by hand."""
+
+from dataclasses import replace
+from functools import lru_cache
+from itertools import count, islice
+
+import numpy as np
+
+from nnviz.data.dataset import Dataset, Rows
+from nnviz.data.streams import Stream, stream
+from nnviz.messages.arrays import Floats
+from nnviz.messages.real_data import plane_of
+from nnviz.spec.data import DataSpec
+from nnviz.spec.names import MAX_CLASSES, MAX_ROWS
+from nnviz.spec.real_data import Stroke, read_stroke
+from nnviz.spec.refusal import Refusal
+
+SPRAYED = 3  # points at each place of a spray
+
+
+def drawn_on(dataset: Dataset, data: DataSpec) -> Dataset:
+    """New points are training points."""
+    names, plane = dataset.names, plane_of(dataset.summary)
+    if plane is None and data.drawn_on is None:
+        raise Refusal("data.drawn: points can be drawn only with one or two inputs, both numbers, and one target.")
+    if data.drawn_on not in (None, plane):
+        note = "The points drawn by hand are set aside: they were drawn on other columns."
+        return dataset.with_rows(dataset.train, dataset.test, replace(names, notes=(*names.notes, note)))
+
+    sheet = _Sheet(dataset)
+    for number, text in enumerate(data.strokes):
+        sheet.apply(read_stroke(text), number)
+    values, is_test = sheet.points[:, :-1], sheet.points[:, -1] > 0
+    if is_test.all():
+        raise Refusal("data.drawn: at least one training point must be left.")
+    rows = Rows(values[:, :-1], values[:, -1].astype(int) if names.classes else values[:, -1:])
+    if names.classes:
+        unused = (name for number in count(len(names.classes)) if (name := str(number)) not in names.classes)
+        added = islice(unused, max(0, rows.y.max() + 1 - len(names.classes)))
+        names = replace(names, classes=(*names.classes, *added))
+    return dataset.with_rows(rows.at(~is_test), rows.at(is_test), names)
+
+
+class _Sheet:
+    def __init__(self, dataset: Dataset) -> None:
+        parts = enumerate((dataset.train, dataset.test))
+        # A row for each point: its inputs, its target, and whether it is a test point.
+        self.points = np.vstack([np.column_stack([rows.x, rows.y, np.full(len(rows), side)]) for side, rows in parts])
+        self._inputs, self._has_classes = len(dataset.names.inputs), bool(dataset.names.classes)
+        left, right, bottom, top = dataset.summary.extent(tuple(range(self._inputs)))
+        # With one input, classes lie on lines: only the first coordinate of a place counts.
+        self._axes = 1 if self._has_classes and self._inputs == 1 else 2
+        self._span = np.array([right - left, top - bottom])[: self._axes]
+
+    def apply(self, stroke: Stroke, number: int) -> None:
+        places, present = np.array(stroke.places)[:, : self._axes], self.points[:, : self._axes]
+        if stroke.tool == "erase":
+            radius = np.array([stroke.width, stroke.height])[: self._axes]
+            is_hit = (np.square((present[:, None] - places) / radius).sum(axis=2) <= 1).any(axis=1)
+            self.points = self.points[~is_hit]
+        elif stroke.tool == "move":
+            if len(present):
+                present[np.square((present - places[0]) / self._span).sum(axis=1).argmin()] = places[1]
+        else:
+            self._add(_sprayed(stroke, number)[:, : self._axes] if stroke.tool == "spray" else places, stroke.value)
+
+    def _add(self, places: Floats, value: float) -> None:
+        if self._has_classes and value not in range(MAX_CLASSES):
+            raise Refusal(f"data.drawn: a class is a number from 0 to {MAX_CLASSES - 1}, not {value:g}.")
+        if len(self.points) + len(places) > MAX_ROWS:
+            raise Refusal(f"data.drawn: the points are past the limit of {MAX_ROWS:,}.")
+        new = np.zeros((len(places), self._inputs + 2))
+        new[:, self._inputs] = value
+        new[:, : self._axes] = places
+        self.points = np.vstack([self.points, new])
+
+
+@lru_cache(maxsize=4096)
+def _sprayed(stroke: Stroke, number: int) -> Floats:
+    """Evenly over the brush. Drawn a row at a time, so that a stroke keeps its points as it grows."""
+    centres = np.repeat(stroke.places, SPRAYED, axis=0)
+    area, turn = stream(0, Stream.SPRAY, number).random((len(centres), 2)).T
+    offsets = np.sqrt(area)[:, None] * np.column_stack([np.cos(2 * np.pi * turn), np.sin(2 * np.pi * turn)])
+    return np.asarray(centres + offsets * [stroke.width, stroke.height])
