@@ -1,8 +1,9 @@
 """Which analysis answers which request."""
 
-from nnviz.analysis import backprop, decision, progress, real_data, units
+from nnviz.analysis import backprop, decision, landscape, progress, real_data, units
 from nnviz.analysis.moment import Analyses, Moment
 from nnviz.messages import requests
+from nnviz.messages.landscape import RouteRequest, SliceRequest
 from nnviz.messages.requests import Request, Result
 from nnviz.training.repeatable import repeatable
 from nnviz.training.run import Run
@@ -16,6 +17,8 @@ ANALYSES: Analyses = {
     requests.PredictionRequest: decision.prediction,
     requests.ParametersRequest: units.parameters,
     requests.UnitMapsRequest: units.unit_maps,
+    SliceRequest: landscape.objective_slice,
+    RouteRequest: landscape.route,
     **backprop.ANALYSES,
     **real_data.ANALYSES,
 }

@@ -37,6 +37,7 @@ def prediction(request: PredictionRequest, moment: Moment) -> Answers[Prediction
 def decision_map(request: MapRequest, moment: Moment) -> Answers[DecisionMap]:
     widths, affordable = moment.problem.shape.widths, moment.problem.rows_per_pass
     quick = min(max(24**2, min(2 * affordable, 250_000 // sum(widths))), 80**2)
+    quick = max(16**2, int(quick * request.detail))
     yield (yield from _map(request, moment, quick))
     if moment.is_resting:
         yield (yield from _map(request, moment, min(16 * quick, 280**2)))
@@ -63,25 +64,25 @@ def _map(request: MapRequest, moment: Moment, cells: int) -> Slow[DecisionMap]:
         lines = yield from _boundaries(margins, rect)
     else:
         levels = np.linspace(*data.target_range, _LEVEL_LINES + 2)[1:-1]
-        lines = _contours(outputs[:, :, min(request.target, outputs.shape[2] - 1)], rect, levels.tolist())
+        lines = contours(outputs[:, :, min(request.target, outputs.shape[2] - 1)], rect, levels.tolist())
     return DecisionMap(moment.step, data, axes, rect, outputs, np.concatenate([np.empty((0, 4)), *lines]))
 
 
 def _boundaries(margins: Floats, rect: Rect) -> Slow[list[Floats]]:
     """Contours of the margin, which is close to linear near 0, where the probability's would wobble."""
     if margins.shape[2] == 1:
-        return _contours(margins[:, :, 0], rect, [0])
+        return contours(margins[:, :, 0], rect, [0])
     top = torch.from_numpy(margins).topk(2, dim=2)
     best, second = top.values.numpy().transpose(2, 0, 1)
     winners = top.indices.numpy()[:, :, 0]
     lines = []
     for winner in np.flatnonzero(np.bincount(winners.ravel())):
-        lines += _contours(margins[:, :, winner] - np.where(winners == winner, second, best), rect, [0])
+        lines += contours(margins[:, :, winner] - np.where(winners == winner, second, best), rect, [0])
         yield
     return lines
 
 
-def _contours(field: Floats, rect: Rect, levels: list[float]) -> list[Floats]:
+def contours(field: Floats, rect: Rect, levels: list[float]) -> list[Floats]:
     xs, ys = grid_lines(rect, *field.shape)
     generator = contourpy.contour_generator(xs, ys, field, line_type=contourpy.LineType.ChunkCombinedNan)
     segments = []

@@ -7,10 +7,12 @@ from typing import Any
 
 from nnviz.analysis.catalogue import ANALYSES
 from nnviz.analysis.moment import Answers, Moment
-from nnviz.messages.frames import Query
+from nnviz.messages.frames import CURRENT, Query
 from nnviz.training.repeatable import repeatable
 from nnviz.training.run import Run
 from nnviz.training.workspace import Workspace
+
+_OTHER_RUNS_A_FRAME = 2
 
 
 @dataclass
@@ -26,10 +28,12 @@ class Observer:
         self._queries: frozenset[Query] = frozenset()
         self._jobs: dict[Query, _Job] = {}
         self.results: dict[Query, object] = {}
+        self._renewed: dict[str, float] = {}
+        self._has_postponed = False
 
     @property
     def is_busy(self) -> bool:
-        return any(job.answers is not None for job in self._jobs.values())
+        return self._has_postponed or any(job.answers is not None for job in self._jobs.values())
 
     def watch(self, queries: frozenset[Query]) -> None:
         self._queries = queries
@@ -60,17 +64,28 @@ class Observer:
 
     def _renew(self, is_resting: bool) -> None:
         """Starts afresh each analysis whose run has moved, unless it has yet to give its first result."""
-        moments: dict[str, Moment] = {}
+        racing = self._workspace.racing
+        at_rest = {name: is_resting or run not in racing for name, run in self._workspace.runs.items()}
+        stale: dict[str, list[Query]] = {}
         for query in self._queries:
-            name, request = query
-            if (run := self._workspace.runs.get(name)) is None:
-                continue
-            job = self._jobs.get(query)
-            if job and (job.version == _version(query, run, is_resting) or (job.answers and not job.has_answered)):
-                continue
-            if name not in moments:
-                moments[name] = Moment(run, is_resting)
-            self._jobs[query] = _Job(_version(query, run, is_resting), ANALYSES[type(request)](request, moments[name]))
+            run, job = self._workspace.runs.get(query[0]), self._jobs.get(query)
+            if run is None or (run.problem.description.surface and not query[1].suits_surfaces):
+                self._jobs.pop(query, None)
+                self.results.pop(query, None)
+            elif not job or (
+                job.version != _version(query, run, at_rest[query[0]]) and (job.has_answered or not job.answers)
+            ):
+                stale.setdefault(query[0], []).append(query)
+        # The other runs take turns, longest waiting first, so that a race costs a frame little more than one run.
+        others = sorted(set(stale) - {CURRENT}, key=lambda name: self._renewed.get(name, 0))
+        self._has_postponed = len(others) > _OTHER_RUNS_A_FRAME
+        for name in [*set(stale) & {CURRENT}, *others[:_OTHER_RUNS_A_FRAME]]:
+            run = self._workspace.runs[name]
+            moment, self._renewed[name] = Moment(run, at_rest[name]), time.perf_counter()
+            for query in stale[name]:
+                self._jobs[query] = _Job(
+                    _version(query, run, at_rest[name]), ANALYSES[type(query[1])](query[1], moment)
+                )
 
     def _take_turn(self, query: Query, job: _Job) -> None:
         answers, job.answers = job.answers, None  # so that one which fails is not asked again

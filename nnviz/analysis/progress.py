@@ -51,7 +51,11 @@ def _pick(request: TrailsRequest, shape: Shape) -> tuple[tuple[Address, ...], Ar
         share -= 1
     for group in groups:
         # In the plane of two parameters, the first two are the natural pair.
-        spread = np.linspace(0, len(group) - 1, min(share, len(group))) if request.most > 2 else np.arange(2)
+        spread = (
+            np.linspace(0, len(group) - 1, min(share, len(group)))
+            if request.most > 2
+            else np.arange(min(2, len(group)))
+        )
         wanted += [shape.address(int(index)) for index in group[spread.round().astype(int)]]
     addresses = tuple(dict.fromkeys(wanted))[: request.most]
     return addresses, np.array([shape.index(address) for address in addresses]), sum(map(len, groups))

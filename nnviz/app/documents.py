@@ -9,20 +9,22 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from nnviz.app.preferences import Preferences
 from nnviz.app.session import Message, Session
 from nnviz.assets import asset
+from nnviz.messages.commands import OpenRun, SaveRun
+from nnviz.spec.company import Company
 from nnviz.spec.experiment import Experiment
-from nnviz.spec.files import EXPERIMENT_SUFFIX, open_experiment, parse, save_experiment, to_toml
+from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX, open_experiment, save_experiment
 from nnviz.spec.refusal import Refusal
 
 _TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.ods *.gz"
-_EXPERIMENTS = f"Experiments (*{EXPERIMENT_SUFFIX})"
+_KINDS = {EXPERIMENT_SUFFIX: f"Experiments (*{EXPERIMENT_SUFFIX})", RUN_SUFFIX: f"Saved runs (*{RUN_SUFFIX})"}
 
 
 def examples() -> list[Path]:
     return sorted(asset("examples").glob(f"*{EXPERIMENT_SUFFIX}"))
 
 
-def first_experiment() -> Experiment:
-    return open_experiment(asset("examples", "spiral.toml"))
+def first_experiment(kind: str = "mlp") -> Experiment:
+    return open_experiment(asset("examples", "bowl.toml" if kind == "surface" else "spiral.toml"))
 
 
 class Documents(QObject):
@@ -30,16 +32,19 @@ class Documents(QObject):
         super().__init__(window)
         self._session, self._preferences, self._window = session, preferences, window
         self.open_table: Callable[[Path], None] = self.open_as_it_is
-        session.opened.connect(self._note_recent)
+        session.file_used.connect(self._note_recent)
 
     def open(self, path: Path) -> None:
-        (self.open_as_it_is if path.suffix.lower() == EXPERIMENT_SUFFIX else self.open_table)(path)
+        if path.suffix.lower() == RUN_SUFFIX:
+            self._session.intend(OpenRun(path))
+        else:
+            (self.open_as_it_is if path.suffix.lower() == EXPERIMENT_SUFFIX else self.open_table)(path)
 
     def open_as_it_is(self, path: Path) -> None:
         self._try(lambda: self._session.open(open_experiment(path), None if path in examples() else path))
 
     def ask_to_open(self) -> None:
-        kinds = f"Experiments and tables (*{EXPERIMENT_SUFFIX} {_TABLES});;{_EXPERIMENTS};;All files (*)"
+        kinds = f"Experiments, runs and tables (*{EXPERIMENT_SUFFIX} *{RUN_SUFFIX} {_TABLES});;All files (*)"
         self._ask(self._dialog("Open", kinds), self.open)
 
     def ask_for_a_table(self) -> None:
@@ -47,41 +52,34 @@ class Documents(QObject):
 
     def save(self) -> None:
         path = self._session.path
-        if path and path.suffix.lower() == EXPERIMENT_SUFFIX:
-            self.save_as(path)
+        if path and path.suffix.lower() in _KINDS:
+            self.save_as(path, path.suffix.lower())
         else:
-            self.ask_to_save()
+            self.ask_to_save(EXPERIMENT_SUFFIX)
 
-    def ask_to_save(self) -> None:
-        dialog = self._dialog("Save the experiment", _EXPERIMENTS)
+    def ask_to_save(self, suffix: str) -> None:
+        dialog = self._dialog("Save the run" if suffix == RUN_SUFFIX else "Save the experiment", _KINDS[suffix])
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setFileMode(QFileDialog.FileMode.AnyFile)
-        dialog.setDefaultSuffix(EXPERIMENT_SUFFIX)
-        dialog.selectFile((self._session.path or Path("experiment")).stem + EXPERIMENT_SUFFIX)
-        self._ask(dialog, self.save_as)
+        dialog.setDefaultSuffix(suffix)
+        dialog.selectFile((self._session.path or Path("experiment")).stem + suffix)
+        self._ask(dialog, lambda path: self.save_as(path, suffix))
 
-    def save_as(self, path: Path) -> None:
+    def save_as(self, path: Path, suffix: str) -> None:
         def save() -> None:
             session, destination = self._session, path
-            if path.suffix.lower() != EXPERIMENT_SUFFIX:  # it might be the very table that is being trained on
-                destination = path.with_name(path.name + EXPERIMENT_SUFFIX)
+            if path.suffix.lower() not in _KINDS:  # it might be the very table that is being trained on
+                destination = path.with_name(path.name + suffix)
                 if destination.exists():
                     raise Refusal(f"{destination.name} exists already. To replace it, choose it by that name.")
+            if destination.suffix.lower() == RUN_SUFFIX:
+                session.intend(SaveRun(destination, session.scene))
+                return
             save_experiment(session.scene.experiment, destination)
-            session.saved, session.path = session.scene.experiment, destination
-            self._note_recent(destination)
-            session.scene_changed.emit(session.scene)
+            session.mark_saved(destination, session.scene.having(company=Company()), 0)
             session.say(Message(f"Saved {destination.name}.", is_alarm=False))
 
         self._try(save)
-
-    def keep_unsaved(self) -> None:
-        """Closing asks no question, so it must lose nothing."""
-        if self._session.is_modified:
-            self._preferences.unsaved = to_toml(self._session.scene.experiment, Path.home())
-
-    def restore_unsaved(self) -> None:
-        self._try(lambda: self._session.open(parse(self._preferences.unsaved, Path.home())))
 
     def _try(self, action: Callable[[], None]) -> None:
         try:

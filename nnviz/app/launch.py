@@ -7,13 +7,13 @@ import sys
 from pathlib import Path
 
 import torch  # noqa: F401  (on Windows, torch fails to load after Qt)
-from PySide6.QtCore import QMessageLogContext, QSize, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from nnviz.app.preferences import Preferences
 from nnviz.app.window import Window
 from nnviz.assets import missing_libraries
-from nnviz.spec.experiment import Experiment
+from nnviz.spec.files import EXPERIMENT_SUFFIX, open_experiment
 
 _COLLECTION_MS = 1000
 
@@ -51,13 +51,13 @@ def _collect_on_this_thread(app: QApplication) -> None:
     timer.start()
 
 
-def launch(experiment: Experiment | None, path: Path | None) -> int:
-    """A path without its experiment is a table, which the window opens itself."""
-    app, preferences = application(), Preferences()
-    room: QSize = app.primaryScreen().availableSize()
-    window = Window(preferences, room, experiment, path if experiment else None)
+def launch(path: Path | None) -> int:
+    app = application()
+    is_experiment = path is not None and path.suffix.lower() == EXPERIMENT_SUFFIX
+    experiment = open_experiment(path) if path and is_experiment else None
+    window = Window(Preferences(), app.primaryScreen().availableSize(), experiment, path if experiment else None)
     window.showMaximized()
-    if path and experiment is None:
+    if path and not is_experiment:
         window.documents.open(path)
     # Python sees the signal when it next runs, which the collector's timer makes sure of.
     for stop in (signal.SIGINT, signal.SIGTERM):

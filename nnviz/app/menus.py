@@ -1,6 +1,7 @@
 """The menus, and with them every key."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import QObject
@@ -11,9 +12,11 @@ from nnviz.app.appearance import Appearance
 from nnviz.app.documents import Documents, examples
 from nnviz.app.keys import show_keys
 from nnviz.app.preferences import Preferences
+from nnviz.app.recovery import Recovery
 from nnviz.app.session import Session
 from nnviz.app.tabs import Tabs
 from nnviz.messages.commands import FinishEpoch, Restart, Step
+from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX
 from nnviz.spec.scene import Scene, Selection, ViewName
 from nnviz.stage.registry import VIEWS
 from nnviz.views.intents import Show
@@ -30,6 +33,7 @@ class Menus(QObject):
         documents: Documents,
         appearance: Appearance,
         preferences: Preferences,
+        recovery: Recovery,
     ) -> None:
         super().__init__(window)
         self.window, self.session, self.documents, self._preferences = (
@@ -38,7 +42,7 @@ class Menus(QObject):
             documents,
             preferences,
         )
-        self.appearance = appearance
+        self.appearance, self._recovery = appearance, recovery
         self.actions: dict[str, QAction] = {}
         bar, add = window.menuBar(), self.add
 
@@ -49,10 +53,17 @@ class Menus(QObject):
         for path in examples():
             title = path.read_text(encoding="utf-8").partition("\n")[0].strip("# ")
             self.examples.addAction(title, partial(documents.open, path))
-        add(file, "restore", "Restore unsaved work", documents.restore_unsaved)
+        self.unsaved = file.addMenu("Restore unsaved work")
         file.addSeparator()
         add(file, "save", "Save", documents.save, _Key.Save)
-        add(file, "save as", "Save as…", documents.ask_to_save, "Ctrl+Shift+S")
+        add(
+            file,
+            "save as",
+            "Save the experiment as…",
+            partial(documents.ask_to_save, EXPERIMENT_SUFFIX),
+            "Ctrl+Shift+S",
+        )
+        add(file, "save run", "Save the run, with its history, as…", partial(documents.ask_to_save, RUN_SUFFIX))
         file.addSeparator()
         add(file, "quit", "Quit", window.close, "Ctrl+Q")
         file.aboutToShow.connect(self.list_recent)
@@ -67,7 +78,9 @@ class Menus(QObject):
         add(run, "step", "One step", partial(session.intend, Step(1)), "Right")
         add(run, "back", "One step back", partial(session.intend, Step(-1)), "Left")
         add(run, "epoch", "To the end of the epoch", partial(session.intend, FinishEpoch()), "Shift+Right")
+        add(run, "go to", "Go to step…", lambda: None, "G")  # the timeline answers it
         run.addSeparator()
+        add(run, "ghost", "Keep as a ghost", session.keep_as_ghost, "K")
         add(run, "reset", "Reset to the same start", lambda: session.intend(Restart()), "R")
         add(run, "reroll", "Re-roll the first weights", session.reroll, "Shift+R")
 
@@ -101,7 +114,11 @@ class Menus(QObject):
         for path in self._preferences.recent:
             self.recent.addAction(unmarked(f"{path.name}  ({path.parent})"), partial(self.documents.open, path))
         self.recent.setEnabled(not self.recent.isEmpty())
-        self.actions["restore"].setEnabled(bool(self._preferences.unsaved))
+        self.unsaved.clear()
+        for path in self._recovery.kept():
+            when = datetime.fromtimestamp(path.stat().st_mtime)
+            self.unsaved.addAction(f"{when:%A %d %B, %H:%M}", partial(self._recovery.restore, path))
+        self.unsaved.setEnabled(not self.unsaved.isEmpty())
 
     def add(self, menu: QMenu, name: str, text: str, do: Callable[[], object], *keys: str | _Key) -> QAction:
         self.actions[name] = action = QAction(text, self)
@@ -120,7 +137,7 @@ class Menus(QObject):
     def _list_views(self) -> None:
         for name, kind in VIEWS.items():
             frame = self.session.frame
-            self.actions[f"view {name}"].setVisible(frame is None or kind.applies(frame.description))
+            self.actions[f"view {name}"].setVisible(frame is None or kind.suits(frame.description))
 
     def _toggle_view(self, name: ViewName) -> None:
         self.session.intend(Show("layout", self.session.scene.layout.toggled(name)))

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QStandardPaths
 
 from nnviz.views.theme import LIGHT, THEMES, Theme
 
@@ -13,6 +13,8 @@ _MOST_RECENT = 8
 class Preferences:
     def __init__(self, file: Path | None = None) -> None:
         self._store = QSettings(str(file), QSettings.Format.IniFormat) if file else QSettings("nnviz", "nnviz")
+        data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+        self.unsaved_folder = (file.parent if file else Path(data, "nnviz")) / "unsaved"
 
     @property
     def theme(self) -> Theme:
@@ -37,13 +39,3 @@ class Preferences:
     def add_recent(self, path: Path) -> None:
         paths = dict.fromkeys([path.absolute(), *self.recent])
         self._store.setValue("recent", "\n".join(map(str, list(paths)[:_MOST_RECENT])))
-
-    @property
-    def unsaved(self) -> str:
-        """The TOML of the experiment that was last closed without saving."""
-        return str(self._store.value("unsaved", ""))
-
-    @unsaved.setter
-    def unsaved(self, text: str) -> None:
-        self._store.setValue("unsaved", text)
-        self._store.sync()

@@ -8,19 +8,21 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal, Slot
 
+from nnviz.app.branching import as_a_ghost, company_after, following
 from nnviz.app.undo import Memento, UndoHistory
 from nnviz.messages import commands
-from nnviz.messages.frames import Divergence, Edited, Failed, Frame, Notice, Refused
+from nnviz.messages.frames import CURRENT, Divergence, Edited, Failed, Frame, Notice, Refused, Saved
 from nnviz.runtime.engine import Engine
 from nnviz.spec.changes import LiveChange
+from nnviz.spec.company import Company
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import BoundaryOptions, Layout, Scene, Selection, ViewName
 from nnviz.spec.settings import Settings
-from nnviz.views.intents import Complain, Intent, Set, Show
+from nnviz.views.intents import Complain, Follow, Intent, Set, Show, StartRace
 
-# Slow enough to watch a boundary form.
-DEFAULT_PACE = 200.0
+# Slow enough to watch a boundary form, or a point zigzag.
+DEFAULT_PACES = {"mlp": 200.0, "surface": 10.0}
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ class Session(QObject):
     scene_changed = Signal(object)
     frame_ready = Signal(object)
     said = Signal(object)  # a Message, or None once the last one no longer holds
-    opened = Signal(object)  # the path of a file that has been accepted
+    raced = Signal()  # a race has been set up
+    file_used = Signal(object)  # the path of a file that has been opened or saved
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -47,19 +50,35 @@ class Session(QObject):
         self.frame: Frame | None = None
         self.message: Message | None = None
         self.path: Path | None = None
-        self.saved: Experiment | None = None  # as it was last opened or saved
         self.history = UndoHistory()
-        self.pace, self.stop_at = commands.SetPace(DEFAULT_PACE), commands.StopAt(None)
+        self.stop_at = commands.StopAt(None)
+        self._paces = dict(DEFAULT_PACES)
+        self._saved: tuple[Experiment, Company, int] | None = None  # as last opened or saved, and at which step
+        self._accompanied = Company()  # what the model thread has been told of
         self._is_playing = False
         self._shown_divergence: Divergence | None = None
         self.engine = Engine(self)
         self.engine.frame_ready.connect(self._on_frame)
         self.engine.noticed.connect(self._on_notice)
-        self.engine.send(self.pace)
+        self.engine.send(commands.SetPace(self.pace))
+
+    @property
+    def pace(self) -> float:
+        return self._paces[self.scene.experiment.model.kind]
 
     @property
     def is_modified(self) -> bool:
-        return self.saved is not None and self.scene.experiment != self.saved
+        return self._saved is not None and self.scene.experiment != self._saved[0]
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        if self._saved is None or self.frame is None:
+            return False
+        return self.is_modified or self.scene.company != self._saved[1] or self.frame.furthest > self._saved[2]
+
+    @property
+    def memento(self) -> Memento:
+        return Memento(self.scene, self.path, self.frame.step if self.frame else 0)
 
     def close(self) -> None:
         self.engine.close()
@@ -69,19 +88,26 @@ class Session(QObject):
 
     @Slot(object)
     def intend(self, intent: Intent) -> None:
-        match intent:
-            case Show():
-                self._show(intent)
-            case Set(values, gesture):
-                self._set(values, gesture)
-            case Complain(reason):
-                self.say(Message(reason))
-            case _:
-                if isinstance(intent, commands.SetPace):
-                    self.pace = intent
-                elif isinstance(intent, commands.StopAt):
-                    self.stop_at = intent
-                self.engine.send(intent)
+        try:
+            match intent:
+                case Show():
+                    self._show(intent)
+                case Set(values, gesture):
+                    self._set(values, gesture)
+                case Complain(reason):
+                    raise Refusal(reason)
+                case Follow(name):
+                    if self.frame and name != CURRENT and name in self.frame.standings:
+                        scene, step = following(self.scene, self.frame, name)
+                        self.go_to(Memento(scene, self.path, step))
+                case _:
+                    if isinstance(intent, commands.SetPace):
+                        self._paces[self.scene.experiment.model.kind] = intent.steps_per_second
+                    elif isinstance(intent, commands.StopAt):
+                        self.stop_at = intent
+                    self.engine.send(intent)
+        except Refusal as refusal:
+            self.say(Message(str(refusal)))
 
     def say(self, message: Message | None) -> None:
         self.message = message
@@ -92,54 +118,64 @@ class Session(QObject):
         self._shown_divergence = None
         self.intend(commands.Play() if self._is_playing else commands.Pause())
 
-    def rearrange(self, rows: tuple[tuple[ViewName, ...], ...]) -> None:
+    def rearrange(self, rows: tuple[tuple[ViewName, ...], ...], in_columns: bool = False) -> None:
         """Shows other views as a consequence of something else, with which it is undone."""
-        self._become(self.scene.having(layout=Layout(rows=rows, panel=self.scene.layout.panel)))
+        self._become(self.scene.having(layout=Layout(rows=rows, in_columns=in_columns, panel=self.scene.layout.panel)))
 
     def reroll(self) -> None:
         """Other first weights and another batch order, on the same data."""
         if self.frame:
             settings = self.frame.settings
-            data_seed = settings.seed if settings.data.seed is None else settings.data.seed
-            self._set({"seed": (settings.seed + 1) % 2**63, "data.seed": data_seed})
+            self.intend(Set({"seed": (settings.seed + 1) % 2**63, "data.seed": settings.data_seed}))
 
-    def undo(self) -> None:
-        self._travel(back=True)
-
-    def redo(self) -> None:
-        self._travel(back=False)
-
-    def _set(self, values: dict[str, Any], gesture: object = None) -> None:
+    def keep_as_ghost(self) -> None:
         try:
-            if any(map(Settings.restarts, values)):
-                self.engine.send(commands.Restart(values))
-            else:
-                self.engine.send(commands.Apply(LiveChange.setting(values), gesture))
+            if self.frame:
+                self.intend(Show("company", as_a_ghost(self.scene.company, self.frame, pinned=True)))
         except Refusal as refusal:
             self.say(Message(str(refusal)))
+
+    def go_to(self, memento: Memento) -> None:
+        self.history.remember(self.memento)
+        self._take_up(memento)
+
+    def undo(self) -> None:
+        self._take_up(self.history.travel(True, self.memento))
+
+    def redo(self) -> None:
+        self._take_up(self.history.travel(False, self.memento))
+
+    def mark_saved(self, path: Path | None, scene: Scene, step: int) -> None:
+        self._saved, self.path = (scene.experiment, scene.company, step), path
+        self.file_used.emit(path)
+
+    def _set(self, values: dict[str, Any], gesture: object) -> None:
+        restarts = any(map(Settings.restarts, values))
+        self.engine.send(commands.Restart(values) if restarts else commands.Apply(LiveChange.setting(values), gesture))
 
     def _show(self, intent: Show) -> None:
         scene = self.scene.having(**{intent.part: intent.value})
         if isinstance(intent.value, Selection):
             scene = scene.with_selected_on_the_plane()
         elif intent.value != getattr(self.scene, intent.part):
-            self._remember(None, intent.gesture)
+            self.history.remember(Memento(self.scene, self.path, None), intent.gesture)
         self._become(scene)
 
-    def _remember(self, step: int | None, gesture: object) -> None:
-        self.history.remember(Memento(self.scene, self.path, step), gesture)
-
     def _become(self, scene: Scene) -> None:
-        self.scene = scene
+        pace, self.scene = self.pace, scene
+        if scene.company is not self._accompanied:
+            self._accompanied = scene.company
+            self.engine.send(commands.Accompany(scene.company))
+        if self.pace != pace:
+            self.engine.send(commands.SetPace(self.pace))
         self.scene_changed.emit(scene)
 
-    def _travel(self, back: bool) -> None:
-        memento = self.history.travel(back, self.scene, self.path, self.frame.step if self.frame else 0)
+    def _take_up(self, memento: Memento | None) -> None:
         if memento is None:
             return
         if memento.step is not None:
             self.engine.send(commands.Revisit(memento.scene.experiment, memento.step))
-            self.path = memento.path
+            self.path, self._accompanied = memento.path, Company()
         self._become(memento.scene)
 
     @Slot(object)
@@ -155,43 +191,64 @@ class Session(QObject):
             self.intend(commands.Restart(divergence.values))
             self.intend(commands.Play())
 
-        actions: list[tuple[str, Callable[[], None]]] = [(f"{divergence.remedy} and start again", start_again)]
-        if divergence.best_step < divergence.step:
-            rewind = partial(self.intend, commands.Seek(divergence.best_step))
-            actions.append((f"Rewind to step {divergence.best_step:,}", rewind))
-        return Message(str(divergence), tuple(actions))
+        rewind = f"Rewind to step {divergence.calm_step:,}", partial(self.intend, commands.Seek(divergence.calm_step))
+        cures = [(f"{divergence.remedy} and start again", start_again)] if divergence.remedy else []
+        return Message(str(divergence), (rewind, *cures))
 
     @Slot(object)
     def _on_notice(self, notice: Notice) -> None:
         match notice:
-            case Edited(commands.Revisit()):
-                pass
-            case Edited():
+            case Edited() if not isinstance(notice.command, commands.Revisit):
                 self._on_edited(notice)
-            case Refused(command, reason):
-                if isinstance(command, _OpenFile) and command.path and not reason.startswith(command.path.name):
-                    reason = f"{command.path.name}: {reason}"
-                if isinstance(command, commands.Revisit) and self.frame:
-                    self.path = None
-                    self._become(self.scene.having(experiment=self.frame.experiment))
-                self.say(Message(reason))
+            case Saved(commands.SaveRun(path, scene, is_light=False), furthest):
+                self.mark_saved(path, scene, furthest)
+                self.say(Message(f"Saved {path.name}.", is_alarm=False))
+            case Refused():
+                self._on_refused(notice)
             case Failed(reason):
                 self.say(Message(f"nnviz has a fault, and has paused. Your experiment is intact. {reason}"))
 
+    def _on_refused(self, refused: Refused) -> None:
+        command, reason = refused.command, refused.reason
+        if isinstance(command, _OpenFile) and command.path and not reason.startswith(command.path.name):
+            reason = f"{command.path.name}: {reason}"
+        elif isinstance(command, commands.Revisit) and self.frame:
+            self.path = None
+            self._become(self.scene.having(experiment=self.frame.experiment))
+        elif isinstance(command, commands.Accompany):
+            company = self.scene.company
+            self._become(self.scene.having(company=company.racing(()) if company.rivals else Company()))
+        self.say(Message(reason))
+
     def _on_edited(self, edited: Edited) -> None:
-        command, experiment = edited.command, edited.experiment
-        if self.saved is not None:
-            self._remember(edited.step_before, command.gesture if isinstance(command, commands.Apply) else None)
-        scene = self.scene.having(experiment=experiment)
-        if isinstance(command, commands.Open) or experiment.data.source != self.scene.experiment.data.source:
-            scene = scene.having(boundary=BoundaryOptions(), selection=Selection())
-        elif isinstance(command, commands.Apply) and command.change.is_surgery:
-            scene = scene.having(selection=Selection())  # the same address is now another part
-        elif isinstance(command, commands.Apply) and "features" in command.change.data:
-            scene = scene.having(boundary=scene.boundary.but(zoom=None))
+        command, is_first = edited.command, self._saved is None
+        if not is_first:
+            gesture = command.gesture if isinstance(command, commands.Apply) else None
+            self.history.remember(Memento(self.scene, self.path, edited.step_before), gesture)
+        scene = edited.scene or _after(self.scene, edited)
+        if isinstance(command, commands.NewGeneration):
+            self._accompanied = Company()
         if isinstance(command, _OpenFile):
-            self.saved, self.path = experiment, command.path
-            self.opened.emit(command.path)
-        if self._shown_divergence is None and self.frame is not None:
+            self.mark_saved(command.path, scene, 0)
+        elif type(command) is commands.OpenRun:
+            self.mark_saved(command.path, scene, edited.furthest)
+        elif isinstance(command, commands.OpenRun):
+            self.mark_saved(None, Scene(), 0)  # restored work is still unsaved
+        if self._shown_divergence is None and not is_first:
             self.say(None)
         self._become(scene)
+        if isinstance(command, StartRace):
+            self.raced.emit()
+
+
+def _after(before: Scene, edited: Edited) -> Scene:
+    """An edit leaves some of the views' options with nothing to refer to."""
+    command, experiment = edited.command, edited.experiment
+    scene = before.having(experiment=experiment, company=company_after(before, edited))
+    if isinstance(command, commands.Open) or experiment.data.source != before.experiment.data.source:
+        return scene.having(boundary=BoundaryOptions(), selection=Selection())
+    if isinstance(command, commands.Apply) and command.change.is_surgery:
+        return scene.having(selection=Selection())  # the same address is now another part
+    if isinstance(command, commands.Apply) and "features" in command.change.data:
+        return scene.having(boundary=scene.boundary.but(zoom=None))
+    return scene

@@ -22,7 +22,7 @@ class Studio(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click on the background takes the keys from a field
         self.theme, self._session = theme, session
         self.panel, self.stage, self.banner = Panel(theme, is_tall), Stage(theme), Banner(theme)
-        self.transport = Transport(theme, actions, session.pace, session.stop_at)
+        self.transport = Transport(theme, actions, session.stop_at)
         gap = theme.px(8)
         middle = QVBoxLayout()
         middle.addWidget(self.banner)
@@ -52,6 +52,8 @@ class Studio(QWidget):
     @Slot(object)
     def show_scene(self, scene: Scene) -> None:
         last, self._scene = self._scene, scene
+        self.transport.show_pace(self._session.pace)
+        self.panel.ghosts.show_company(scene.company)
         if last is None or scene != last.having(experiment=scene.experiment):  # the experiment comes in frames
             self.panel.setVisible(scene.layout.panel and not scene.layout.enlarged)
             self.stage.show_scene(scene)

@@ -1,13 +1,16 @@
-"""A tab for each arrangement of views."""
+"""A tab for each arrangement of views. The optimiser lab's also swaps the network for a surface, and back."""
 
 from PySide6.QtCore import Slot
 
+from nnviz.app.documents import first_experiment
 from nnviz.app.session import Session
+from nnviz.app.undo import Memento
 from nnviz.messages.description import Description
 from nnviz.messages.frames import Frame
 from nnviz.spec.scene import Layout, Scene
-from nnviz.stage.registry import ARRANGEMENTS
+from nnviz.stage.registry import ARRANGEMENTS, LAB, RACE
 from nnviz.views.intents import Show
+from nnviz.views.view import Arrangement
 from nnviz.views.widgets.buttons import Segments
 
 
@@ -17,14 +20,24 @@ class Tabs(Segments):
         self.setObjectName("tabs")
         self._session = session
         self._description: Description | None = None
+        self._left: dict[str, Memento] = {}  # how each kind of model stood when its tabs were left
         self.chosen.connect(self.arrange)
         session.scene_changed.connect(self._show_scene)
         session.frame_ready.connect(self._show_frame)
+        session.raced.connect(self._show_the_race)
         self._show_scene(session.scene)
 
     def arrange(self, title: str) -> None:
-        rows = next(arrangement.rows for arrangement in ARRANGEMENTS if arrangement.title == title)
-        self._session.intend(Show("layout", Layout(rows=rows, panel=self._session.scene.layout.panel)))
+        session = self._session
+        arrangement = next(arrangement for arrangement in ARRANGEMENTS if arrangement.title == title)
+        layout = Layout(rows=arrangement.rows, in_columns=arrangement.in_columns, panel=session.scene.layout.panel)
+        kind, wanted = session.scene.experiment.model.kind, "surface" if arrangement is LAB else "mlp"
+        if kind == wanted:
+            session.intend(Show("layout", layout))
+            return
+        self._left[kind] = session.memento
+        last = self._left.get(wanted) or Memento(Scene().having(experiment=first_experiment(wanted)), None, 0)
+        session.go_to(Memento(last.scene.having(layout=layout), last.path, last.step))
 
     @Slot(object)
     def _show_scene(self, scene: Scene) -> None:
@@ -36,10 +49,21 @@ class Tabs(Segments):
     def _show_frame(self, frame: Frame) -> None:
         if frame.description is self._description:
             return
-        self._description = frame.description
-        fitting = [arrangement for arrangement in ARRANGEMENTS if arrangement.applies(frame.description)]
-        for arrangement in ARRANGEMENTS:
-            self.buttons[arrangement.title].setVisible(arrangement in fitting)
-        if not any(self.buttons[arrangement.title].isChecked() for arrangement in fitting):
-            self._session.rearrange(fitting[0].rows)
+        self._description = description = frame.description
+        fitting = [each for each in ARRANGEMENTS if _fits(each, description)]
+        for each in ARRANGEMENTS:
+            # The first tab and the lab's lead from one kind of model to the other.
+            self.buttons[each.title].setVisible(each in (*fitting, ARRANGEMENTS[0], LAB))
+        if not any(self.buttons[each.title].isChecked() for each in fitting):
+            self._session.rearrange(fitting[0].rows, fitting[0].in_columns)
         self.adjustSize()
+
+    @Slot()
+    def _show_the_race(self) -> None:
+        scene = self._session.scene
+        if not scene.layout.shows("results") and scene.experiment.model.kind == "mlp":
+            self._session.rearrange(RACE.rows, RACE.in_columns)
+
+
+def _fits(arrangement: Arrangement, description: Description) -> bool:
+    return arrangement is LAB if description.surface else arrangement is not LAB and arrangement.applies(description)

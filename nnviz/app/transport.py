@@ -7,7 +7,8 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton
 
-from nnviz.app.number_slider import JumpSlider, NumberSlider
+from nnviz.app.number_slider import NumberSlider
+from nnviz.app.timeline import Timeline
 from nnviz.messages.commands import Seek, SetPace, StopAt
 from nnviz.messages.frames import Frame
 from nnviz.spec.fields import Slider
@@ -20,7 +21,6 @@ from nnviz.views.widgets.legend import Entry, Legend
 from nnviz.views.widgets.typed import Field, typed_number
 
 _FLAT_OUT = "max"
-_TIMELINE_STOPS = 1000
 _ICONS = {
     "reroll": "dice-5-outline", "reset": "restore", "back": "skip-previous", "play": "play", "step": "skip-next",
     "epoch": "skip-forward",
@@ -30,11 +30,11 @@ _ICONS = {
 class Transport(QFrame):
     intended = Signal(object)
 
-    def __init__(self, theme: Theme, actions: Mapping[str, QAction], pace: SetPace, stop_at: StopAt) -> None:
+    def __init__(self, theme: Theme, actions: Mapping[str, QAction], stop_at: StopAt) -> None:
         super().__init__()
         self.setObjectName("card")
         self._play_icons = [theme.icon(name, theme.surface) for name in ("play", "pause")]
-        self._is_playing, self._furthest = False, 0
+        self._is_playing = False
         row = QHBoxLayout(self)
         row.setContentsMargins(theme.px(8), theme.px(5), theme.px(10), theme.px(5))
         row.setSpacing(theme.px(6))
@@ -54,9 +54,7 @@ class Transport(QFrame):
         tip = f'Steps a second. "{_FLAT_OUT}" is as fast as this machine can.'
         self.speed = NumberSlider(theme, "Speed", tip, Slider(0.2, 5000, log=True, last=_FLAT_OUT), False, 52)
         self.speed.setFixedWidth(theme.px(170))
-        self.speed.show_value(_FLAT_OUT if pace.steps_per_second == math.inf else pace.steps_per_second)
-        self.timeline = JumpSlider()
-        describe(self.timeline, "Timeline", "Drag to go back to any step")
+        self.timeline = Timeline(theme)
         self.stop = Field()
         describe(self.stop, "Stop at", "Pause on reaching this step")
         self.stop.setPlaceholderText("never")
@@ -82,21 +80,23 @@ class Transport(QFrame):
         self.speed.chosen.connect(self._set_pace)
         self.speed.refused.connect(lambda reason: self.intended.emit(Complain(reason)))
         self.stop.committed.connect(self._set_stop)
-        self.timeline.valueChanged.connect(self._seek)
+        self.timeline.sought.connect(lambda step: self.intended.emit(Seek(step)))
+        self.timeline.field.committed.connect(self._go_to)
+        actions["go to"].triggered.connect(self.timeline.ask_for_a_step)
+
+    def show_pace(self, pace: float) -> None:
+        self.speed.show_value(_FLAT_OUT if pace == math.inf else pace)
 
     def show_frame(self, frame: Frame) -> None:
         if frame.playing != self._is_playing:
             self._is_playing = frame.playing
             self.buttons["play"].setIcon(self._play_icons[frame.playing])
-        if not self.timeline.isSliderDown():
-            self._furthest = frame.furthest
-        position = round(_TIMELINE_STOPS * frame.step / max(1, frame.furthest))
-        if position != self.timeline.value() or self.timeline.maximum() != _TIMELINE_STOPS:
-            self.timeline.show_position(position, _TIMELINE_STOPS)
+        self.timeline.show_frame(frame)
         self.readout.show_values([f"{frame.step:,}", f"{frame.epoch:,}"])
 
-    def _seek(self, position: int) -> None:
-        self.intended.emit(Seek(round(self._furthest * position / _TIMELINE_STOPS)))
+    def _go_to(self, text: str) -> None:
+        if (step := self._typed_step("Go to", text)) is not None:
+            self.intended.emit(Seek(step))
 
     def _set_pace(self, value: float | str) -> None:
         if not isinstance(value, str) and not 0.01 <= value <= 1e9:
@@ -106,12 +106,15 @@ class Transport(QFrame):
         self.intended.emit(SetPace(math.inf if isinstance(value, str) else value))
 
     def _set_stop(self, text: str) -> None:
+        if (step := 0 if text.strip().lower() in ("", "never") else self._typed_step("Stop at", text)) is not None:
+            self.stop.show_text(f"{step:,}" if step else "")
+            self.intended.emit(StopAt(step or None))
+
+    def _typed_step(self, name: str, text: str) -> int | None:
         try:
-            step = 0 if text.strip().lower() in ("", "never") else int(typed_number(text, whole=True))
-            if step < 0:
-                raise Refusal("a step cannot be negative.")
+            if not 0 <= (step := int(typed_number(text, whole=True))) <= 10**12:
+                raise Refusal("give a step from 0 to 1e12.")
         except Refusal as refusal:
-            self.intended.emit(Complain(f"Stop at: {refusal}"))
-            return
-        self.stop.show_text(f"{step:,}" if step else "")
-        self.intended.emit(StopAt(step or None))
+            self.intended.emit(Complain(f"{name}: {refusal}"))
+            return None
+        return step

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nnviz.spec.scene import Scene
@@ -36,11 +36,11 @@ class UndoHistory:
     def end_gesture(self) -> None:
         self._gesture = None, 0.0
 
-    def travel(self, back: bool, scene: Scene, path: Path | None, step: int) -> Memento | None:
+    def travel(self, back: bool, now: Memento) -> Memento | None:
         source, destination = (self.past, self.future) if back else (self.future, self.past)
         if not source:
             return None
         memento = source.pop()
-        destination.append(Memento(scene, path, None if memento.step is None else step))
+        destination.append(replace(now, step=None) if memento.step is None else now)
         self.end_gesture()
         return memento

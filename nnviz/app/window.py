@@ -11,6 +11,7 @@ from nnviz.app.appearance import Appearance
 from nnviz.app.documents import Documents, first_experiment
 from nnviz.app.menus import Menus
 from nnviz.app.preferences import Preferences
+from nnviz.app.recovery import Recovery
 from nnviz.app.session import Session
 from nnviz.app.studio import Studio
 from nnviz.assets import asset
@@ -38,13 +39,15 @@ class Window(QMainWindow):
         self.session = Session(self)
         self.session.open(experiment or first_experiment(), path)
         self.documents = Documents(self.session, preferences, self)
+        self.recovery = Recovery(self.session, preferences.unsaved_folder, self)
         self.appearance = Appearance(preferences, size, self)
-        self.menus = Menus(self, self.session, self.documents, self.appearance, preferences)
+        self.menus = Menus(self, self.session, self.documents, self.appearance, preferences, self.recovery)
         for feature in (backprop, real_data):
             feature.install(self.menus)
         self.studio = self._build()
         self.appearance.changed.connect(self._rebuild)
         self.session.scene_changed.connect(self._show_title)
+        self.session.file_used.connect(self._show_title)
         self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
         self._settling.timeout.connect(self._fit_text)
         self._show_title()
@@ -55,8 +58,9 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._settling.stop()
-        self.documents.keep_unsaved()
+        self.recovery.write()
         self.session.close()
+        self.recovery.close()
         super().closeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

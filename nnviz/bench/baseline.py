@@ -6,7 +6,6 @@ from itertools import cycle, pairwise
 import torch
 from torch import nn
 
-from nnviz.training.batches import batch_size
 from nnviz.training.problem import Problem
 
 _MODULES: dict[str, type[nn.Module]] = {
@@ -29,7 +28,7 @@ def baseline_steps_per_second(problem: Problem, seconds: float) -> float:
         loss = nn.CrossEntropyLoss() if description.output == "softmax" else nn.BCEWithLogitsLoss()
     optimiser = torch.optim.SGD(model.parameters(), lr=0.001)
     x, target = (
-        torch.split(torch.tensor(rows.numpy(), dtype=torch.float32), batch_size(problem))
+        torch.split(torch.tensor(rows.numpy(), dtype=torch.float32), problem.batch_size)
         for rows in problem.rows("train")
     )
     batches = cycle(zip(x, target, strict=True))

@@ -20,7 +20,7 @@ from nnviz.messages.frames import Frame
 from nnviz.messages.results import DecisionMap
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.refusal import Refusal
-from nnviz.training.problem import Problem
+from nnviz.training.posing import pose
 
 SIZE = QSize(1920, 1080)
 _WARM_UP_SECONDS = 0.7
@@ -76,7 +76,9 @@ def wait(seconds: float) -> None:
 
 def measure(experiment: Experiment, seconds: float) -> Report:
     """The baseline is timed before and after, and the two averaged, as a machine's speed drifts."""
-    problem = Problem(experiment.start, Source(experiment.data))
+    problem = pose(experiment.start, Source(experiment.data))
+    if problem.description.surface:
+        raise Refusal("bench measures networks, and this experiment is a surface.")
     before = baseline_steps_per_second(problem, _BASELINE_SECONDS)
     application()
     with tempfile.TemporaryDirectory() as folder:

@@ -22,7 +22,7 @@ class _OpensByDefault(click.Group):
 def nnviz() -> None:
     """A studio for teaching neural networks live.
 
-    With no command, opens the window: on FILE, an experiment (.toml) or a table, if one is given.
+    With no command, opens the window: on FILE, an experiment (.toml), a saved run (.nnviz) or a table, if one is given.
     """
 
 
@@ -30,12 +30,13 @@ def nnviz() -> None:
 @click.argument("file", type=FILE, required=False)
 def open_window(file: Path | None) -> None:
     """Open the window. The word "open" can be left out."""
-    from nnviz.cli.checked import checked_unless_a_table
+    from nnviz.cli.opening import check_unless_a_table
 
-    experiment = checked_unless_a_table(file) if file else None
+    if file:
+        check_unless_a_table(file)
     from nnviz.app.launch import launch
 
-    sys.exit(launch(experiment, file))
+    sys.exit(launch(file))
 
 
 @nnviz.command()
@@ -43,17 +44,22 @@ def open_window(file: Path | None) -> None:
 @click.option("--steps", type=click.IntRange(0), help="Train until this step.")
 @click.option("--epochs", type=click.IntRange(0), help="Train until this many epochs are done.")
 @click.option("--predict", "rows", multiple=True, metavar="X1,X2", help="Raw inputs to predict for. Repeatable.")
+@click.option("--save", type=FILE, metavar="RUN", help="Save the run, with its history, as a .nnviz file.")
 @json_option
-def train(file: Path, steps: int | None, epochs: int | None, rows: tuple[str, ...], as_json: bool) -> None:
-    """Train an experiment without a window."""
+def train(
+    file: Path, steps: int | None, epochs: int | None, rows: tuple[str, ...], save: Path | None, as_json: bool
+) -> None:
+    """Train an experiment, a table or a saved run without a window. Steps and epochs count from 0."""
     if (steps is None) == (epochs is None):
         raise Refusal("give either --steps or --epochs.")
-    from nnviz.spec.files import open_experiment
+    from nnviz.cli.opening import check_destination, opened
 
-    experiment = open_experiment(file)
+    if save:
+        check_destination(save)
+    saved = opened(file)
     from nnviz.cli.train import train_and_report
 
-    train_and_report(experiment, steps, epochs, rows, as_json)
+    train_and_report(saved, steps, epochs, rows, save, as_json)
 
 
 @nnviz.command()
@@ -62,9 +68,9 @@ def train(file: Path, steps: int | None, epochs: int | None, rows: tuple[str, ..
 @json_option
 def bench(file: Path | None, seconds: float, as_json: bool) -> None:
     """Play flat out in the real window, and report what this machine can do."""
-    from nnviz.cli.checked import checked_experiment
+    from nnviz.cli.opening import opened
 
-    experiment = checked_experiment(file) if file else None
+    experiment = opened(file).scene.experiment if file else None
     from nnviz.cli.bench import measure_and_report
 
     measure_and_report(experiment, seconds, as_json)

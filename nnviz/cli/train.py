@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from pathlib import Path
 
 import numpy as np
 from rich.console import Console
@@ -13,26 +14,32 @@ from rich.progress import Progress
 
 from nnviz.cli.output import print_json, print_rows
 from nnviz.messages.arrays import Floats
+from nnviz.messages.frames import CURRENT
 from nnviz.messages.results import Scores
-from nnviz.spec.experiment import Experiment
 from nnviz.spec.refusal import Refusal, quoted
 from nnviz.training.run import Run
+from nnviz.training.run_file import SavedRun, save_run, snapshot
 from nnviz.training.scoring import at_once, predict, score
 
 _MOST_PRINTED_PARAMETERS = 40
 
 
 def train_and_report(
-    experiment: Experiment, steps: int | None, epochs: int | None, rows: Sequence[str], as_json: bool
+    saved: SavedRun, steps: int | None, epochs: int | None, rows: Sequence[str], save: Path | None, as_json: bool
 ) -> None:
-    run = Run(experiment)
-    if not any(change.data for change in experiment.changes):
+    run = saved.runs[CURRENT]
+    if rows and run.problem.description.surface:
+        raise Refusal("--predict: a surface makes no predictions.")
+    if not any(change.data for change in run.experiment.changes):
         _predictions(run, rows)  # a mistyped row is refused before the wait, not after it
     _train(run, steps, epochs)
     run.quick_scores()
+    if save:
+        save_run(snapshot(*saved), save)
     scores = at_once(score(run.problem, run.trainer.objective, run.step))
     predictions = _predictions(run, rows)
     shape, vector = run.problem.shape, run.trainer.state().parameters
+    layers = range(0 if run.problem.description.surface else shape.layers)
     if not as_json:
         print_rows(_for_people(run, scores, dict(zip(rows, predictions, strict=True))))
         return
@@ -41,13 +48,14 @@ def train_and_report(
             "steps": run.step,
             "epochs": run.trainer.epoch,
             **{key: value for key, value in asdict(scores).items() if key not in ("step", "sampled")},
-            "weights": [shape.weights(vector, layer).tolist() for layer in range(shape.layers)],
-            "biases": [shape.biases(vector, layer).tolist() for layer in range(shape.layers)],
-            "features": list(run.problem.description.data.features),
+            "weights": [shape.weights(vector, layer).tolist() for layer in layers] or None,
+            "biases": [shape.biases(vector, layer).tolist() for layer in layers] or None,
+            "position": None if layers else vector.tolist(),
+            "features": list(run.problem.description.data.features) if layers else None,
             "classes": list(run.problem.description.data.classes) or None,
             "predictions": [outputs.tolist() for outputs in predictions],
             "notes": list(run.problem.description.data.notes),
-            "stopped": str(run.divergence) if run.divergence else None,
+            "stopped": str(run.divergence) if run.is_stuck else None,
         }
     )
 
@@ -60,6 +68,7 @@ def _train(run: Run, steps: int | None, epochs: int | None) -> None:
         change = next((change.step for change in run.experiment.changes if change.step > run.step), math.inf)
         return int(min(run.trainer.steps_until(epochs), change - run.step))
 
+    run.approach(steps if steps is not None else run.step if run.trainer.epoch < (epochs or 0) else 0)
     stride = 1
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
         bar = progress.add_task("Training", total=epochs or steps)
@@ -83,11 +92,16 @@ def _predictions(run: Run, rows: Sequence[str]) -> list[Floats]:
 
 def _for_people(run: Run, scores: Scores, predictions: dict[str, Floats]) -> Iterator[tuple[str, str]]:
     data, shape = run.problem.description.data, run.problem.shape
+    if formula := run.problem.description.surface:
+        yield from (("Surface", formula), ("Steps", f"{run.step:,}"), ("Value", f"{scores.train_loss:.9g}"))
+        yield "Position", ", ".join(f"{coordinate:.9g}" for coordinate in run.trainer.state().parameters)
+        yield from [("Stopped", str(run.divergence))] if run.is_stuck else []
+        return
     yield "Data", f"{data.name}: {data.train_rows:,} training rows, {data.test_rows:,} test rows"
     yield from (("", note) for note in data.notes)
     yield "Network", f"{shape}, {shape.size:,} parameters"
     yield "Steps", f"{run.step:,} (epochs done: {run.trainer.epoch:,})"
-    if run.divergence:
+    if run.is_stuck:
         yield "Stopped", str(run.divergence)
     figures = [
         ("Training loss", scores.train_loss, ".9g"),

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from nnviz.messages.frames import Query
 from nnviz.spec.changes import Change
+from nnviz.spec.company import Company
 from nnviz.spec.experiment import Experiment
+from nnviz.spec.scene import Scene
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,25 @@ class Open:
 
 
 @dataclass(frozen=True, eq=False)
+class OpenRun:
+    path: Path
+
+
+@dataclass(frozen=True, eq=False)
+class SaveRun:
+    path: Path
+    scene: Scene
+    is_light: bool = False  # with few checkpoints: quick to write, slower to rewind in
+
+
+@dataclass(frozen=True, eq=False)
+class Accompany:
+    """Sets the ghosts and rivals. A new generation has none until this follows it."""
+
+    company: Company
+
+
+@dataclass(frozen=True, eq=False)
 class Revisit:
     """Goes back to an experiment as it was at a step."""
 
@@ -88,6 +110,20 @@ class Quit:
 
 
 # After one of these, a frame that is already on its way shows a run that has gone.
-NewGeneration = Open | Revisit | Restart
+NewGeneration = Open | OpenRun | Revisit | Restart
 Editing = NewGeneration | Apply
-Command = Editing | Play | Pause | Step | FinishEpoch | Seek | SetPace | StopAt | Watch | Acknowledge | Quit
+Command = (
+    Editing
+    | Accompany
+    | SaveRun
+    | Play
+    | Pause
+    | Step
+    | FinishEpoch
+    | Seek
+    | SetPace
+    | StopAt
+    | Watch
+    | Acknowledge
+    | Quit
+)

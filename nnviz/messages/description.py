@@ -70,6 +70,7 @@ class Shape:
     """Where each parameter lies in the flat vector: all weights, layer by layer, then all biases."""
 
     widths: tuple[int, ...]  # features, hidden layers, outputs
+    has_biases: bool = True  # a point on a surface is one unit's weights, and no more
 
     @property
     def layers(self) -> int:
@@ -77,7 +78,9 @@ class Shape:
 
     @cached_property
     def _starts(self) -> tuple[int, ...]:
-        sizes = [inputs * units for inputs, units in pairwise(self.widths)] + list(self.widths[1:])
+        sizes = [inputs * units for inputs, units in pairwise(self.widths)] + [
+            self.has_biases * w for w in self.widths[1:]
+        ]
         return (0, *accumulate(sizes))
 
     @property
@@ -109,6 +112,8 @@ class Shape:
 
     def has(self, address: Address) -> bool:
         layer, unit, source = address
+        if source is None and not self.has_biases:
+            return False
         return 0 <= layer < self.layers and unit < self.widths[layer + 1] and (source or 0) < self.widths[layer]
 
     def index(self, address: Address) -> int:
@@ -140,3 +145,4 @@ class Description:
     activations: tuple[ActivationName, ...]  # of the hidden layers
     output: str
     loss: LossName
+    surface: str = ""  # its formula, if the model is a point on a surface, whose data is a blank

@@ -7,6 +7,7 @@ from typing import Any
 from nnviz.messages.description import Description
 from nnviz.messages.requests import Request, Result
 from nnviz.spec.experiment import Experiment
+from nnviz.spec.scene import Scene
 from nnviz.spec.settings import Settings
 
 CURRENT = "current"
@@ -15,14 +16,26 @@ Query = tuple[str, Request[Any]]  # a run's name, and what is asked of it
 
 @dataclass(frozen=True)
 class Divergence:
-    step: int  # the last finite one
-    best_step: int  # where the training loss was nearest to 0
+    step: int  # the last that can be shown
+    symptom: str
+    calm_step: int  # from before it began
     cause: str
     remedy: str
     values: Mapping[str, Any]  # the remedy, as dotted keys
 
     def __str__(self) -> str:
-        return f"Training blew up after step {self.step:,}. Most likely {self.cause}."
+        return f"Training stopped at step {self.step:,}: {self.symptom}. Most likely {self.cause}."
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """Where one of the runs on show has got to."""
+
+    step: int
+    experiment: Experiment
+    settings: Settings
+    description: Description
+    divergence: Divergence | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +49,24 @@ class Frame:
     experiment: Experiment
     settings: Settings  # as they stand at this step
     description: Description
-    divergence: Divergence | None  # when the run stands on its last finite step
+    divergence: Divergence | None  # when no run of the race can go on
+    standings: Mapping[str, Standing]  # of the current run, its rivals and the ghosts
     results: Mapping[Query, object]
     is_settled: bool  # nothing more will come until the next command
+
+    def in_force(self, key: str, run: str = CURRENT) -> Any:
+        """A setting's present value, with any default that depends on the data filled in."""
+        settings, description = self.standings[run].settings, self.standings[run].description
+        section, _, name = key.partition(".")
+        if (value := settings.get(key)) is not None or section not in ("data", "objective"):
+            return value
+        data = description.data
+        from_the_data = {
+            "data.task": data.task,
+            "data.test_fraction": round(data.test_rows / (data.test_rows + data.train_rows), 2),
+            "objective.loss": description.loss,
+        }
+        return from_the_data[key] if key in from_the_data else getattr(settings.data.filled(), name)
 
     def get(self, request: Request[Result], run: str = CURRENT) -> Result | None:
         """The same object as in the last frame, if nothing has changed."""
@@ -53,6 +81,15 @@ class Edited:
     command: object
     experiment: Experiment
     step_before: int
+    furthest: int
+    left_behind: int | None = None  # how far the old experiment had got, if this one branches off its past
+    scene: Scene | None = None  # of a saved run
+
+
+@dataclass(frozen=True, eq=False)
+class Saved:
+    command: object
+    furthest: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,4 +105,4 @@ class Failed:
     reason: str
 
 
-Notice = Edited | Refused | Failed
+Notice = Edited | Saved | Refused | Failed

@@ -24,6 +24,7 @@ Inputs = tuple[str, str] | None  # the plane's two inputs, by name; None leaves 
 class Request(Generic[Result]):
     # Whether the result depends on the data alone, and so stands while the network learns.
     is_of_the_data: ClassVar[bool] = False
+    suits_surfaces: ClassVar[bool] = False
 
 
 @dataclass(frozen=True)
@@ -41,18 +42,19 @@ class Window:
 
 @dataclass(frozen=True)
 class ScoresRequest(Request[Scores]):
-    pass
+    suits_surfaces = True
 
 
 @dataclass(frozen=True)
 class CurvesRequest(Request[Curves]):
-    pass
+    suits_surfaces = True
 
 
 @dataclass(frozen=True)
 class TrailsRequest(Request[Trails]):
     """Up to `most` parameters: those of `first` that exist, then the neuron's, the layer's or any."""
 
+    suits_surfaces = True
     most: int
     first: tuple[Address, ...] = ()
     layer: int | None = None
@@ -71,6 +73,7 @@ class MapRequest(Request[DecisionMap]):
     rect: Rect | None = None  # None: round all the data
     aspect: float = 1.0  # the picture's width over its height
     target: int = 0
+    detail: float = 1.0  # the share of the usual cells: a small picture needs fewer
 
 
 @dataclass(frozen=True)

@@ -22,9 +22,17 @@ class Objective:
         return self.loss.forward(trace.sums, trace.prediction, target).sum(1)
 
     def penalty(self) -> float:
+        return float(self._penalty())
+
+    def value(self, x: Tensor, target: Tensor, dropout: Sequence[Tensor] = ()) -> Tensor:
+        """The batch's loss plus the penalties."""
+        losses = self.sample_losses(self.network.forward(x, dropout), target)
+        return (losses.mean() if self.is_mean else losses.sum()) + self._penalty()
+
+    def _penalty(self) -> Tensor | float:
         """l2 / 2 × Σ w² + l1 × Σ |w|."""
         w = self._penalised
-        return (self.l2 and self.l2 / 2 * float(w.dot(w))) + (self.l1 and self.l1 * float(w.abs().sum()))
+        return (self.l2 and self.l2 / 2 * w.dot(w)) + (self.l1 and self.l1 * w.abs().sum())
 
     def gradient(self, x: Tensor, target: Tensor, dropout: Sequence[Tensor] = ()) -> Tensor:
         """Of the batch's loss plus the penalties. It is 0 for a parameter that is not trained."""

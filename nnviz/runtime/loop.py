@@ -8,9 +8,9 @@ from queue import Empty, SimpleQueue
 from nnviz.analysis.observer import Observer
 from nnviz.messages import commands
 from nnviz.messages.commands import Command
-from nnviz.messages.frames import Edited, Failed, Frame, Notice, Refused
+from nnviz.messages.frames import Edited, Failed, Frame, Notice, Standing
+from nnviz.runtime.keeper import Keeper
 from nnviz.runtime.player import Player
-from nnviz.spec.refusal import Refusal
 from nnviz.training.workspace import Workspace
 
 FRAME_SECONDS = 1 / 60
@@ -34,6 +34,7 @@ class Loop:
         self._inbox, self._send_frame, self._notify = inbox, send_frame, notify
         self._workspace = Workspace()
         self._player, self._observer = Player(self._workspace), Observer(self._workspace)
+        self._keeper = Keeper(self._workspace, self._on_notice)
         self._generation = self._commands_obeyed = 0
         self._is_open = True
         self._is_acknowledged = True
@@ -48,9 +49,11 @@ class Loop:
                 self._turn()
             except Exception as error:
                 _log.exception("The model thread failed")
-                self._player.pause()
+                self._player.playing = False
+                self._workspace.give_up()
                 self._has_news = False
                 self._notify(Failed(f"{type(error).__name__}: {error}"))
+        self._keeper.close()
 
     def _turn(self) -> None:
         try:
@@ -71,7 +74,8 @@ class Loop:
         return self._is_acknowledged and bool(self._workspace.runs) and (self._has_news or self._observer.is_busy)
 
     def _frame_time(self) -> float:
-        return self._frame_due if self._player.goal is None else max(self._frame_due, self._quiet_until)
+        is_seeking = not self._player.playing and self._workspace.is_behind
+        return max(self._frame_due, self._quiet_until) if is_seeking else self._frame_due
 
     def _patience(self) -> float | None:
         """How long there is nothing to do but wait for a command."""
@@ -97,10 +101,15 @@ class Loop:
                 player.pace = pace
             case commands.StopAt(step):
                 player.stop_at = step
-            case commands.Open() | commands.Revisit() | commands.Restart() | commands.Apply():
-                self._edit(command)
+            case commands.Open() | commands.OpenRun() | commands.Revisit() | commands.Restart() | commands.Apply():
+                self._generation += isinstance(command, commands.NewGeneration)
+                self._keeper.attempt(command)
+                player.expect_slower_steps()
             case _ if not self._workspace.runs:
                 return
+            case commands.Accompany() | commands.SaveRun():
+                self._keeper.attempt(command)
+                player.expect_slower_steps()
             case commands.Play():
                 player.play()
             case commands.Pause():
@@ -110,7 +119,6 @@ class Loop:
             case commands.FinishEpoch():
                 player.finish_epoch()
             case commands.Seek(step):
-                player.pause()
                 player.seek(step)
         self._has_news = True
         if not isinstance(command, commands.Watch):
@@ -118,53 +126,40 @@ class Loop:
                 max(self._frame_due, time.perf_counter() - _QUIET_SEEK_SECONDS / 2) + _QUIET_SEEK_SECONDS
             )
 
-    def _edit(self, command: commands.Editing) -> None:
-        workspace, player = self._workspace, self._player
-        self._generation += isinstance(command, commands.NewGeneration)
-        if not workspace.runs and not isinstance(command, commands.Open):
-            return
-        step_before = workspace.current.step if workspace.runs else 0
-        try:
-            match command:
-                case commands.Open(experiment):
-                    workspace.open(experiment)
-                    player.pause()
-                case commands.Revisit(experiment, step):
-                    workspace.revisit(experiment, step)
-                case commands.Restart(values):
-                    workspace.restart(values)
-                case commands.Apply(change):
-                    workspace.change(change)
-        except Refusal as refusal:
-            self._notify(Refused(command, str(refusal)))
-            return
-        player.expect_slower_steps()
-        player.goal = command.step if isinstance(command, commands.Revisit) else None
-        if isinstance(command, commands.NewGeneration):
+    def _on_notice(self, notice: Notice) -> None:
+        if isinstance(notice, Edited) and isinstance(notice.command, commands.NewGeneration):
             self._observer.forget()
-        self._notify(Edited(command, workspace.current.experiment, step_before))
+            self._player.playing &= not isinstance(notice.command, commands.Open | commands.OpenRun)
+        self._notify(notice)
 
     def _frame(self) -> None:
-        player, run = self._player, self._workspace.current
+        player, workspace = self._player, self._workspace
         self._frame_due = max(self._frame_due + FRAME_SECONDS, time.perf_counter() + FRAME_SECONDS / 2)
         is_resting = not player.has_work and not (player.playing and player.pace > 2)
         self._observer.work(_RESTING_ANALYSIS_SECONDS if is_resting else _ANALYSIS_SECONDS, is_resting)
-        if run.is_stuck:
-            player.pause()
+        run, leader = workspace.current, workspace.leader
+        player.playing &= not leader.is_stuck
         self._is_acknowledged, self._has_news = False, player.is_moving
         self._painting_until = time.perf_counter() + FRAME_SECONDS
+        standings = {
+            name: Standing(
+                r.step, r.experiment, r.problem.settings, r.problem.description, r.divergence if r.is_stuck else None
+            )
+            for name, r in workspace.runs.items()
+        }
         self._send_frame(
             Frame(
                 generation=self._generation,
                 commands_obeyed=self._commands_obeyed,
-                step=run.step,
-                epoch=run.trainer.epoch,
-                furthest=run.furthest,
+                step=leader.step,
+                epoch=leader.trainer.epoch,
+                furthest=max(racer.furthest for racer in workspace.racing),
                 playing=player.playing,
                 experiment=run.experiment,
                 settings=run.problem.settings,
                 description=run.problem.description,
-                divergence=run.divergence if run.is_stuck else None,
+                divergence=run.divergence if leader.is_stuck else None,
+                standings=standings,
                 results=dict(self._observer.results),
                 is_settled=not (player.is_moving or self._observer.is_busy),
             )

@@ -1,4 +1,4 @@
-"""Moves the current run through time: at a pace, flat out, or to a given step."""
+"""Moves the workspace's cursor through time, at a pace or flat out, and has the runs follow it."""
 
 import math
 import time
@@ -17,67 +17,65 @@ class Player:
         self.playing = False
         self.pace = math.inf
         self.stop_at: int | None = None
-        self.goal: int | None = None  # a step to reach as fast as possible
         self._owed = 0.0
         self._last_time = 0.0
         self._slice_steps = 1
 
     @property
     def is_moving(self) -> bool:
-        return self.playing or self.goal is not None
+        return self.playing or self._workspace.is_behind
 
     @property
     def has_work(self) -> bool:
-        return self.goal is not None or (self.playing and (self._owed >= 1 or self.pace == math.inf))
+        return (self.playing and (self._owed >= 1 or self.pace == math.inf)) or self._workspace.is_behind
 
     def play(self) -> None:
         if not self.playing:
             self.playing, self._owed, self._last_time = True, 1.0, time.perf_counter()
 
     def pause(self) -> None:
-        self.playing, self.goal = False, None
+        """Also gives up a long seek."""
+        self.seek(self._workspace.leader.step)
 
     def seek(self, step: int) -> None:
-        self.goal = max(0, step)
-        self._workspace.current.approach(self.goal)
+        self.playing = False
+        self._workspace.seek(max(0, step))
 
     def step(self, steps: int) -> None:
-        self.playing = False
-        self.seek((self._workspace.current.step if self.goal is None else self.goal) + steps)
+        self.seek(self._workspace.cursor + steps)
 
     def finish_epoch(self) -> None:
-        run = self._workspace.current
-        heading_for = self.goal or run.step  # a second press may come before the first is done
+        run = self._workspace.leader
         epoch = run.trainer.epoch + 1
-        while run.step + run.trainer.steps_until(epoch) <= heading_for:
+        while run.step + run.trainer.steps_until(epoch) <= self._workspace.cursor:  # a press before the last is done
             epoch += 1
-        self.step(run.step + run.trainer.steps_until(epoch) - heading_for)
+        self.seek(run.step + run.trainer.steps_until(epoch))
 
     def expect_slower_steps(self) -> None:
         self._slice_steps = 1
 
     def train_a_slice(self) -> None:
-        run, now = self._workspace.current, time.perf_counter()
+        workspace, now = self._workspace, time.perf_counter()
         if self.playing and self.pace < math.inf:
-            most = 1 + self.pace * _MOST_DEBT_SECONDS
-            self._owed = min(self._owed + (now - self._last_time) * self.pace, most)
-        self._last_time = now
-        if not self.has_work:
-            return
-        end = self.goal
-        if end is None and self.stop_at is not None and self.stop_at > run.step:
-            end = self.stop_at
-        steps = self._slice_steps if end is None else min(self._slice_steps, end - run.step)
-        if self.goal is None and self.pace < math.inf:
-            steps = min(steps, int(self._owed))
-            self._owed -= steps
+            self._owed = min(self._owed + (now - self._last_time) * self.pace, 1 + self.pace * _MOST_DEBT_SECONDS)
+        self._last_time, steps = now, self._slice_steps
+        if self.playing and not workspace.is_behind:
+            steps = self._move_the_cursor()
         # Time spent waiting for the window's painting is no part of what a step costs.
         began = time.thread_time()
-        run.advance(steps)
+        workspace.catch_up(steps)
         if steps == self._slice_steps:
-            spent = time.thread_time() - began
-            self._slice_steps = max(1, min(steps + 1 + steps // 4, int(steps * _SLICE_SECONDS / max(spent, 1e-6))))
-        if run.is_stuck or (run.step == end and self.goal is None):
-            self.pause()
-        elif run.step == self.goal:
-            self.goal = None
+            affordable = int(steps * _SLICE_SECONDS / max(time.thread_time() - began, 1e-6))
+            self._slice_steps = max(1, min(steps + 1 + steps // 4, affordable))
+        if workspace.leader.is_stuck:
+            self.playing = False
+
+    def _move_the_cursor(self) -> int:
+        workspace, steps = self._workspace, self._slice_steps
+        if self.pace < math.inf:
+            steps = min(steps, int(self._owed))
+            self._owed -= steps
+        if self.stop_at is not None and workspace.cursor < self.stop_at <= workspace.cursor + steps:
+            steps, self.playing = self.stop_at - workspace.cursor, False
+        workspace.cursor += steps
+        return steps

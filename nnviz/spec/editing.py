@@ -8,8 +8,8 @@ from nnviz.spec.changes import Change, LiveChange
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.settings import Settings
 
-_DEFINES_THE_DATA = ("data.source", "data.target", "data.task")
-_DRAWS_THE_WEIGHTS = ("seed", "model.init")
+_DEFINES_THE_PROBLEM = ("data.source", "data.target", "data.task", "model.kind", "model.surface", "model.formula")
+_DRAWS_THE_WEIGHTS = ("seed", "model.init", "model.start")
 
 
 def with_change(experiment: Experiment, change: Change) -> Experiment:
@@ -26,9 +26,9 @@ def with_change(experiment: Experiment, change: Change) -> Experiment:
 
 def restarted(experiment: Experiment, now: Settings, step: int, values: Mapping[str, Any]) -> Experiment:
     """Back at the start with the settings that are showing, and with `values`. A file's schedule stays."""
-    if any(key in values for key in _DEFINES_THE_DATA):
-        fitted_to_the_old_data = ("model.weights", "model.biases", "objective.loss")
-        fresh = {**dict.fromkeys(fitted_to_the_old_data), "model.output": "auto"}
+    if is_new_problem(values):
+        fitted_to_the_old_problem = ("model.weights", "model.biases", "model.start", "objective.loss")
+        fresh = {**dict.fromkeys(fitted_to_the_old_problem), "model.output": "auto"}
         return Experiment.of(now.updated({**fresh, **values}))
 
     redrawn = any(key in values for key in _DRAWS_THE_WEIGHTS)
@@ -46,6 +46,10 @@ def restarted(experiment: Experiment, now: Settings, step: int, values: Mapping[
     carried |= {key: value for key, value in values.items() if key not in at_start}
     again = Experiment.of(start.updated(at_start), kept)
     return with_change(again, LiveChange.setting(carried)) if carried else again
+
+
+def is_new_problem(values: Mapping[str, Any]) -> bool:
+    return any(key in values for key in _DEFINES_THE_PROBLEM)
 
 
 def first_difference(one: Experiment, other: Experiment) -> float:

@@ -39,6 +39,10 @@ class Control:
     slider: Slider | None = None
     rare: bool = False
     applies: Callable[[Any], bool] = lambda section: True
+    kinds: tuple[str, ...] = ("mlp",)  # of model
+
+
+ANY_KIND = ("mlp", "surface")
 
 
 @dataclass(frozen=True)
@@ -88,15 +92,18 @@ class Spec(BaseModel):
         return key in cls.model_fields and cls.mark(key, Restarts) is not None
 
     @classmethod
+    def admits(cls, key: str, kind: type) -> bool:
+        return kind in _leaves(cls.model_fields[key].annotation)
+
+    @classmethod
     def choices(cls, key: str) -> tuple[str, ...]:
         """The names that a field accepts."""
-        return tuple(dict.fromkeys(_literals(cls.model_fields[key].annotation)))
+        return tuple(dict.fromkeys(leaf for leaf in _leaves(cls.model_fields[key].annotation) if isinstance(leaf, str)))
 
 
-def _literals(annotation: object) -> list[str]:
-    if isinstance(annotation, str):
-        return [annotation]
-    return [name for part in get_args(annotation) for name in _literals(part)]
+def _leaves(annotation: object) -> list[object]:
+    """The types and literal values that an annotation is made of."""
+    return [leaf for part in get_args(annotation) for leaf in _leaves(part)] or [annotation]
 
 
 def _describe(errors: list[ErrorDetails], values: Mapping[str, Any], where: str) -> str:

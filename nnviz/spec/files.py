@@ -11,11 +11,15 @@ from tomlkit.exceptions import TOMLKitError
 
 from nnviz.spec.disk import as_text, read_bytes, write_whole
 from nnviz.spec.experiment import Experiment
+from nnviz.spec.model import ModelSpec
 from nnviz.spec.refusal import Refusal, quoted
 
 MAX_FILE_MB = 8
+_SURFACE_KEYS = ("surface", "formula", "curvature", "cross_curvature", "tilt", "start")
+_FORMULA = ModelSpec().formula
 _MOST_MERGED_MB = 1  # tomlkit reads slowly
 EXPERIMENT_SUFFIX = ".toml"
+RUN_SUFFIX = ".nnviz"
 
 
 def open_experiment(path: Path) -> Experiment:
@@ -30,15 +34,18 @@ def open_experiment(path: Path) -> Experiment:
 
 def parse(text: str, folder: Path = Path()) -> Experiment:
     try:
-        experiment = Experiment.read(tomllib.loads(text))
+        values = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise Refusal(f"is not valid TOML: {error}.{_line_at_fault(text, str(error))}") from None
     except RecursionError:
         raise Refusal("is not valid TOML: its brackets nest too deeply.") from None
-    except Refusal:
-        raise
     except ValueError:
         raise Refusal("is not valid TOML: a number has too many digits.") from None
+    return from_values(values, folder)
+
+
+def from_values(values: dict[str, Any], folder: Path) -> Experiment:
+    experiment = Experiment.read(values)
     if not experiment.data.is_file:
         return experiment
     table = os.path.normpath(folder / os.path.expanduser(experiment.data.source))  # noqa: PTH111
@@ -64,6 +71,11 @@ def as_values(experiment: Experiment, folder: Path) -> dict[str, Any]:
         "format": experiment.format,
         **experiment.start.model_dump(mode="json", exclude_none=True),
     }
+    # Keys of the other kind of model would only be noise, unless they have been set.
+    for key, field in ModelSpec.model_fields.items():
+        is_idle = key != "kind" and (key in _SURFACE_KEYS) != (experiment.model.kind == "surface")
+        if is_idle and getattr(experiment.model, key) == field.default and experiment.model.formula == _FORMULA:
+            values["model"].pop(key, None)
     if experiment.data.is_file:
         values["data"]["source"] = _relative(Path(experiment.data.source), folder)
     if experiment.changes:

@@ -2,17 +2,26 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from nnviz.spec.fields import Control, Flag, Name, Number, Restarts, Slider, Spec, Whole
+from nnviz.spec.formula import FUNCTIONS, read_formula
 from nnviz.spec.names import MAX_LAYERS, MAX_UNITS, ActivationName, InitName, OutputName
 from nnviz.spec.refusal import Refusal
+from nnviz.spec.surfaces import SURFACES, SurfaceName
 
 Width = Annotated[Whole, Field(ge=1, le=MAX_UNITS)]
+_CURVATURE = Slider(0.1, 100, log=True)
+
+
+def _for_surfaces(label: str, slider: Slider | None = None, *surfaces: SurfaceName) -> Control:
+    return Control(label, slider, applies=lambda model: not surfaces or model.surface in surfaces, kinds=("surface",))
 
 
 class ModelSpec(Spec):
-    kind: Annotated[Name[Literal["mlp"]], Restarts()] = Field("mlp", description="A network of fully connected layers.")
+    kind: Annotated[Name[Literal["mlp", "surface"]], Restarts()] = Field(
+        "mlp", description="A network of fully connected layers, or a point on a surface, which needs no data."
+    )
     hidden: Annotated[tuple[Width, ...], Field(max_length=MAX_LAYERS), Control("Layers")] = Field(
         (4, 2), description=f"The units in each hidden layer: up to {MAX_LAYERS} layers of up to {MAX_UNITS}."
     )
@@ -46,9 +55,44 @@ class ModelSpec(Spec):
         "float64", description="The precision of the arithmetic. Large networks train faster in float32."
     )
 
+    surface: Annotated[Name[SurfaceName], Restarts(), _for_surfaces("Surface")] = Field(
+        "tilted_bowl", description='The function to minimise, for kind = "surface".'
+    )
+    formula: Annotated[str, Restarts(), _for_surfaces("Formula", None, "formula")] = Field(
+        "(x^2 + y - 11)^2 / 50 + (x + y^2 - 7)^2 / 50",
+        description="Arithmetic in x, or in x and y, with + - * / ^, pi, e and " + ", ".join(FUNCTIONS) + ".",
+    )
+    curvature: Annotated[
+        Number, Field(gt=0), _for_surfaces("Curvature", _CURVATURE, "parabola", "bowl", "tilted_bowl", "saddle")
+    ] = Field(1.0, description="The second derivative along x, or along a tilted bowl's first axis.")
+    cross_curvature: Annotated[
+        Number, Field(gt=0), _for_surfaces("Across", _CURVATURE, "bowl", "tilted_bowl", "saddle")
+    ] = Field(10.0, description="The second derivative at right angles to that. A saddle's is its negative.")
+    tilt: Annotated[Number, _for_surfaces("Tilt", Slider(-90, 90), "tilted_bowl")] = Field(
+        30.0, description="The angle of a tilted bowl's first axis, in degrees."
+    )
+    start: Annotated[Annotated[tuple[Number, ...], Field(min_length=1, max_length=2)] | None, Restarts()] = Field(
+        None, description="Where the point starts: [x] or [x, y]. Default: the surface's own place."
+    )
+
+    @property
+    def surface_formula(self) -> str:
+        return SURFACES[self.surface].formula(self.curvature, self.cross_curvature, self.tilt) or self.formula
+
     @property
     def activations(self) -> tuple[ActivationName, ...]:
         return (self.activation,) * len(self.hidden) if isinstance(self.activation, str) else self.activation
+
+    @field_validator("formula")
+    @classmethod
+    def _is_arithmetic(cls, formula: str) -> str:
+        read_formula(formula)
+        return formula
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_formula_alone_is_the_surface(cls, values: object) -> object:
+        return {"surface": "formula", **values} if isinstance(values, dict) and "formula" in values else values
 
     @model_validator(mode="after")
     def _one_activation_a_layer(self) -> Self:

@@ -8,11 +8,14 @@ ActivationName = Literal["tanh", "relu", "leaky_relu", "sigmoid", "gelu", "silu"
 OutputName = Literal["auto", "sigmoid", "softmax", "linear"]
 InitName = Literal["xavier", "he", "normal", "uniform", "zeros"]
 LossName = Literal["cross_entropy", "squared", "half_squared", "absolute", "signed"]
-MethodName = Literal["sgd", "adam", "rmsprop", "adagrad"]
+MethodName = Literal["sgd", "adam", "rmsprop", "adagrad", "probe", "coordinate", "newton"]
+# These compare values of the objective, which a mini-batch would make noisy.
+SEARCHES = ("probe", "coordinate", "newton")
 
 MAX_CLASSES = 20
 MAX_LAYERS = 10
 MAX_UNITS = 512
+MAX_NEWTON_PARAMETERS = 300
 MAX_ROWS = 200_000
 MAX_FEATURES = 2_000
 
@@ -52,6 +55,7 @@ _LABELS = {
     "gelu": "GELU",
     "silu": "SiLU",
     "sgd": "SGD",
+    "probe": "Probe search",
     "rmsprop": "RMSprop",
     "cross_entropy": "Cross-entropy",
 }

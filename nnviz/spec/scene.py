@@ -6,11 +6,16 @@ from pydantic import Field
 
 from nnviz.spec.address import Address, Neuron
 from nnviz.spec.backprop import BackpropOptions, BackpropViewName
+from nnviz.spec.company import Company
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.fields import Spec
 from nnviz.spec.real_data import RealDataOptions, RealDataViewName
 
-ViewName = Literal["network", "boundary", "weights", "loss"] | BackpropViewName | RealDataViewName
+ViewName = (
+    Literal["network", "boundary", "weights", "loss", "landscape", "race", "results"]
+    | BackpropViewName
+    | RealDataViewName
+)
 
 
 class NetworkOptions(Spec):
@@ -36,10 +41,19 @@ class LossOptions(Spec):
     log_steps: bool = False
 
 
+class LandscapeOptions(Spec):
+    plane: Literal["principal", "pair"] = "principal"  # the pair is the one in the weights' plane
+    solid: bool = False
+    reach: float = Field(1.0, ge=1 / 64, le=64)
+    turn: float = -35.0  # degrees
+    pitch: float = 38.0
+
+
 class Layout(Spec):
     """Rows of views. A view that is in no row is not shown."""
 
     rows: tuple[tuple[ViewName, ...], ...] = (("network", "boundary"), ("weights", "loss"))
+    in_columns: bool = False  # each row stands upright
     hidden: frozenset[ViewName] = frozenset()
     enlarged: ViewName | None = None
     panel: bool = True
@@ -72,12 +86,14 @@ class Selection(Spec):
 
 class Scene(Spec):
     experiment: Experiment = Field(default_factory=Experiment)
+    company: Company = Company()
     layout: Layout = Layout()
     selection: Selection = Selection()
     network: NetworkOptions = NetworkOptions()
     boundary: BoundaryOptions = BoundaryOptions()
     weights: WeightsOptions = WeightsOptions()
     loss: LossOptions = LossOptions()
+    landscape: LandscapeOptions = LandscapeOptions()
     backprop: BackpropOptions = BackpropOptions()
     real_data: RealDataOptions = RealDataOptions()
 
@@ -88,6 +104,7 @@ class Scene(Spec):
     def with_selected_on_the_plane(self) -> Self:
         """The weights' plane shows the last two parameters that were selected."""
         selected, plane = self.selection.parameter, self.weights.plane or (Address(0, 0, 0), Address(0, 0, 1))
-        if self.weights.mode != "plane" or selected is None or selected in plane:
+        is_on_show = self.weights.mode == "plane" or (self.layout.shows("landscape") and self.landscape.plane == "pair")
+        if not is_on_show or selected is None or selected in plane:
             return self
         return self.having(weights=self.weights.but(plane=(plane[1], selected)))

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field
 
 from nnviz.spec.data import DataSpec
-from nnviz.spec.fields import HOMES, Restarts, Seed, Spec
+from nnviz.spec.fields import HOMES, Control, Restarts, Seed, Spec
 from nnviz.spec.model import ModelSpec
 from nnviz.spec.training import ObjectiveSpec, TrainingSpec
 
@@ -27,6 +27,16 @@ class Settings(Spec):
     model: ModelSpec = ModelSpec()
     objective: ObjectiveSpec = ObjectiveSpec()
     training: TrainingSpec = TrainingSpec()
+
+    @property
+    def data_seed(self) -> int:
+        return self.seed if self.data.seed is None else self.data.seed
+
+    def has_control(self, key: str) -> bool:
+        """Whether a dotted key has a control, and any effect under these settings."""
+        spec, name = self.owner(key)
+        control = spec.mark(name, Control)
+        return bool(control and self.model.kind in control.kinds and control.applies(self.get(key.partition(".")[0])))
 
     def get(self, key: str) -> Any:
         """The value of a dotted key, such as "training.learning_rate"."""

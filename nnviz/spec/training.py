@@ -2,12 +2,16 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from nnviz.spec.fields import Control, Flag, Name, Number, Slider, Spec, Whole
-from nnviz.spec.names import LossName, MethodName
+from nnviz.spec.fields import ANY_KIND, Control, Flag, Name, Number, Slider, Spec, Whole
+from nnviz.spec.names import SEARCHES, LossName, MethodName
 
 _PENALTY = Slider(1e-5, 1, log=True, first=0.0)
+
+
+def _has_a_rate(training: "TrainingSpec") -> bool:
+    return training.method not in ("coordinate", "newton")
 
 
 class ObjectiveSpec(Spec):
@@ -31,25 +35,41 @@ class ObjectiveSpec(Spec):
 
 
 class TrainingSpec(Spec):
-    method: Annotated[Name[MethodName], Control("Optimiser")] = Field(
-        "sgd", description="The update rule, with torch's default constants. Changing it clears its memory."
+    method: Annotated[Name[MethodName], Control("Optimiser", kinds=ANY_KIND)] = Field(
+        "sgd", description="The update rule. Changing it clears its memory."
     )
-    learning_rate: Annotated[Number, Field(ge=0), Control("Learning rate", Slider(1e-4, 10, log=True))] = Field(
-        0.03, description="The size of a step."
-    )
+    learning_rate: Annotated[
+        Number, Field(ge=0), Control("Learning rate", Slider(1e-4, 10, log=True), applies=_has_a_rate, kinds=ANY_KIND)
+    ] = Field(0.03, description="The size of a step. Coordinate descent and Newton find their own.")
     batch_size: Annotated[
         Name[Literal["all"]] | Annotated[Whole, Field(ge=1)],
         Control("Batch size", Slider(1, 500, log=True, last="all")),
-    ] = Field(10, description="Samples in one step. They are reshuffled every epoch; the last batch may be short.")
+    ] = Field(
+        10,
+        description="Samples in one step. They are reshuffled every epoch; the last batch may be short. "
+        'Probe search, coordinate descent and Newton default to "all".',
+    )
     momentum: Annotated[
         Number,
         Field(ge=0, le=1),
-        Control("Momentum", Slider(0, 0.99), applies=lambda training: training.method in ("sgd", "rmsprop")),
+        Control(
+            "Momentum", Slider(0, 0.99), applies=lambda training: training.method in ("sgd", "rmsprop"), kinds=ANY_KIND
+        ),
     ] = Field(0.0, description="The share of its velocity that SGD or RMSprop keeps: v ← momentum × v + gradient.")
     nesterov: Annotated[
         Flag,
-        Control("Nesterov", applies=lambda training: training.method == "sgd" and training.momentum > 0),
+        Control(
+            "Nesterov", applies=lambda training: training.method == "sgd" and training.momentum > 0, kinds=ANY_KIND
+        ),
     ] = Field(False, description="SGD looks ahead: it steps along gradient + momentum × v.")
-    decay: Annotated[Number, Field(ge=0), Control("Rate decay", Slider(1e-6, 1, log=True, first=0.0), rare=True)] = (
-        Field(0.0, description="The rate at step t, from 0, is learning rate / (1 + decay × t).")
-    )
+    decay: Annotated[
+        Number,
+        Field(ge=0),
+        Control("Rate decay", Slider(1e-6, 1, log=True, first=0.0), rare=True, applies=_has_a_rate, kinds=ANY_KIND),
+    ] = Field(0.0, description="The rate at step t, from 0, is learning rate / (1 + decay × t).")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _searches_see_all_rows(cls, values: object) -> object:
+        is_search = isinstance(values, dict) and str(values.get("method")).lower() in SEARCHES
+        return {"batch_size": "all", **values} if is_search and isinstance(values, dict) else values

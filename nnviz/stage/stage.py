@@ -5,11 +5,14 @@ from PySide6.QtWidgets import QSplitter
 
 from nnviz.messages.commands import Watch
 from nnviz.messages.description import Description
-from nnviz.messages.frames import CURRENT, Frame
+from nnviz.messages.frames import Frame
 from nnviz.spec.scene import Scene, ViewName
 from nnviz.stage.registry import ADDONS, VIEWS
 from nnviz.views.theme import Theme
 from nnviz.views.view import View
+
+_ORIENTATIONS = (Qt.Orientation.Vertical, Qt.Orientation.Horizontal)
+_FIRST_COLUMN = 58  # per cent
 
 
 class Stage(QSplitter):
@@ -21,7 +24,7 @@ class Stage(QSplitter):
         self.views: dict[ViewName, View] = {}  # made when first shown
         self._rows: list[list[ViewName]] = []
         self._lines: list[QSplitter] = []
-        self._scene = Scene()
+        self._scene, self._in_columns = Scene(), False
         self._description: Description | None = None
         # One event may change several requests: they go out together.
         self._asking = QTimer(self, singleShot=True, interval=0)
@@ -33,7 +36,7 @@ class Stage(QSplitter):
 
     def show_scene(self, scene: Scene) -> None:
         self._scene = scene
-        if (rows := self._rows_wanted()) != self._rows:
+        if (rows := self._rows_wanted()) != self._rows or scene.layout.in_columns != self._in_columns:
             self._arrange(rows)
         for view in self.shown:
             view.show_scene(scene)
@@ -49,36 +52,43 @@ class Stage(QSplitter):
     def _rows_wanted(self) -> list[list[ViewName]]:
         if (description := self._description) is None:
             return []
-        rows = [[name for name in row if VIEWS[name].applies(description)] for row in self._scene.layout.visible_rows()]
+        rows = [[name for name in row if VIEWS[name].suits(description)] for row in self._scene.layout.visible_rows()]
         return [row for row in rows if row] or [["loss"]]
 
     def _arrange(self, rows: list[list[ViewName]]) -> None:
         for view in self.shown:
             view.hide()
-        self._rows = rows
+        self._rows, self._in_columns = rows, self._scene.layout.in_columns
+        outer, inner = _ORIENTATIONS[:: -1 if self._in_columns else 1]
+        self.setOrientation(outer)
         while len(self._lines) < len(rows):
             self._lines.append(QSplitter(childrenCollapsible=False, handleWidth=self.handleWidth()))
             self.addWidget(self._lines[-1])
         for number, line in enumerate(self._lines):
+            line.setOrientation(inner)
             line.setVisible(number < len(rows))
         for line, row in zip(self._lines, rows, strict=False):
             for position, name in enumerate(row):
                 line.insertWidget(position, self._view(name))
                 self.views[name].show()
             # Sizes larger than the window are shared out in proportion.
-            line.setSizes([1000 * VIEWS[name].stretch[0] for name in row] + [0] * (line.count() - len(row)))
+            line.setSizes(
+                [1000 * VIEWS[name].stretch[self._in_columns] for name in row] + [0] * (line.count() - len(row))
+            )
         heights = [1000 * max(VIEWS[name].stretch[1] for name in row) for row in rows]
+        if self._in_columns:
+            heights = [_FIRST_COLUMN * 1000, *[(100 - _FIRST_COLUMN) * 1000] * (len(rows) - 1)]
         self.setSizes(heights + [0] * (len(self._lines) - len(rows)))
         self._asking.start()
 
     def _view(self, name: ViewName) -> View:
         if name not in self.views:
             self.views[name] = view = VIEWS[name](self._theme)
-            view.addons = [addon(view) for host, addon in ADDONS if host == name]
+            view.addons += [addon(view) for host, addon in ADDONS if host == name]
             view.intended.connect(self.intended)
             view.requests_changed.connect(self._asking.start)
         return self.views[name]
 
     def _ask(self) -> None:
-        requests = [feed.request for view in self.shown for feed in view.feeds if feed.request]
-        self.intended.emit(Watch(frozenset((CURRENT, request) for request in requests)))
+        queries = ((feed.run, feed.request) for view in self.shown for feed in view.feeds if feed.request)
+        self.intended.emit(Watch(frozenset(queries)))

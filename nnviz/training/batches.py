@@ -16,11 +16,6 @@ from nnviz.training.state import State
 _VALUES_AT_ONCE = 100_000
 
 
-def batch_size(problem: Problem) -> int:
-    size, rows = problem.settings.training.batch_size, len(problem.dataset.train)
-    return rows if isinstance(size, str) else min(size, rows)
-
-
 @lru_cache(maxsize=4)
 def epoch_order(seed: int, epoch: int, rows: int) -> Tensor:
     return torch.from_numpy(stream(seed, Stream.BATCHES, epoch).permutation(rows))
@@ -29,7 +24,7 @@ def epoch_order(seed: int, epoch: int, rows: int) -> Tensor:
 def batches(problem: Problem, epoch: int, rows_seen: int, most: int = 256) -> Iterator[tuple[Tensor, Tensor, int, int]]:
     """Inputs and targets without end, each with the epoch and rows seen once it has been trained on."""
     x, target = problem.rows("train")
-    rows, size = len(x), batch_size(problem)
+    rows, size = len(x), problem.batch_size
     at_once = size * max(1, min(most, _VALUES_AT_ONCE // (size * x.shape[1])))
     while True:
         if size == rows and not rows_seen:

@@ -1,34 +1,123 @@
-"""Names the likely cause of a run that blew up."""
+"""Notices a run that has gone wrong, and works out where it began and why."""
 
+from bisect import bisect_left
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+
+from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.frames import Divergence
+from nnviz.spec.formula import VARIABLES
 from nnviz.spec.refusal import quoted
-from nnviz.training.batches import batch_size
+from nnviz.spec.surfaces import SURFACES
+from nnviz.training.around import Around
 from nnviz.training.problem import Problem
+from nnviz.training.repeatable import repeatable
 
+# As multiples of the loss at the start, or just after a change.
+_EXPLODED = 1e6
+_RUN_OFF = 20
+_GROWN = 3
 _LARGE_INPUT = 50
 
+# The problem, the parameters and the training loss at a past step.
+Replay = Callable[[int], tuple[Problem, Floats, float]]
 
-def diagnose(problem: Problem, step: int, best_step: int) -> Divergence:
-    settings, data = problem.settings, problem.description.data
-    rate, l2 = settings.training.learning_rate, settings.objective.l2
-    is_sgd = settings.training.method == "sgd"
-    largest = max(data.inputs, key=lambda item: max(-item.low, item.high))
-    reach = max(-largest.low, largest.high)
-    lower = float(f"{rate / 10:.2g}")
 
-    if problem.description.loss == "signed":
-        cause = "the signed loss has no lowest value: errors cancel, and it falls without end"
-        return Divergence(step, best_step, cause, "Use the usual loss", {"objective.loss": None})
-    if is_sgd and rate * l2 >= 2:
+def has_run_away(problem: Problem, loss: float, usual: float) -> bool:
+    """Only the loss is judged: weights that grow slowly while it falls are no fault."""
+    if abs(loss) > _EXPLODED * (usual + problem.loss_unit):
+        return not problem.description.surface or abs(loss) > _EXPLODED * _relief(problem)
+    is_bottomless = problem.description.loss == "signed" and not problem.settings.objective.l2
+    return is_bottomless and loss < -_RUN_OFF * (usual + problem.loss_unit)
+
+
+@repeatable()
+def diagnose(step: int, recorded: tuple[Array, Floats], replay: Replay) -> Divergence:
+    steps, losses = recorded[0], recorded[1][:, 0]
+    problem, _, loss = replay(step)
+    # The last record at which the loss was still near its best, and then the very step.
+    best = np.minimum.accumulate(np.abs(losses))
+    limit = 2 * best + 0.01 * abs(losses[0])
+    row = int(np.flatnonzero(np.abs(losses) <= limit)[-1])
+    calm = _first(int(steps[row]), step, lambda at: abs(replay(at)[2]) > limit[row]) - 1
+    calm = max(0, min(calm, step - 1))
+    _, before, _ = replay(calm)
+
+    def growth(at: int) -> dict[str, float]:
+        then, parameters, _ = replay(at)
+        return _growth(then, before, parameters) if parameters.shape == before.shape else {}
+
+    grown = min(step, _first(calm, step, lambda at: max(growth(at).values(), default=0) > _GROWN))
+    growths = growth(grown)
+    fate = "the loss has run off below zero" if loss < -abs(losses[0]) else "the loss has blown up"
+    if abs(loss) <= limit[row]:
+        fate = "the next step would not be finite"
+    elif growths and grown > calm:
+        fate += f", and {max(growths, key=growths.__getitem__)} grew first, by step {grown:,}"
+    return Divergence(step, fate, calm, *_cause(problem, before, loss))
+
+
+def _first(after: int, last: int, holds: Callable[[int], bool]) -> int:
+    """The first step after one at which something holds, or the step after the last."""
+    return after + 1 + bisect_left(range(after + 1, last + 1), True, key=holds)
+
+
+def _growth(problem: Problem, before: Floats, after: Floats) -> dict[str, float]:
+    shape = problem.shape
+    spans = {name: slice(i, i + 1) for i, name in enumerate(VARIABLES[: shape.size])}
+    if not problem.description.surface:
+        names = [f"layer {layer + 1}" for layer in range(shape.layers - 1)] + ["the output"]
+        spans = {f"the weights of {name}": shape.weight_span(layer) for layer, name in enumerate(names)}
+        spans |= {f"the biases of {name}": shape.bias_span(layer) for layer, name in enumerate(names)}
+    typical = float(np.abs(before).mean()) or 1.0
+    return {
+        name: float(np.abs(after[span]).max() / (np.abs(before[span]).max() + typical)) for name, span in spans.items()
+    }
+
+
+@repeatable()
+def _relief(problem: Problem) -> float:
+    """How high or deep a surface is at the corners of its picture."""
+    left, right, bottom, top = SURFACES[problem.settings.model.surface].extent
+    corners = torch.tensor(
+        [[x, y][: problem.shape.size] for x in (left, right) for y in (bottom, top)], dtype=torch.float64
+    )
+    return float(np.nanmax([0, *(abs(float(problem.value(corner, *problem.rows("train")))) for corner in corners)]))
+
+
+def _cause(problem: Problem, calm: Floats, loss: float) -> tuple[str, str, dict[str, Any]]:
+    """The likely cause, and a remedy in words and as settings."""
+    settings, training = problem.settings, problem.settings.training
+    rate, l2, is_sgd = training.learning_rate, settings.objective.l2, training.method == "sgd"
+    largest = max(problem.description.data.inputs, key=lambda item: max(-item.low, item.high))
+    reach, lower = max(-largest.low, largest.high), rate / 10
+    cause = f"the learning rate of {rate:g} is too high, so each step overshoots by more than the last"
+
+    if problem.description.surface:
+        around = Around(problem)
+        around.batch = (*problem.rows("train"), ())
+        hessian = around.hessian(torch.tensor(calm), range(len(calm))).nan_to_num()
+        curvature = float(torch.linalg.eigvalsh(hessian)[-1])
+        if is_sgd and not training.momentum and rate * curvature > 2:
+            cause = (
+                f"the learning rate of {rate:g} is above 2 / curvature = {2 / curvature:.4g}, so each step overshoots"
+            )
+            lower = 1 / curvature
+        elif loss < 0 or training.method != "sgd" or rate * curvature < 0.1:
+            return "the surface has no lowest point that way, or is not defined there", "", {}
+    elif problem.description.loss == "signed":
+        return "the signed loss has no lowest value, as errors cancel", "Use the usual loss", {"objective.loss": None}
+    elif is_sgd and rate * l2 >= 2:
         cause = f"learning rate × L2 penalty is {rate * l2:g}, so the penalty overshoots 0 by more at every step"
-        lower = float(f"{min(lower, 0.1 / l2):.2g}")
+        lower = min(lower, 0.1 / l2)
     elif reach > _LARGE_INPUT and not settings.data.filled().standardize and settings.data.source != "mnist":
         cause = f"the inputs are not standardised, and {quoted(largest.name)} reaches {reach:,.0f}"
-        return Divergence(step, best_step, cause, "Standardise", {"data.standardize": True})
-    elif is_sgd and settings.objective.reduction == "sum" and batch_size(problem) > 1:
-        cause = f"the learning rate of {rate:g} is too high for a loss summed over {batch_size(problem):,} samples"
-    elif is_sgd and settings.training.momentum >= 0.9:
-        cause = f"the learning rate of {rate:g} is too high for a momentum of {settings.training.momentum:g}"
-    else:
-        cause = f"the learning rate of {rate:g} is too high, so each step overshoots by more than the last"
-    return Divergence(step, best_step, cause, f"Use a rate of {lower:g}", {"training.learning_rate": lower})
+        return cause, "Standardise", {"data.standardize": True}
+    elif is_sgd and settings.objective.reduction == "sum" and problem.batch_size > 1:
+        cause = f"the learning rate of {rate:g} is too high for a loss summed over {problem.batch_size:,} samples"
+    elif is_sgd and training.momentum >= 0.9:
+        cause = f"the learning rate of {rate:g} is too high for a momentum of {training.momentum:g}"
+    return cause, f"Use a rate of {lower:.2g}", {"training.learning_rate": float(f"{lower:.2g}")}

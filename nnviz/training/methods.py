@@ -1,9 +1,4 @@
-"""Update rules, on the flat vector. Each is torch's own, with its default constants.
-
-`init` names the tensors that a method remembers; `step` updates them and the parameters in place.
-"""
-
-from typing import Protocol
+"""Update rules, on the flat vector. Each is torch's own, with its default constants."""
 
 import torch
 from torch import Tensor
@@ -12,15 +7,8 @@ from torch.optim.adam import adam
 from torch.optim.rmsprop import rmsprop
 from torch.optim.sgd import sgd
 
-from nnviz.spec.training import TrainingSpec
-
-Memory = dict[str, Tensor]
-
-
-class Method(Protocol):
-    def init(self, w: Tensor) -> Memory: ...
-
-    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, spec: TrainingSpec) -> None: ...
+from nnviz.training.around import Around, Memory, Method
+from nnviz.training.searches import CoordinateDescent, Newton, ProbeSearch
 
 
 def _zeros(w: Tensor, *names: str) -> Memory:
@@ -33,10 +21,10 @@ class SGD:
     def init(self, w: Tensor) -> Memory:
         return _zeros(w, "velocity")
 
-    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, spec: TrainingSpec) -> None:
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, around: Around) -> None:
         sgd(
             [w], [gradient], [memory["velocity"]], foreach=False, fused=False, lr=rate,
-            momentum=spec.momentum, nesterov=spec.nesterov, dampening=0, weight_decay=0, maximize=False,
+            momentum=around.spec.momentum, nesterov=around.spec.nesterov, dampening=0, weight_decay=0, maximize=False,
         )  # fmt: skip
 
 
@@ -46,7 +34,7 @@ class Adam:
     def init(self, w: Tensor) -> Memory:
         return _zeros(w, "mean", "square", "count")
 
-    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, spec: TrainingSpec) -> None:
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, around: Around) -> None:
         adam(
             [w], [gradient], [memory["mean"]], [memory["square"]], [], [memory["count"]], foreach=False,
             fused=True, lr=rate, beta1=0.9, beta2=0.999, eps=1e-8, amsgrad=False, weight_decay=0, maximize=False,
@@ -59,10 +47,10 @@ class RMSprop:
     def init(self, w: Tensor) -> Memory:
         return _zeros(w, "square", "velocity", "count")
 
-    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, spec: TrainingSpec) -> None:
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, around: Around) -> None:
         rmsprop(
             [w], [gradient], [memory["square"]], [], [memory["velocity"]], [memory["count"]], foreach=False,
-            lr=rate, alpha=0.99, eps=1e-8, momentum=spec.momentum, centered=False, weight_decay=0,
+            lr=rate, alpha=0.99, eps=1e-8, momentum=around.spec.momentum, centered=False, weight_decay=0,
         )  # fmt: skip
 
 
@@ -72,11 +60,19 @@ class Adagrad:
     def init(self, w: Tensor) -> Memory:
         return _zeros(w, "square", "count")
 
-    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, spec: TrainingSpec) -> None:
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, around: Around) -> None:
         adagrad(
             [w], [gradient], [memory["square"]], [memory["count"]], foreach=False, fused=False,
             lr=rate, eps=1e-10, lr_decay=0, weight_decay=0, maximize=False,
         )  # fmt: skip
 
 
-METHODS: dict[str, Method] = {"sgd": SGD(), "adam": Adam(), "rmsprop": RMSprop(), "adagrad": Adagrad()}
+METHODS: dict[str, Method] = {
+    "sgd": SGD(),
+    "adam": Adam(),
+    "rmsprop": RMSprop(),
+    "adagrad": Adagrad(),
+    "probe": ProbeSearch(),
+    "coordinate": CoordinateDescent(),
+    "newton": Newton(),
+}

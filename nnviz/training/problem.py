@@ -1,6 +1,6 @@
 """Settings joined to their data: everything about a step that is not learned."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -13,6 +13,7 @@ from nnviz.data.encoding import Scaling
 from nnviz.data.source import Source
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.description import Description, Shape
+from nnviz.model.initialisation import first_parameters
 from nnviz.model.losses import loss_for
 from nnviz.model.network import Network
 from nnviz.model.objective import Objective
@@ -33,6 +34,8 @@ _batches: WeakKeyDictionary[Dataset, dict[tuple[object, ...], Batch]] = WeakKeyD
 
 
 class Problem:
+    """A network on data. Make one with `pose`, which also knows the other kinds of model."""
+
     def __init__(self, settings: Settings, source: Source) -> None:
         self.settings, self.source = settings, source
         self.dataset = source.dataset(settings.data, settings.seed)
@@ -47,8 +50,32 @@ class Problem:
 
     def network(self, parameters: Array, dtype: torch.dtype | None = None) -> Network:
         """On a copy of the parameters."""
-        activations = (*self.description.activations, self.description.output)
-        return Network(self.shape, activations, torch.tensor(parameters, dtype=dtype or self.dtype))
+        return self.network_on(torch.tensor(parameters, dtype=dtype or self.dtype))
+
+    def network_on(self, parameters: Tensor) -> Network:
+        return Network(self.shape, (*self.description.activations, self.description.output), parameters)
+
+    def first_parameters(self) -> Floats:
+        return first_parameters(self.shape, self.settings.model, self.settings.seed)
+
+    def value(self, parameters: Tensor, x: Tensor, target: Tensor, dropout: Sequence[Tensor] = ()) -> Tensor:
+        """The objective at any parameters. autograd and vmap can both go through it."""
+        return self.objective(self.network_on(parameters)).value(x, target, dropout)
+
+    @property
+    def batch_size(self) -> int:
+        size, rows = self.settings.training.batch_size, len(self.dataset.train)
+        return rows if isinstance(size, str) else min(size, rows)
+
+    @property
+    def trained(self) -> int:
+        """How many parameters training may move. They come first in the vector."""
+        return self.shape.size if self.settings.model.train_biases else self.shape.weight_count
+
+    @property
+    def loss_unit(self) -> float:
+        """What turns the objective into the target's own units."""
+        return float(float(np.max(self.target_scaling.scale)) ** self.loss.unit_power)
 
     def objective(self, network: Network) -> Objective:
         return Objective(network, self.loss, self.settings.objective, self.settings.model.train_biases)

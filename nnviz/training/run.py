@@ -7,16 +7,19 @@ from operator import attrgetter
 from typing import Self
 
 from nnviz.data.source import Source
+from nnviz.messages.arrays import Floats
 from nnviz.messages.frames import Divergence
 from nnviz.messages.results import Scores
 from nnviz.spec.changes import Change
 from nnviz.spec.editing import first_difference
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.refusal import Refusal
-from nnviz.training.divergence import diagnose
-from nnviz.training.history import Checkpoint, History, Series
+from nnviz.training.divergence import diagnose, has_run_away
+from nnviz.training.history import Checkpoint, History
+from nnviz.training.posing import pose
 from nnviz.training.problem import Problem
 from nnviz.training.scoring import at_once, is_finite, quick_rows, score
+from nnviz.training.series import Series
 from nnviz.training.state import changed, changed_problem, first_state
 from nnviz.training.trainer import Trainer
 
@@ -33,12 +36,12 @@ class Run:
         self.divergence: Divergence | None = None
         # Differs between any two runs whose pasts may differ, so that a view knows when to redraw its curves.
         self.past = object()
-        problem = Problem(experiment.start, self.source)
+        problem = pose(experiment.start, self.source)
         self._check(problem, experiment.changes)
         first = Checkpoint(problem.settings, first_state(problem))
         self.history = History(first)
         if not self._restore(first):
-            raise Refusal("the loss is infinite before the first step: the weights or the inputs are too large.")
+            raise Refusal("the loss is infinite or undefined at the start: the weights or the inputs are out of range.")
 
     @property
     def step(self) -> int:
@@ -63,8 +66,8 @@ class Run:
     def advance(self, steps: int) -> None:
         """Trains on, or as far as the last finite state."""
         goal = min(self.step + steps, self.divergence.step if self.divergence else math.inf)
-        if not self._train_until(goal):
-            self._fall_back()
+        if not self._train_until(goal) and not self.is_stuck:
+            (self._stop if self._has_run_away() else self._fall_back)()
         self.furthest = max(self.furthest, self.step)
 
     def approach(self, step: int) -> None:
@@ -96,16 +99,24 @@ class Run:
             child.divergence = None
         if not parting == self.step == self.furthest:
             child.past = object()
-        if parting < self.step:
-            start = child.history.checkpoint_for(parting)
-        elif self._changes_at(self.step):
-            start = self._arrival
-        else:
-            start = Checkpoint(self.problem.settings, self.trainer.state())
+        start = child.history.checkpoint_for(parting) if parting < self.step else self.checkpoint()
         if not child._restore(start):
-            raise Refusal("that would make the loss infinite.")
+            raise Refusal("that would make the loss infinite or undefined.")
         child._check(child.problem, experiment.changes[bisect_right(experiment.changes, child.step, key=_STEP) :])
         return child
+
+    def checkpoint(self) -> Checkpoint:
+        """The present step, before its changes."""
+        return self._arrival if self._changes_at(self.step) else Checkpoint(self.problem.settings, self.trainer.state())
+
+    def resume(self, history: History, step: int, furthest: int) -> bool:
+        """Takes up a saved past. False if that step is not finite."""
+        self.history, self.furthest = history, furthest
+        if not (self._restore(history.checkpoint_for(step)) and self._finite_scores()):
+            return False
+        if self._has_run_away():
+            self._stop()
+        return True
 
     @staticmethod
     def _check(problem: Problem, changes: tuple[Change, ...]) -> None:
@@ -138,7 +149,9 @@ class Run:
             if stop == next_change:
                 is_sound = self._restore(Checkpoint(self.problem.settings, self.trainer.state()))
             else:
-                is_sound = self._record(was_changed=False)
+                is_sound = self._record(was_changed=False) and not (
+                    stop == self.history.scores.last_step and self._has_run_away()
+                )
             if not is_sound:
                 return False
         return True
@@ -146,7 +159,7 @@ class Run:
     def _restore(self, checkpoint: Checkpoint) -> bool:
         """Takes up a checkpoint and makes the changes of its step."""
         self._arrival = checkpoint
-        problem, state = Problem(checkpoint.settings, self.source), checkpoint.state
+        problem, state = pose(checkpoint.settings, self.source), checkpoint.state
         changes = self._changes_at(state.step)
         for change in changes:
             problem, state = changed(problem, state, change)
@@ -164,8 +177,19 @@ class Run:
         return True
 
     def _finite_scores(self) -> Scores | None:
-        scores = at_once(score(self.problem, self.trainer.objective, self.step, quick_rows(self.problem)))
-        return scores if is_finite(self.problem, scores) else None
+        return scores if is_finite(self.problem, scores := self._scores()) else None
+
+    def _scores(self) -> Scores:
+        return at_once(score(self.problem, self.trainer.objective, self.step, quick_rows(self.problem)))
+
+    def _has_run_away(self) -> bool:
+        """Judged at recorded steps only, against the loss at the start and just after the last change."""
+        steps, scores = self.history.scores.before(self.step + 1)
+        changes = self.experiment.changes
+        made = bisect_right(changes, self.step, key=_STEP)
+        since = min(int(steps.searchsorted(changes[made - 1].step)), len(steps) - 1) if made else 0
+        usual = max(abs(scores[0, 0]), abs(scores[since, 0]))
+        return steps[-1] == self.step and has_run_away(self.problem, float(scores[-1, 0]), float(usual))
 
     def _fall_back(self) -> None:
         """Finds the last finite step, between the last one scored and this one, by halving."""
@@ -173,14 +197,24 @@ class Run:
         good = int(self.history.scores.before(bad)[0][-1])
         while bad - good > 1:
             middle = (good + bad) // 2
-            self._restore(self.history.checkpoint_for(middle))
-            if self._train_until(middle) and self._finite_scores():
+            if self._replay(middle) and self._finite_scores():
                 good = middle
             else:
                 bad = middle
-        self.history = self.history.cut(good + 1)
-        self._restore(self.history.checkpoint_for(good))
-        self._train_until(good)
-        steps, scores = self.history.scores.before(good + 1)
-        self.furthest = good
-        self.divergence = diagnose(self.problem, good, int(steps[abs(scores[:, 0]).argmin()]))
+        self._replay(good)
+        self._stop()
+
+    def _stop(self) -> None:
+        """Ends the run where it stands."""
+        step = self.furthest = self.step
+        self.history = self.history.cut(step + 1)
+        witness = copy(self)
+
+        def replay(at: int) -> tuple[Problem, Floats, float]:
+            witness._replay(at)
+            return witness.problem, witness.trainer.state().parameters, witness._scores().train_loss
+
+        self.divergence = diagnose(step, self.history.scores.before(step + 1), replay)
+
+    def _replay(self, step: int) -> bool:
+        return self._restore(self.history.checkpoint_for(step)) and self._train_until(step)

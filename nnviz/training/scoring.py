@@ -4,7 +4,6 @@ import math
 from collections.abc import Generator
 from typing import TypeVar
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -39,10 +38,12 @@ def quick_rows(problem: Problem) -> int:
 def score(problem: Problem, objective: Objective, step: int, most_rows: int | None = None) -> Slow[Scores]:
     """On all rows, or on a fixed sample of at most `most_rows` of each part."""
     dataset = problem.dataset
+    if problem.description.surface:
+        return Scores(step, float(objective.value(*problem.rows("train"))), math.nan, 0, math.nan, math.nan)
     train = yield from _part(problem, objective, problem.rows("train", most_rows), len(dataset.train))
     test = yield from _part(problem, objective, problem.rows("test", most_rows), len(dataset.test))
     sampled = most_rows if most_rows and most_rows < max(len(dataset.train), len(dataset.test)) else None
-    unit = float(np.max(problem.target_scaling.scale)) ** problem.loss.unit_power
+    unit = problem.loss_unit
     return Scores(step, train[0] * unit, test[0] * unit, objective.penalty() * unit, train[1], test[1], sampled)
 
 

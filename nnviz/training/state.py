@@ -6,9 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from nnviz.messages.arrays import Array, Floats
-from nnviz.model.initialisation import drawn, first_parameters
+from nnviz.model.initialisation import drawn
 from nnviz.spec.changes import Change
 from nnviz.spec.refusal import Refusal
+from nnviz.training.posing import pose
 from nnviz.training.problem import Problem
 
 
@@ -18,7 +19,7 @@ class State:
 
     step: int
     parameters: Floats
-    memory: dict[str, Array]  # the method's; empty when it starts afresh
+    memory: dict[str, Array]  # the method's, without what is still all 0
     epoch: int = 0
     rows_seen: int = 0  # in this epoch
     born: int = 0  # the step at which the network got its shape
@@ -29,13 +30,13 @@ class State:
 
 
 def first_state(problem: Problem) -> State:
-    return State(0, first_parameters(problem.shape, problem.settings.model, problem.settings.seed), {})
+    return State(0, problem.first_parameters(), {})
 
 
 def changed_problem(problem: Problem, change: Change) -> Problem:
     """Refuses a change that does not fit."""
     settings = change.applied_to(problem.settings)
-    after = problem if settings is problem.settings else Problem(settings, problem.source)
+    after = problem if settings is problem.settings else pose(settings, problem.source)
     for edit in change.edits:
         if not after.shape.has(edit.address):
             place = f"layer {edit.layer}, unit {edit.unit}" + (

@@ -3,10 +3,9 @@
 import math
 from typing import NamedTuple
 
-import torch
-
 from nnviz.messages.arrays import Array, Floats
-from nnviz.training.batches import DropoutMasks, batch_size, batches
+from nnviz.training.around import Around
+from nnviz.training.batches import DropoutMasks, batches
 from nnviz.training.methods import METHODS
 from nnviz.training.problem import Problem
 from nnviz.training.repeatable import repeatable
@@ -31,8 +30,9 @@ class Trainer:
         self.network = problem.network(state.parameters)
         self.objective = problem.objective(self.network)
         self._method = METHODS[problem.settings.training.method]
-        self.memory = {name: torch.tensor(array) for name, array in state.memory.items()}
-        self.memory = self.memory or self._method.init(self.network.parameters)
+        self.memory = self._method.init(self.network.parameters)
+        for name, array in state.memory.items():
+            self.memory[name].numpy()[...] = array
         self._batches = batches(problem, state.epoch, state.rows_seen, batches_ahead)
         self._dropout = DropoutMasks(problem) if DropoutMasks.apply_to(problem) else None
 
@@ -45,11 +45,11 @@ class Trainer:
             self.memory,
             self._dropout,
         )
-        gradient_of, update = self.objective.gradient, self._method.step
+        gradient_of, update, around = self.objective.gradient, self._method.step, Around(self.problem)
         for step in range(self.step, self.step + steps):
             x, target, self.epoch, self.rows_seen = next(self._batches)
-            gradient = gradient_of(x, target, dropout.at(step, x.shape[0]) if dropout else ())
-            update(w, gradient, memory, spec.learning_rate / (1 + spec.decay * step), spec)
+            around.batch = batch = x, target, dropout.at(step, x.shape[0]) if dropout else ()
+            update(w, gradient_of(*batch), memory, spec.learning_rate / (1 + spec.decay * step), around)
             self.step = step + 1
             if not w.dot(w).item() < CEILING:
                 return False
@@ -57,11 +57,11 @@ class Trainer:
 
     def steps_until(self, epoch: int) -> int:
         """How many steps are left before this many epochs are done."""
-        rows, size = len(self.problem.dataset.train), batch_size(self.problem)
+        rows, size = len(self.problem.dataset.train), self.problem.batch_size
         return math.ceil((rows - self.rows_seen) / size) + (epoch - self.epoch - 1) * math.ceil(rows / size)
 
     def state(self) -> State:
-        memory = {name: tensor.numpy().copy() for name, tensor in self.memory.items()}
+        memory = {name: tensor.numpy().copy() for name, tensor in self.memory.items() if tensor.numpy().any()}
         parameters = self.network.parameters.numpy().copy()
         return State(self.step, parameters, memory, self.epoch, self.rows_seen, self.born)
 

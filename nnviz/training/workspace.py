@@ -1,63 +1,144 @@
-"""The runs that are open: the current one, and those that it grew out of."""
+"""The runs that are open, and the step that they are wanted at."""
 
-from collections.abc import Mapping
-from itertools import count
+from collections import deque
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from nnviz.messages.frames import CURRENT
 from nnviz.spec.changes import Change
+from nnviz.spec.company import MAX_LANES, Company, rival_name, rival_of
 from nnviz.spec.editing import first_difference, restarted, with_change
 from nnviz.spec.experiment import Experiment
+from nnviz.spec.refusal import Refusal
+from nnviz.training.history import BUDGET
 from nnviz.training.run import Run
 from nnviz.training.state import is_reshaped
 
 # Earlier runs make undo instant. Anything older is replayed from its experiment.
-_EARLIER_RUNS = 3
+_EARLIER_RUNS = MAX_LANES + 2
+_SHARE_OF_THE_RESTING = 0.2
 
 
 class Workspace:
     """An operation that is refused leaves every run as it was."""
 
     def __init__(self) -> None:
-        self.runs: dict[str, Run] = {}
-        self._numbers = count(1)
+        self.runs: dict[str, Run] = {}  # the current one, its rivals and the ghosts
+        self.company = Company()
+        self.cursor = 0
+        self._earlier: deque[Run] = deque(maxlen=_EARLIER_RUNS)
 
     @property
     def current(self) -> Run:
         return self.runs[CURRENT]
 
+    @property
+    def racing(self) -> list[Run]:
+        return [self.current, *(self.runs[rival_name(lane + 1)] for lane in range(len(self.company.rivals)))]
+
+    @property
+    def leader(self) -> Run:
+        """The run whose step is the race's: the current one, unless it has dropped out."""
+        racing = self.racing
+        return next((run for run in racing if not run.is_stuck), None) or max(racing, key=lambda run: run.step)
+
+    @property
+    def is_behind(self) -> bool:
+        return bool(self.runs and self._lagging())
+
+    def seek(self, step: int) -> None:
+        """Moves the cursor. The runs jump as near as they can, and `catch_up` does the rest."""
+        self.cursor = step
+        for run in self.racing:
+            run.approach(step)
+
+    def catch_up(self, most_steps: int) -> None:
+        for run, goal in self._lagging():
+            run.advance(min(most_steps, goal - run.step))
+        if self.leader.is_stuck:
+            self.cursor = min(self.cursor, self.leader.step)
+
+    def give_up(self) -> None:
+        """After a fault: wants nothing of any run but that it stay where it is."""
+        if self.runs:
+            self.take_up(self.current)
+
     def open(self, experiment: Experiment) -> None:
-        self._succeed(Run(experiment))
+        self.take_up(Run(experiment))
+
+    def take_up(self, run: Run, spare: Iterable[Run] = ()) -> None:
+        """Makes a run the current one, with no company yet. Any `spare` runs are there for that company."""
+        self._earlier.extend(reversed(self.runs.values()))
+        spare = list(spare)
+        self._earlier = deque([*self._earlier, *spare], maxlen=max(_EARLIER_RUNS, len(spare) + len(self.runs)))
+        self.runs, self.company, self.cursor = {CURRENT: run}, Company(), run.step
+        self._share_memory()
 
     def revisit(self, experiment: Experiment, step: int) -> None:
-        """Takes up an experiment as near to a step as the open runs have come, and not past it."""
+        self.take_up(self._nearest(experiment, step))
+        self.cursor = step
+
+    def restart(self, values: Mapping[str, Any]) -> None:
+        run = self.current
+        self.take_up(Run(restarted(run.experiment, run.problem.settings, run.step, values), run.source))
+
+    def change(self, change: Change) -> int | None:
+        """Makes a change at the present step. If that is in the past, gives the step that the old future reached."""
+        parent, step = self.current, self.leader.step
+        experiment = with_change(parent.experiment, change.model_copy(update={"step": step}))
+        children = {CURRENT: parent.branch(experiment)}
+        children |= self._rivals(experiment, self.company, step)
+        left_behind = parent.furthest if step < parent.furthest else None
+        if left_behind or (step and is_reshaped(parent.problem, children[CURRENT].problem)):
+            self._earlier.append(parent)
+        self.runs |= children
+        self.seek(step)
+        self._share_memory()
+        return left_behind
+
+    def accompany(self, company: Company) -> None:
+        runs = {CURRENT: self.current, **self._rivals(self.current.experiment, company, self.cursor)}
+        for ghost in company.ghosts:
+            known = self.runs.get(ghost.name)
+            is_known = known is not None and known.experiment is ghost.experiment and known.step <= ghost.step
+            runs[ghost.name] = known if known and is_known else self._nearest(ghost.experiment, ghost.step)
+        self._earlier.extend(run for name, run in self.runs.items() if name not in runs)
+        self.runs, self.company = runs, company
+        self._share_memory()
+
+    def _rivals(self, experiment: Experiment, company: Company, step: int) -> dict[str, Run]:
+        rivals = {}
+        for lane, values in enumerate(company.rivals, start=1):
+            try:
+                known = self.runs.get(rival_name(lane))
+                wanted = rival_of(experiment, values)
+                is_known = known is not None and first_difference(known.experiment, wanted) >= 0
+                rivals[rival_name(lane)] = known.branch(wanted) if known and is_known else self._nearest(wanted, step)
+            except Refusal as refusal:
+                raise Refusal(f"Lane {lane + 1} of the race: {refusal}") from None
+        return rivals
+
+    def _nearest(self, experiment: Experiment, step: int) -> Run:
+        """A run of the experiment, as near to the step as any known run has come, and not past it."""
 
         def shared_steps(run: Run) -> tuple[float, bool]:
             shared = min(first_difference(run.experiment, experiment), run.furthest, step)
             return shared, run.source.serves(experiment.data)
 
-        run = max(reversed(self.runs.values()), key=shared_steps).branch(experiment)
+        run = max([*self.runs.values(), *reversed(self._earlier)], key=shared_steps).branch(experiment)
         run.past = object()
         run.approach(step)
-        self._succeed(run)
+        return run
 
-    def change(self, change: Change) -> None:
-        """Makes a change at the current step. A new shape, or a new future, starts a child run."""
-        parent = self.current
-        child = parent.branch(with_change(parent.experiment, change.model_copy(update={"step": parent.step})))
-        if parent.step < parent.furthest or (parent.step and is_reshaped(parent.problem, child.problem)):
-            self._succeed(child)
-        else:
-            self.runs[CURRENT] = child
+    def _lagging(self) -> list[tuple[Run, int]]:
+        goals = [(run, self.cursor) for run in self.racing]
+        goals += [(self.runs[ghost.name], ghost.step) for ghost in self.company.ghosts]
+        return [(run, goal) for run, goal in goals if run.step < goal and not run.is_stuck]
 
-    def restart(self, values: Mapping[str, Any]) -> None:
-        run = self.current
-        experiment = restarted(run.experiment, run.problem.settings, run.step, values)
-        self._succeed(Run(experiment, run.source))
-
-    def _succeed(self, run: Run) -> None:
-        if (earlier := self.runs.pop(CURRENT, None)) is not None:
-            self.runs[f"run {next(self._numbers)}"] = earlier
-        for name in list(self.runs)[:-_EARLIER_RUNS]:
-            del self.runs[name]
-        self.runs[CURRENT] = run
+    def _share_memory(self) -> None:
+        """All histories together keep within one budget. Runs that are not training make do with little."""
+        racing = self.racing
+        resting = [run for run in (*self.runs.values(), *self._earlier) if run not in racing]
+        for runs, share in ((racing, 1 - _SHARE_OF_THE_RESTING), (resting, _SHARE_OF_THE_RESTING)):
+            for run in runs:
+                run.history.limit(int(BUDGET * share / len(runs)))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from nnviz.messages.commands import Command
+from nnviz.messages.commands import Command, Restart
 from nnviz.spec.fields import Spec
 
 
@@ -29,4 +29,18 @@ class Complain:
     reason: str
 
 
-Intent = Show | Set | Complain | Command
+@dataclass(frozen=True, eq=False)
+class StartRace(Restart):
+    """Restarts with these values, beside rivals that have their own."""
+
+    rivals: tuple[dict[str, Any], ...] = ()
+
+
+@dataclass(frozen=True)
+class Follow:
+    """Makes a rival or a ghost the current run."""
+
+    name: str
+
+
+Intent = Show | Follow | Set | Complain | Command

@@ -1,11 +1,13 @@
 """Loss and accuracy against steps."""
 
+from html import escape
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from nnviz.messages.requests import CurvesRequest, ScoresRequest
-from nnviz.messages.results import Curves, Scores
+from nnviz.messages.results import Curves, Scores, Track
 from nnviz.spec.scene import Scene
 from nnviz.views.notation import number, percent
 from nnviz.views.plotting.curves import CurvePlot, Group
@@ -16,7 +18,7 @@ from nnviz.views.widgets.buttons import text_button
 from nnviz.views.widgets.callout import rows
 from nnviz.views.widgets.legend import Legend, line_entry
 
-_TRAIN_LOSS, _TEST_LOSS, _PENALTY, _TRAIN_ACCURACY, _TEST_ACCURACY = range(5)
+TRAIN_LOSS, TEST_LOSS, PENALTY, TRAIN_ACCURACY, TEST_ACCURACY = range(5)
 _NAMES = ("Training loss", "Test loss", "Penalty", "Training accuracy", "Test accuracy")
 
 
@@ -54,6 +56,7 @@ class _Pane:
 
 class LossView(View):
     name, title, stretch = "loss", "Loss and accuracy", (56, 37)
+    suits_surfaces = True
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
@@ -63,8 +66,8 @@ class LossView(View):
         self.log_steps.clicked.connect(lambda on: self.choose(log_steps=on))
         self.controls.addWidget(self.log_loss)
         self.controls.addWidget(self.log_steps)
-        self.losses = _Pane(theme, "loss", (_TRAIN_LOSS, _TEST_LOSS, _PENALTY), "0.00888")
-        self.accuracies = _Pane(theme, "accuracy", (_TRAIN_ACCURACY, _TEST_ACCURACY), "100.0%")
+        self.losses = _Pane(theme, "loss", (TRAIN_LOSS, TEST_LOSS, PENALTY), "0.00888")
+        self.accuracies = _Pane(theme, "accuracy", (TRAIN_ACCURACY, TEST_ACCURACY), "100.0%")
         self._panes = panes = QGridLayout()
         panes.setVerticalSpacing(0)
         panes.setRowStretch(0, 1)
@@ -75,6 +78,7 @@ class LossView(View):
             pane.plot.pointed.connect(self._show_callout)
         self.body.addLayout(panes, 1)
         self.curves, self.scores = self.subscribe(self._show_curves), self.subscribe(self._show_scores)
+        self.beside: list[tuple[str, Track]] = []  # other runs, by label
         self.curves.ask(CurvesRequest())
         self.scores.ask(ScoresRequest())
 
@@ -91,7 +95,7 @@ class LossView(View):
     def _show_curves(self, curves: Curves) -> None:
         values, options = curves.track.values, self.scene.loss
         applies = (~np.isnan(values[-1])).tolist()
-        applies[_PENALTY] = bool(values[:, _PENALTY].any())
+        applies[PENALTY] = bool(values[:, PENALTY].any())
         steps: Kind = "log_steps" if options.log_steps else "steps"
         self.losses.show_curves(curves, applies, (steps, "log" if options.log_loss else "linear"))
         self.accuracies.show_curves(curves, applies, (steps, "percent"))
@@ -114,8 +118,13 @@ class LossView(View):
                 values = curves.track.values[nearest[0]]
                 pairs = [(_NAMES[score], number(values[score], 4)) for score in self.losses.shown]
                 pairs += [(_NAMES[score], percent(values[score])) for score in self.accuracies.shown]
+                step = curves.track.steps[nearest[0]]
+                score, form = (TRAIN_LOSS, number) if pane is self.losses else (pane.shown[-1], percent)
+                for label, track in self.beside:
+                    if (row := int(track.steps.searchsorted(step))) < len(track.steps) and track.steps[row] == step:
+                        pairs.append((escape(label), form(track.values[row, score])))
                 hint = f"On a fixed sample of {curves.sampled:,} rows" if curves.sampled else ""
-                text = rows(self.theme, f"<b>Step {curves.track.steps[nearest[0]]:,}</b>", pairs, hint)
+                text = rows(self.theme, f"<b>Step {step:,}</b>", pairs, hint)
                 self.callout.show_beside(pane.plot, pane.plot.in_widget(pane.plot.pointer), text)
                 is_shown = True
         self.callout.setVisible(is_shown)

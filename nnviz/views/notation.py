@@ -1,6 +1,7 @@
 """How numbers and a network's parts are written. The window counts from 1; files count from 0."""
 
 import math
+import re
 from html import escape
 
 from nnviz.messages.description import Description
@@ -70,6 +71,14 @@ def unit_symbol(neuron: Neuron, description: Description) -> str:
 def in_words(address: Address) -> str:
     layer, unit, source = address
     return f"layer {layer + 1}, unit {unit + 1}, " + ("bias" if source is None else f"input {source + 1}")
+
+
+def typeset_formula(formula: str) -> str:
+    """A surface's formula as plain text that reads well, with its numbers rounded."""
+    text = re.sub(r"\d+\.\d+(e-?\d+)?", lambda digits: f"{float(digits[0]):.3g}", formula)
+    text = re.sub(r"\^([23])(?![\d.])", lambda power: "²³"[int(power[1]) - 2], text).replace("-", "−")
+    text = re.sub(r"(?<![\d.])1 (?=[xy])", "", text).split("=")[-1].strip()
+    return f"f = {text[:60]}{'…' * (len(text) > 60)}"
 
 
 def tooltip(text: str) -> str:

@@ -38,6 +38,8 @@ class Theme:
     penalty: str
     warning: str
     layers: tuple[str, ...]  # a ramp, from the first layer to the last
+    runs: tuple[str, ...]  # rivals from the front, ghosts from the back; the current run is in ink
+    terrain: tuple[str, ...]  # a ramp, from low loss to high
     scale: float = 1.0
 
     def scaled(self, scale: float) -> Self:
@@ -72,9 +74,13 @@ class Theme:
         return mix(self.surface, colour, strength)
 
     def layer_colour(self, layer: int, layers: int) -> QColor:
-        place = layer / max(1, layers - 1) * (len(self.layers) - 1)
-        below = min(int(place), len(self.layers) - 2)
-        return mix(self.layers[below], self.layers[below + 1], place - below)
+        return self.ramp(self.layers, layer / max(1, layers - 1))
+
+    @staticmethod
+    def ramp(colours: tuple[str, ...], share: float) -> QColor:
+        place = share * (len(colours) - 1)
+        below = min(int(place), len(colours) - 2)
+        return mix(colours[below], colours[below + 1], place - below)
 
 
 def mix(start: QColor | str, end: QColor | str, share: float) -> QColor:
@@ -95,11 +101,13 @@ LIGHT = Theme(
     ink="#1b2433", muted="#566175", faint="#a9b2c1", negative="#ee7f1b", positive="#1673c9",
     forward="#0b9488", gradient="#a620d6",
     test="#e0457b", penalty="#8f8418", warning="#c4372b", layers=("#33457e", "#1f8f95", "#55b45f", "#c2b219"),
+    runs=("#1a9850", "#e3651d", "#0f9bd1", "#c79a00", "#5b4fdc"), terrain=("#fffdf3", "#dcecdf", "#b3d0da", "#93a8cd"),
 )  # fmt: skip
 DARK = Theme(
     name="dark", window="#0d1118", surface="#171c26", well="#262e3c", border="#303949", grid="#232a37",
     ink="#e9edf4", muted="#a0abbd", faint="#566173", negative="#f79a3e", positive="#45a4f5",
     forward="#3dd9c4", gradient="#e07bff",
     test="#ff6f9c", penalty="#cdbf4e", warning="#ff7b6e", layers=("#8393e8", "#35c0c4", "#74d37c", "#e8dc55"),
+    runs=("#4fd487", "#ff8f4d", "#45c6f5", "#f0c83c", "#9a92ff"), terrain=("#11151f", "#1b3242", "#27525e", "#477571"),
 )  # fmt: skip
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}

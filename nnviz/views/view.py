@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from nnviz.messages.description import Description
-from nnviz.messages.frames import Frame
+from nnviz.messages.frames import CURRENT, Frame
 from nnviz.messages.requests import Request, Result
 from nnviz.spec.scene import Scene, ViewName
 from nnviz.views.intents import Show
@@ -23,8 +23,8 @@ from nnviz.views.widgets.labels import plain_label
 class Feed(Generic[Result]):
     """One standing request. In a drag it changes faster than frames come, so recent answers count too."""
 
-    def __init__(self, on_result: Callable[[Result], None], on_change: Callable[[], None]) -> None:
-        self._on_result, self._on_change = on_result, on_change
+    def __init__(self, on_result: Callable[[Result], None], on_change: Callable[[], None], run: str) -> None:
+        self._on_result, self._on_change, self.run = on_result, on_change, run
         self._recent: deque[Request[Result]] = deque(maxlen=16)
         self.request: Request[Result] | None = None
         self.result: Result | None = None
@@ -42,7 +42,7 @@ class Feed(Generic[Result]):
 
     def take(self, frame: Frame) -> None:
         for request in self._recent:
-            if (result := frame.get(request)) is not None:
+            if (result := frame.get(request, self.run)) is not None:
                 if result is not self.result:
                     self.result = result
                     self._on_result(result)
@@ -57,6 +57,7 @@ class Arrangement:
     tip: str
     rows: tuple[tuple[ViewName, ...], ...]
     applies: Callable[[Description], bool] = lambda description: True
+    in_columns: bool = False
 
 
 class Addon(QObject):
@@ -76,6 +77,7 @@ class View(QFrame):
     name: ClassVar[ViewName]
     title: ClassVar[str]
     part: ClassVar[str] = ""  # the Scene's field that holds its options, if not its name
+    suits_surfaces: ClassVar[bool] = False
     # Its share of a row's width, and its row's share of the height.
     stretch: ClassVar[tuple[int, int]]
 
@@ -109,17 +111,25 @@ class View(QFrame):
 
     @classmethod
     def applies(cls, description: Description) -> bool:
-        """A view that has nothing to show for a run is left out of the layout."""
+        """A view that has nothing to show for a network is left out of the layout."""
         return True
+
+    @classmethod
+    def suits(cls, description: Description) -> bool:
+        return cls.suits_surfaces if description.surface else cls.applies(description)
 
     def canvases(self) -> list[QWidget]:
         """The widgets on which the pictures are painted."""
         raise NotImplementedError
 
-    def subscribe(self, on_result: Callable[[Result], None]) -> Feed[Result]:
-        feed = Feed(on_result, self.requests_changed.emit)
+    def subscribe(self, on_result: Callable[[Result], None], run: str = CURRENT) -> Feed[Result]:
+        feed = Feed(on_result, self.requests_changed.emit, run)
         self.feeds.append(feed)
         return feed
+
+    def unsubscribe(self, feed: Feed[Any]) -> None:
+        feed.ask(None)
+        self.feeds.remove(feed)
 
     def show_scene(self, scene: Scene) -> None:
         is_enlarged = scene.layout.enlarged == self.name

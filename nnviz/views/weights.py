@@ -52,23 +52,23 @@ class WeightsView(View):
         self._styled: object = None
 
     @property
-    def _is_plane(self) -> bool:
+    def is_plane(self) -> bool:
         return self.scene.weights.mode == "plane"
 
     def canvases(self) -> list[QWidget]:
         return [self.plot.viewport()]
 
     def show_scene(self, scene: Scene) -> None:
-        was_plane = self._is_plane
+        was_plane = self.is_plane
         super().show_scene(scene)
         options, selection = scene.weights, scene.selection
         self.mode.show_value(options.mode)
         self.log_steps.setChecked(options.log_steps)
         for control in (self.layer, self.log_steps, self.across, self.up):
-            control.setVisible(self._is_plane == isinstance(control, AddressPicker))
-        if was_plane != self._is_plane:
+            control.setVisible(self.is_plane == isinstance(control, AddressPicker))
+        if was_plane != self.is_plane:
             self.trails.ask(None)  # an answer for the other mode is of no use
-        if self._is_plane:
+        if self.is_plane:
             self.trails.ask(TrailsRequest(2, options.plane or ()))
         else:
             first = (selection.parameter,) if selection.parameter else ()
@@ -81,9 +81,9 @@ class WeightsView(View):
         style = (trails.addresses, trails.description.shape, options, self.scene.selection)
         if style != self._styled:
             self._styled = style
-            (self._style_plane if self._is_plane else self._style_steps)(trails)
+            (self._style_plane if self.is_plane else self._style_steps)(trails)
         identity = (track.past, track.steps[0], style)
-        if self._is_plane:
+        if self.is_plane:
             self.plot.show_curves(identity, track.values[:, 0], track.values[:, 1:], ("linear", "linear"), False)
             self.legend.show_values([number(value) for value in track.values[-1]])
         else:
@@ -133,19 +133,19 @@ class WeightsView(View):
         self.legend.show_entries(entries)
 
     def _show_callout(self) -> None:
-        nearest, trails = self.plot.nearest(along_x=not self._is_plane), self.trails.result
+        nearest, trails = self.plot.nearest(along_x=not self.is_plane), self.trails.result
         self.plot.mark(nearest and (nearest[0], [nearest[1]]))
         if not (nearest and trails and self.plot.pointer is not None):
             self.callout.hide()
             return
-        row, curves = nearest[0], (0, 1) if self._is_plane else nearest[1:]
+        row, curves = nearest[0], (0, 1) if self.is_plane else nearest[1:]
         pairs = [(symbol(trails.addresses[c]), number(trails.track.values[row, c], 4)) for c in curves]
-        hint = "" if self._is_plane else f"{in_words(trails.addresses[nearest[1]]).capitalize()}. Click to select."
+        hint = "" if self.is_plane else f"{in_words(trails.addresses[nearest[1]]).capitalize()}. Click to select."
         text = rows(self.theme, f"<b>Step {trails.track.steps[row]:,}</b>", pairs, hint)
         self.callout.show_beside(self.plot, self.plot.in_widget(self.plot.pointer), text)
 
     def _select(self) -> None:
-        if not self._is_plane and (nearest := self.plot.nearest()) and self.trails.result:
+        if not self.is_plane and (nearest := self.plot.nearest()) and self.trails.result:
             address = self.trails.result.addresses[nearest[1]]
             is_again = address == self.scene.selection.parameter
             self.intended.emit(Show("selection", Selection(parameter=None if is_again else address)))

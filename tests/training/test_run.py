@@ -99,7 +99,7 @@ def test_a_weight_that_l1_has_brought_to_zero_comes_back():
 def test_changing_the_method_clears_its_memory_and_changing_the_rate_does_not():
     start = "training.momentum = 0.9\n[[changes]]\nstep = 9\n"
     assert run_of(start + "training.learning_rate = 0.1", 9).trainer.state().memory["velocity"].any()
-    assert not run_of(start + 'training.method = "rmsprop"', 9).trainer.state().memory["velocity"].any()
+    assert not run_of(start + 'training.method = "rmsprop"', 9).trainer.memory["velocity"].any()
 
 
 def test_biases_that_are_frozen_mid_run_stop_despite_momentum():

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from nnviz.app.panel.columns import Columns
+from nnviz.app.panel.ghosts import Ghosts
 from nnviz.app.panel.section import Section
 from nnviz.app.panel.sources import Sources
 from nnviz.messages.frames import Frame
@@ -33,7 +34,8 @@ class Panel(QFrame):
         column = QVBoxLayout(content)
         column.setContentsMargins(theme.px(10), theme.px(3), theme.px(9), theme.px(3))
         column.setSpacing(theme.px(14))
-        for section in self.sections:
+        self.ghosts = Ghosts(theme, intend)
+        for section in (self.ghosts, *self.sections):
             column.addWidget(section)
         column.addStretch()
         scroll = QScrollArea(widgetResizable=True)
@@ -54,7 +56,10 @@ class Panel(QFrame):
         """Also puts the controls back after a change has been refused."""
         if (frame := self._frame) is None:
             return
-        if with_data:
+        is_surface = bool(frame.description.surface)
+        self.sections[0].setVisible(not is_surface)
+        self.sections[1].title.setText("Surface" if is_surface else "Network")
+        if with_data and not is_surface:
             self.sources.show_source(frame.settings.data.source, frame.description.data.name)
             self.columns.show_data(frame.description.data)
         for section in self.sections:

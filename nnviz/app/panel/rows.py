@@ -1,23 +1,24 @@
 """A row of the panel for each field of the spec that has a Control."""
 
-import re
 from collections.abc import Callable
-from typing import Any, get_args
+from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QMenu, QWidget
 
 from nnviz.app.number_slider import NumberSlider
 from nnviz.messages.frames import Frame
 from nnviz.spec.fields import Control
-from nnviz.spec.names import MAX_LAYERS, label
-from nnviz.spec.refusal import quoted
+from nnviz.spec.names import SEARCHES, label
+from nnviz.spec.refusal import Refusal
 from nnviz.spec.settings import Settings
+from nnviz.views.company.sweeps import can_sweep, race_of, suggested
 from nnviz.views.intents import Complain, Intent, Set
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import Choice
 from nnviz.views.widgets.labels import describe, plain_label
-from nnviz.views.widgets.typed import Field
+from nnviz.views.widgets.typed import Field, typed_widths
 
 LABEL_WIDTH = 87
 
@@ -45,10 +46,10 @@ class Row(Labelled):
         tip = (field.description or "") + (" Changing it restarts the run." if Settings.restarts(key) else "")
         editor: NumberSlider | QCheckBox | Field | Choice
         if control.slider:
-            editor = NumberSlider(theme, control.label, tip, control.slider, whole=_admits(field.annotation, int))
+            editor = NumberSlider(theme, control.label, tip, control.slider, whole=spec.admits(name, int))
             editor.chosen.connect(self._choose)
             editor.refused.connect(lambda reason: intend(Complain(reason)))
-        elif _admits(field.annotation, bool):
+        elif spec.admits(name, bool):
             editor = QCheckBox(control.label)
             editor.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             editor.clicked[bool].connect(self._choose)  # type: ignore[index]
@@ -57,23 +58,25 @@ class Row(Labelled):
             editor.chosen.connect(self._choose)
         else:
             editor = Field()
-            editor.setPlaceholderText("none")
-            editor.committed.connect(self._choose_widths)
-            tip += ' Type "8, 4", or "8x6" for six layers of eight.'
+            editor.committed.connect(self._choose_text)
+            if key == "model.hidden":
+                editor.setPlaceholderText("none")
+                tip += ' Type "8, 4", or "8x6" for six layers of eight.'
         super().__init__(theme, control.label, tip, editor)
         self.key, self.control, self._intend = key, control, intend
         self._choices: dict[Any, str] = {choice: label(choice) for choice in spec.choices(name)}
         self._value: Any = None
-
-    def applies(self, settings: Settings) -> bool:
-        return self.control.applies(settings.get(self.key.partition(".")[0]))
+        self._frame: Frame | None = None
+        for child in self.findChildren(QWidget) if can_sweep(key) else ():
+            child.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # leaves the menu to this row
 
     def is_unusual(self, frame: Frame) -> bool:
         spec, name = Settings.owner(self.key)
         return bool(frame.settings.get(self.key) != spec.model_fields[name].default)
 
     def show_frame(self, frame: Frame) -> None:
-        self._value = value = _in_force(self.key, frame)
+        self._frame = frame
+        self._value = value = frame.in_force(self.key)
         editor = self.editor
         if isinstance(editor, NumberSlider):
             editor.show_value(value)
@@ -84,39 +87,36 @@ class Row(Labelled):
                 value = value[0]
             editor.show_choices(self._choices | ({} if value in self._choices else {value: "Mixed"}), value)
         elif isinstance(editor, Field):
-            editor.show_text(", ".join(map(str, value)))
+            editor.show_text(value if isinstance(value, str) else ", ".join(map(str, value)))
 
     def _choose(self, value: Any) -> None:
         if isinstance(self.editor, NumberSlider):
             self._intend(Set({self.key: value}, self.editor.slider.gesture))
+        elif self.key == "training.method" and value in SEARCHES:
+            self._intend(Set({self.key: value, "training.batch_size": "all"}))
         elif value != self._value:
             self._intend(Set({self.key: value}))
 
-    def _choose_widths(self, text: str) -> None:
-        plain = re.sub(r"\s*[x×*]\s*", "x", text.lower()).replace("none", "")
-        terms = [re.fullmatch(r"(\d{1,12})(?:x(\d{1,3}))?", term) for term in re.split(r"[\s,;\[\]-]+", plain) if term]
-        if not all(terms):
-            self._intend(
-                Complain(f'Layers: {quoted(text)} is not a list of up to {MAX_LAYERS} widths, such as "8, 4".')
-            )
+    def _choose_text(self, text: str) -> None:
+        try:
+            self._choose(typed_widths(text) if self.key == "model.hidden" else text)
+        except Refusal as refusal:
+            self._intend(Complain(f"{self.control.label}: {refusal}"))
+
+    def _offer_a_sweep(self, at: QPoint) -> None:
+        if (frame := self._frame) is None:
             return
-        widths = tuple(int(term[1]) for term in terms if term for _ in range(int(term[2] or 1)))
-        self._choose(() if widths == (0,) else widths)
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Sweep this setting", lambda: self.sweep(frame))
+        menu.popup(at)
 
+    def sweep(self, frame: Frame) -> None:
+        try:
+            self._intend(race_of({self.key: suggested(self.key, frame)}, frame.settings))
+        except Refusal as refusal:
+            self._intend(Complain(f"Race: {refusal}"))
 
-def _admits(annotation: object, kind: type) -> bool:
-    return annotation is kind or any(_admits(part, kind) for part in get_args(annotation))
-
-
-def _in_force(key: str, frame: Frame) -> Any:
-    """A key's value, with any default that depends on the data filled in."""
-    section, _, name = key.partition(".")
-    data = frame.description.data
-    from_the_data = {
-        "data.task": data.task,
-        "data.test_fraction": round(data.test_rows / (data.test_rows + data.train_rows), 2),
-        "objective.loss": frame.description.loss,
-    }
-    if (value := frame.settings.get(key)) is not None or section not in ("data", "objective"):
-        return value
-    return from_the_data[key] if key in from_the_data else getattr(frame.settings.data.filled(), name)
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if can_sweep(self.key):
+            self._offer_a_sweep(event.globalPos())

@@ -30,7 +30,8 @@ class Section(QWidget):
         self.more.setObjectName("flat")
         self.more.clicked.connect(self.toggle)
         header = QHBoxLayout()
-        header.addWidget(plain_label(title, theme.font(1.12, bold=True)), 1)
+        self.title = plain_label(title, theme.font(1.12, bold=True))
+        header.addWidget(self.title, 1)
         header.addWidget(self.more)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -56,9 +57,10 @@ class Section(QWidget):
 
     def show_frame(self, frame: Frame) -> None:
         self._frame = frame
+        self.more.setVisible(any(row.control.rare and frame.settings.has_control(row.key) for row in self.rows))
         for row in self.rows:
             # A rare setting that is in use stays in sight: it would otherwise act unseen.
-            is_shown = row.applies(frame.settings) and (
+            is_shown = frame.settings.has_control(row.key) and (
                 self.is_unfolded or not row.control.rare or row.is_unusual(frame)
             )
             if is_shown:

@@ -97,7 +97,7 @@ class BoundaryPlot(Plot):
         for overlay in self.overlays:
             overlay(painter, mapping)
         if decision and is_current:
-            self._draw_lines(painter, decision, mapping)
+            self.draw_lines(painter, decision, mapping)
 
     def _image_box(self, decision: DecisionMap, mapping: Mapping) -> QRectF:
         rect, (rows, columns) = decision.rect, decision.outputs.shape[:2]
@@ -106,7 +106,9 @@ class BoundaryPlot(Plot):
         half_cell = QPointF((right - left) / (columns - 1) / 2, (bottom - top) / max(1, rows - 1) / 2)
         return QRectF(QPointF(left, top) - half_cell, QPointF(right, bottom) + half_cell)
 
-    def _draw_lines(self, painter: QPainter, decision: DecisionMap, mapping: Mapping) -> None:
+    def draw_lines(
+        self, painter: QPainter, decision: DecisionMap, mapping: Mapping, colour: QColor | None = None
+    ) -> None:
         theme, data = self.theme, decision.data
         if len(decision.axes) == 2:
             lines = np.empty_like(decision.lines)
@@ -114,12 +116,16 @@ class BoundaryPlot(Plot):
                 mapping.across(decision.lines[:, ::2]),
                 mapping.down(decision.lines[:, 1::2]),
             )
-            draw_segments(painter, theme.pen(theme.ink, 1.7) if data.classes else theme.pen(theme.muted, 0.8), lines)
+            draw_segments(
+                painter,
+                theme.pen(colour or theme.ink, 1.7) if data.classes else theme.pen(colour or theme.muted, 0.8),
+                lines,
+            )
             return
         outputs = decision.outputs[0]
         x = mapping.across(np.linspace(decision.rect.left, decision.rect.right, len(outputs)))
         for output in range(outputs.shape[1]) if data.classes else [min(self._target, outputs.shape[1] - 1)]:
-            pen = theme.pen(curve_colour(theme, data, output, outputs.shape[1]), 2.6)
+            pen = theme.pen(colour or curve_colour(theme, data, output, outputs.shape[1]), 2.6)
             draw_segments(painter, pen, joined(x, mapping.down(outputs[:, output])))
 
     def _paint_points(self, points: Points, mapping: Mapping) -> QPixmap:

@@ -1,6 +1,7 @@
 """Curves that grow at one end. Their settled part is painted once, and added to."""
 
 import math
+from collections.abc import Mapping as Map
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from nnviz.views.plotting.strokes import blank, draw_segments, joined, smooth_pa
 from nnviz.views.theme import Theme
 
 _ROWS_A_FRAME = 32  # more than this at once is a jump, after which the scales start afresh
+_WILD = 20  # another run that has grown this many times over is left to run off the picture
 
 
 class Group(NamedTuple):
@@ -25,40 +27,55 @@ class Group(NamedTuple):
     is_tipped: bool = False  # with a dot at the present step
 
 
+class Bundle(NamedTuple):
+    """One run's curves. While `identity` stays the same, rows are only added or taken off the end."""
+
+    identity: object
+    x: Array
+    y: Floats  # [row, curve]
+    groups: Sequence[Group]
+
+
 class CurvePlot(Plot):
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__(theme, name)
-        self._x: Floats = np.zeros(1)
-        self._y: Floats = np.zeros((1, 0))
+        self._own = Bundle(None, np.zeros(1), np.zeros((1, 0)), ())
+        self._others: Map[str, Bundle] = {}
+        self._reach: tuple[Array, Array] = (np.empty(0), np.empty(0))  # the others' extremes
+        self._kinds: tuple[Kind, Kind] = ("linear", "linear")
+        self._with_zero = False
         self._scales = Scale(), Scale()
-        self._groups: Sequence[Group] = ()
-        self._identity: object = None
         self._backdrop = QPixmap()
-        self._painted: tuple[object, Mapping | None, int] = (None, None, 0)  # what, how, and how many rows
+        self._painted: object = None  # what is on the backdrop, and how it is mapped
+        self._painted_rows: list[int] = []
         self._marked: tuple[int, list[int]] | None = None
 
     def show_groups(self, groups: Sequence[Group]) -> None:
-        self._groups, self._painted = groups, (None, None, 0)
+        self._own, self._painted = self._own._replace(groups=groups), None
         self.redraw()
 
     def show_curves(self, identity: object, x: Array, y: Floats, kinds: tuple[Kind, Kind], with_zero: bool) -> None:
-        """`y` is [row, curve]. While `identity` stays the same, rows are only added or taken off the end."""
-        is_growing = identity == self._identity and 0 <= len(x) - len(self._x) <= _ROWS_A_FRAME
-        before = self._scales if is_growing else (Scale(0, 0), Scale(0, 0))
-        scales = before[0].fitted(kinds[0], x), before[1].fitted(kinds[1], y, with_zero)
-        if scales != self._scales:
-            self._scales = scales
-            self.show_scales(*scales)
-        self._identity, self._x, self._y = identity, scales[0].position(x), scales[1].position(y)
-        self.redraw()
+        is_growing = identity == self._own.identity and 0 <= len(x) - len(self._own.x) <= _ROWS_A_FRAME
+        self._own, self._kinds, self._with_zero = Bundle(identity, x, y, self._own.groups), kinds, with_zero
+        self._rescale(afresh=not is_growing)
+
+    def show_others(self, others: Map[str, Bundle]) -> None:
+        """Curves of other runs, on the same scales and underneath."""
+        if not (others or self._others):
+            return
+        afresh, self._others = others.keys() != self._others.keys(), others
+        is_time = self._kinds[0] in ("steps", "log_steps")
+        xs = [bundle.x[[0, -1]] if is_time else _extremes(bundle.x) for bundle in others.values()]
+        self._reach = np.concatenate([[], *xs]), np.concatenate([[], *(_extremes(b.y) for b in others.values())])
+        if self._own.y.size:
+            self._rescale(afresh)
 
     def nearest(self, along_x: bool = True) -> tuple[int, int] | None:
         """The row and the curve under the pointer."""
-        if self.pointer is None or not self._y.size:
+        if self.pointer is None or not self._own.y.size:
             return None
-        mapping = self.mapping()
-        across = np.abs(mapping.across(self._x) - self.pointer.x())
-        down = np.nan_to_num(np.abs(mapping.down(self._y) - self.pointer.y()), nan=1e9)
+        x, y = self._pixels(self._own, slice(None), self.mapping())
+        across, down = np.abs(x - self.pointer.x()), np.nan_to_num(np.abs(y - self.pointer.y()), nan=1e9)
         row = int((across if along_x else np.hypot(across, down[:, 0])).argmin())
         return row, int(down[row].argmin())
 
@@ -69,52 +86,61 @@ class CurvePlot(Plot):
             self.redraw()
 
     def draw(self, painter: QPainter, mapping: Mapping) -> None:
-        settled = len(self._x) - 1
-        self._paint_settled(mapping, settled)
+        bundles = [*self._others.values(), self._own]
+        self._paint_settled(bundles, mapping)
         painter.drawPixmap(0, 0, self._backdrop)
-        x, y = mapping.across(self._x[-2:]), mapping.down(self._y[-2:])
-        self._stroke(painter, x[[0, -1]], y[[0, -1]])
-        for pen, curves, is_tipped in self._groups:
-            for curve in curves if is_tipped or not settled else ():
-                if not math.isnan(y[-1, curve]):
-                    self._dot(painter, QPointF(x[-1], y[-1, curve]), pen.color(), 3.5)
-        if self._marked and (row := self._marked[0]) <= settled:
-            across = float(mapping.across(self._x[row]))
+        for bundle in bundles:
+            x, y = self._pixels(bundle, slice(-2, None), mapping)
+            _stroke(painter, bundle.groups, x[[0, -1]], y[[0, -1]])
+            for pen, curves, is_tipped in bundle.groups:
+                for curve in curves if is_tipped or len(x) == 1 else ():
+                    self._dot(painter, x[-1], y[-1, curve], pen.color(), 3.5)
+        if self._marked and (row := self._marked[0]) < len(self._own.x):
+            x, y = self._pixels(self._own, slice(row, row + 1), mapping)
             painter.setPen(self.theme.pen(self.theme.faint))
-            painter.drawLine(QLineF(across, 0, across, mapping.height))
-            for down in mapping.down(self._y[row, [c for c in self._marked[1] if c < y.shape[1]]]):
-                if not np.isnan(down):
-                    self._dot(painter, QPointF(across, down), QColor(self.theme.ink), 5)
-                    self._dot(painter, QPointF(across, down), QColor(self.theme.surface), 3)
+            painter.drawLine(QLineF(x[0], 0, x[0], mapping.height))
+            for down in y[0, [curve for curve in self._marked[1] if curve < y.shape[1]]]:
+                self._dot(painter, x[0], down, QColor(self.theme.ink), 5)
+                self._dot(painter, x[0], down, QColor(self.theme.surface), 3)
 
-    def _dot(self, painter: QPainter, centre: QPointF, colour: QColor, radius: float) -> None:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour)
-        painter.drawEllipse(centre, radius * self.theme.scale, radius * self.theme.scale)
+    def _rescale(self, afresh: bool) -> None:
+        own, (more_x, more_y) = self._own, self._reach
+        x, y = (Scale(0, 0), Scale(0, 0)) if afresh else self._scales
+        scales = (
+            x.fitted(self._kinds[0], np.append(own.x, more_x)),
+            y.fitted(self._kinds[1], np.append(own.y, more_y), self._with_zero),
+        )
+        if scales != self._scales:
+            self._scales = scales
+            self.show_scales(*scales)
+        self.redraw()
 
-    def _paint_settled(self, mapping: Mapping, settled: int) -> None:
-        identity, how, rows = self._painted
-        if (identity, how) != (self._identity, mapping) or rows > settled:
-            self._backdrop, rows = self._grid(mapping), 0
-        self._painted = self._identity, mapping, settled
-        if rows == settled:
-            return
-        new = slice(max(0, rows - 1), settled)
-        x, y = mapping.across(self._x[new]), mapping.down(self._y[new])
-        if self._scales[0].kind in ("steps", "log_steps") and len(x) > 2:
-            # Early steps crowd into a few pixels: keep the last of each.
-            apart = np.diff(x // (1 if y.shape[1] < 8 else 3 * self.theme.scale), append=np.inf) != 0
-            apart[0] = True
-            x, y = x[apart], y[apart]
-        with smooth_painter(self._backdrop) as painter:
-            self._stroke(painter, x, y)
+    def _pixels(self, bundle: Bundle, rows: slice, mapping: Mapping) -> tuple[Floats, Floats]:
+        return mapping.across(mapping.x.position(bundle.x[rows])), mapping.down(mapping.y.position(bundle.y[rows]))
 
-    def _stroke(self, painter: QPainter, x: Floats, y: Floats) -> None:
-        segments = joined(x, y.T)
-        has_gaps = np.isnan(y).any()
-        for pen, curves, _ in self._groups:
-            ours = segments[curves].reshape(-1, 4)
-            draw_segments(painter, pen, ours[~np.isnan(ours).any(axis=1)] if has_gaps else ours)
+    def _dot(self, painter: QPainter, x: float, y: float, colour: QColor, radius: float) -> None:
+        if math.hypot(x, y) < 1e5:  # nor NaN
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colour)
+            painter.drawEllipse(QPointF(x, y), radius * self.theme.scale, radius * self.theme.scale)
+
+    def _paint_settled(self, bundles: list[Bundle], mapping: Mapping) -> None:
+        settled = [len(bundle.x) - 1 for bundle in bundles]
+        what = (mapping, [bundle.identity for bundle in bundles])
+        if what != self._painted or any(old > new for old, new in zip(self._painted_rows, settled, strict=True)):
+            self._backdrop, self._painted, self._painted_rows = self._grid(mapping), what, [0] * len(bundles)
+        for bundle, old, new in zip(bundles, self._painted_rows, settled, strict=True):
+            if old == new:
+                continue
+            x, y = self._pixels(bundle, slice(max(0, old - 1), new), mapping)
+            if mapping.x.kind in ("steps", "log_steps") and len(x) > 2:
+                # Early steps crowd into a few pixels: keep the last of each.
+                apart = np.diff(x // (1 if y.shape[1] < 8 else 3 * self.theme.scale), append=np.inf) != 0
+                apart[0] = True
+                x, y = x[apart], y[apart]
+            with smooth_painter(self._backdrop) as painter:
+                _stroke(painter, bundle.groups, x, y)
+        self._painted_rows = settled
 
     def _grid(self, mapping: Mapping) -> QPixmap:
         pixmap = blank(mapping.size, mapping.ratio, self.theme.surface)
@@ -127,3 +153,16 @@ class CurvePlot(Plot):
                 painter.setPen(QColor(self.theme.faint if is_zero else self.theme.grid))
                 painter.drawLine(QLineF(0, y := min(float(mapping.down(place)), mapping.height - 1), mapping.width, y))
         return pixmap
+
+
+def _stroke(painter: QPainter, groups: Sequence[Group], x: Floats, y: Floats) -> None:
+    segments, has_gaps = joined(x, y.T), np.isnan(y).any()
+    for pen, curves, _ in groups:
+        ours = segments[curves].reshape(-1, 4)
+        draw_segments(painter, pen, ours[~np.isnan(ours).any(axis=1)] if has_gaps else ours)
+
+
+def _extremes(values: Array) -> Array:
+    tame = values[np.abs(values) <= _WILD * (np.abs(values[0]).max() + 1)]
+    above_zero = tame[tame > 0]  # for a log scale
+    return np.array([pick(part) for part in (tame, above_zero) if part.size for pick in (np.min, np.max)])

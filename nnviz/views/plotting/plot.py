@@ -151,6 +151,20 @@ class Plot(pg.GraphicsView):
         self.bottom.refresh(self.box.width(), x)
         self.left.refresh(self.box.height(), y)
 
+    def hide_axes(self) -> None:
+        self.centralWidget.setContentsMargins(0, 0, 0, 0)
+        for axis in (self.left, self.bottom):
+            self.centralWidget.removeItem(axis)
+            axis.setParent(self)
+            axis.unlinkFromView()
+
+    def contains(self, pixel: QPointF) -> bool:
+        return self._picture.rect().contains(pixel)
+
+    def in_picture(self, point: QPointF) -> QPointF:
+        pixel: QPointF = self._picture.mapFromScene(self.mapToScene(point.toPoint()))
+        return pixel
+
     def in_widget(self, pixel: QPointF) -> QPoint:
         point: QPoint = self.mapFromScene(self._picture.mapToScene(pixel))
         return point
@@ -170,8 +184,8 @@ class Plot(pg.GraphicsView):
         self._point_at(None)
 
     def _point_at(self, event: QMouseEvent | None) -> None:
-        pixel = self._picture.mapFromScene(self.mapToScene(event.position().toPoint())) if event else None
-        self.pointer = pixel if pixel is not None and self._picture.rect().contains(pixel) else None
+        pixel = self.in_picture(event.position()) if event else None
+        self.pointer = pixel if pixel is not None and self.contains(pixel) else None
         self.pointed.emit()
 
     def _fit(self) -> None:

@@ -28,6 +28,16 @@ def typed_number(text: str, whole: bool = False) -> float:
     return int(value) if whole else value
 
 
+def typed_widths(text: str) -> tuple[int, ...]:
+    """ "8, 4" or "8-4"; "8x6" for six layers of eight; "none"."""
+    plain = re.sub(r"\s*[x×*]\s*", "x", text.lower()).replace("none", "")
+    terms = [re.fullmatch(r"(\d{1,12})(?:x(\d{1,3}))?", term) for term in re.split(r"[\s,;\[\]-]+", plain) if term]
+    if not all(terms):
+        raise Refusal(f'{quoted(text)} is not a list of widths, such as "8-4".')
+    widths = tuple(int(term[1]) for term in terms if term for _ in range(int(term[2] or 1)))
+    return () if widths == (0,) else widths
+
+
 class Field(QLineEdit):
     """Shows a value until the user types. Enter, or leaving, commits; Esc takes it back."""
 

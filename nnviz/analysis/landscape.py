@@ -1,0 +1,127 @@
+"""Slices through the objective."""
+
+import math
+from functools import partial
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import torch
+
+from nnviz.analysis.decision import contours
+from nnviz.analysis.moment import Answers, Moment
+from nnviz.analysis.plane import grid_lines
+from nnviz.analysis.subspace import pair_plane, principal_plane, project, rect_round
+from nnviz.messages.arrays import Floats
+from nnviz.messages.description import Rect
+from nnviz.messages.landscape import Comparison, Plane, Route, RouteRequest, Slice, SliceRequest
+from nnviz.spec.surfaces import SURFACES
+from nnviz.training.problem import Problem
+from nnviz.training.scoring import Slow
+from nnviz.training.trainer import CEILING, next_update
+
+_MOST_ROWS = 300
+_CONTOURS = 14
+# The values of units that can be worked out in about a millisecond.
+_UNITS_AT_ONCE = 100_000
+# A surface does not depend on the step, so it is sliced once.
+_surfaces: WeakKeyDictionary[Problem, dict[SliceRequest, Slice]] = WeakKeyDictionary()
+
+
+def objective_slice(request: SliceRequest, moment: Moment) -> Answers[Slice]:
+    problem = moment.problem
+    if problem.description.surface:
+        if request not in _surfaces.get(problem, {}):
+            plane = pair_plane(moment, ())
+            extent = Rect(*SURFACES[problem.settings.model.surface].extent)
+            rect = rect_round(extent, request.aspect if problem.shape.size == 2 else None, request.reach)
+            _surfaces[problem] = {request: (yield from _slice(moment, plane, rect, 150))}
+        yield _surfaces[problem][request]
+        return
+    plane = principal_plane(moment) if request.pair is None else pair_plane(moment, request.pair)
+    places = project(moment, plane)
+    low, high = places.min(axis=0), places.max(axis=0)
+    # Rounded outwards, so that the picture moves in jumps.
+    unit = 2.0 ** math.ceil(math.log2(max(float((high - low).max()), 1.0) / 5))
+    low, high = (np.floor(low / unit) - 1) * unit, (np.ceil(high / unit) + 1) * unit
+    rect = rect_round(Rect(low[0], high[0], low[1], high[1]), request.aspect, request.reach)
+    yield None
+    quick = int(np.clip(math.sqrt(25 * _at_once(problem)), 7, 41))
+    for side in (quick, 2 * quick, 4 * quick) if moment.is_resting else (quick,):
+        yield (yield from _slice(moment, plane, rect, side))
+
+
+def route(request: RouteRequest, moment: Moment) -> Answers[Route]:
+    plane, problem, state = request.plane, moment.problem, moment.state
+    if plane.shape != problem.shape:
+        return
+    steps, recorded = moment.recorded_parameters
+    places, update = project(moment, plane), next_update(problem, state)
+    row = int(steps.searchsorted(request.probe)) if request.probe is not None else len(steps)
+
+    def in_plane(vector: Floats) -> Floats:
+        return np.asarray(np.nan_to_num((plane.basis * vector).sum(axis=1)).clip(-CEILING, CEILING))
+
+    def compare(step: int, parameters: Floats, place: Floats) -> Comparison:
+        return Comparison(step, _loss(problem, parameters), _loss(problem, plane.origin + place @ plane.basis))
+
+    remembered = state.memory.get("mean", state.memory.get("velocity", 0) * problem.settings.training.momentum)
+    with np.errstate(all="ignore"):
+        arrows = in_plane(-update.gradient), in_plane(-np.asarray(remembered)), in_plane(update.after - plane.origin)
+    yield Route(
+        plane,
+        np.append(steps, moment.step),
+        places,
+        *arrows,
+        now=compare(moment.step, state.parameters, places[-1]),
+        next_loss=_loss(problem, update.after) if len(plane.basis) == 1 else math.nan,
+        probed=compare(int(steps[row]), recorded[row], places[row]) if row < len(steps) else None,
+        parameters=state.parameters,
+    )
+
+
+def _rows(problem: Problem) -> int:
+    """A summed loss cannot be estimated from a sample without changing its balance with the penalty."""
+    rows = len(problem.dataset.train)
+    return rows if problem.settings.objective.reduction == "sum" else min(rows, _MOST_ROWS)
+
+
+def _at_once(problem: Problem) -> int:
+    by_units = _UNITS_AT_ONCE // (_rows(problem) * sum(problem.shape.widths[1:]))
+    return max(1, min(by_units, problem.rows_per_pass // _rows(problem)))
+
+
+def _loss(problem: Problem, parameters: Floats) -> float:
+    value = problem.value(torch.tensor(parameters, dtype=problem.dtype), *problem.rows("train", _rows(problem)))
+    return float(value) * problem.loss_unit
+
+
+def _slice(moment: Moment, plane: Plane, rect: Rect, side: int) -> Slow[Slice]:
+    problem, axes = moment.problem, len(plane.basis)
+    size = (side, side) if axes == 2 else (1, 4 * side)
+    places = torch.tensor(np.stack(np.meshgrid(*grid_lines(rect, *size)), axis=-1).reshape(-1, 2)[:, :axes])
+    dtype = problem.dtype if problem.description.surface else torch.float32
+    x, target = (part.to(dtype) for part in problem.rows("train", _rows(problem)))
+    origin, basis = torch.tensor(plane.origin, dtype=dtype), torch.tensor(plane.basis, dtype=dtype)
+    value_at_each, parts = torch.vmap(partial(problem.value, x=x, target=target)), []
+    for some in torch.split(places.to(dtype), _at_once(problem)):
+        parts.append(value_at_each(origin + some @ basis))
+        yield
+    values = torch.cat(parts).double().numpy().reshape(size) * problem.loss_unit
+    values[~(np.abs(values) < CEILING)] = np.nan
+    heights, is_log = _heights(values)
+    # Evenly spaced rings on a bowl.
+    levels = np.linspace(0, 1, _CONTOURS + 2)[1:-1] ** (1 if is_log else 2)
+    lines = contours(np.where(np.isnan(values), np.nan, heights), rect, levels.tolist()) if axes == 2 else []
+    sampled = _rows(problem) if _rows(problem) < len(problem.dataset.train) else None
+    return Slice(moment.step, plane, rect, values, heights, is_log, np.concatenate([np.empty((0, 4)), *lines]), sampled)
+
+
+def _heights(values: Floats) -> tuple[Floats, bool]:
+    """Logarithmic where steep walls would leave the valley flat. Where there is no value, the top."""
+    if np.isnan(values).all():
+        return np.ones_like(values), False
+    above = np.nan_to_num(values - np.nanmin(values), nan=float(np.nanmax(values) - np.nanmin(values)))
+    low_ground = float(np.percentile(above, 10))
+    is_log = bool(above.max() > 60 * low_ground > 0) and len(values) > 1
+    above = np.log1p(4 * above / low_ground) if is_log else above
+    return above / (above.max() or 1), is_log

@@ -1,0 +1,54 @@
+"""What becomes of the ghosts and the race when the experiment is edited."""
+
+from nnviz.messages import commands
+from nnviz.messages.frames import Edited, Frame
+from nnviz.spec.changes import Change, after
+from nnviz.spec.company import Company, rival_name
+from nnviz.spec.editing import is_new_problem
+from nnviz.spec.scene import Scene
+from nnviz.views.company.wording import describe_values
+from nnviz.views.intents import StartRace
+
+
+def company_after(scene: Scene, edited: Edited) -> Company:
+    command, company = edited.command, scene.company
+    if isinstance(command, StartRace):
+        return company.racing(command.rivals)
+    if isinstance(command, commands.Open) or (isinstance(command, commands.Restart) and is_new_problem(command.values)):
+        return company.for_other_data()
+    if isinstance(command, commands.Apply) and edited.left_behind:
+        return company.with_ghost(
+            _old_way(scene, command.change, edited.step_before), scene.experiment, edited.left_behind
+        )
+    return company
+
+
+def _old_way(scene: Scene, change: Change, step: int) -> str:
+    """Names a ghost for what it did that the new branch does not."""
+    if not change.values:
+        return f"Unedited at {step:,}"
+    then = after(scene.experiment.start, (earlier for earlier in scene.experiment.changes if earlier.step <= step))
+    then = then.model_copy(update={"data": then.data.filled()})
+    return f"{describe_values({key: then.get(key) for key in change.values})} at {step:,}"
+
+
+def as_a_ghost(company: Company, frame: Frame, pinned: bool) -> Company:
+    keys = company.varied or (
+        "training.method",
+        "training.learning_rate",
+        *["model.hidden"] * (not frame.description.surface),
+    )
+    label = describe_values({key: frame.in_force(key) for key in keys})
+    return company.with_ghost(label, frame.experiment, frame.step, pinned)
+
+
+def following(scene: Scene, frame: Frame, name: str) -> tuple[Scene, int]:
+    """The Scene in which another run and the current one have changed places, and the step to show it at."""
+    company, standing = scene.company, frame.standings[name]
+    for ghost in company.ghosts:
+        if ghost.name == name:
+            company = as_a_ghost(company.without(ghost.number), frame, pinned=False).racing(())
+            return scene.having(experiment=ghost.experiment, company=company), ghost.step
+    ours = {key: frame.experiment.get(key) for key in company.varied}
+    rivals = tuple(ours if rival_name(lane + 1) == name else rival for lane, rival in enumerate(company.rivals))
+    return scene.having(experiment=standing.experiment, company=company.racing(rivals)), frame.step

@@ -1,0 +1,69 @@
+"""The objective over a plane of the parameters, and a run's path in that plane."""
+
+from dataclasses import dataclass
+
+from nnviz.messages.arrays import Array, Floats
+from nnviz.messages.description import Rect, Shape
+from nnviz.messages.requests import Request
+from nnviz.spec.address import Address
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """The parameters at a place are origin + place @ basis. A curve has one axis."""
+
+    shape: Shape
+    origin: Floats
+    basis: Floats  # [axis, parameter], orthonormal
+    addresses: tuple[Address, ...]  # if the axes are single parameters
+    explained: float  # the share of the path's variance that lies in the plane; NaN while there is no path
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """Arrays are [row, column], with row 0 at the bottom."""
+
+    step: int
+    plane: Plane
+    rect: Rect
+    values: Floats  # the training loss plus the penalties
+    heights: Floats  # from 0 to 1: in proportion to the values, unless `is_log`
+    is_log: bool
+    lines: Floats  # contours, as [segment, (x1, y1, x2, y2)]
+    sampled: int | None  # the training rows that were used, if not all
+
+
+@dataclass(frozen=True)
+class Comparison:
+    step: int
+    true_loss: float  # at the run's real parameters
+    slice_loss: float  # at their shadow on the plane
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    plane: Plane
+    steps: Array
+    places: Floats  # [step, axis]; the last is the present
+    downhill: Floats  # minus the gradient of the next batch
+    momentum: Floats  # minus what the method remembers of earlier gradients
+    next_place: Floats
+    now: Comparison
+    next_loss: float
+    probed: Comparison | None
+    parameters: Floats
+
+
+@dataclass(frozen=True)
+class SliceRequest(Request[Slice]):
+    suits_surfaces = True
+    pair: tuple[Address, ...] | None  # None for the principal plane; the first two stand in for any missing
+    aspect: float = 1.0
+    reach: float = 1.0  # 2 shows twice as far
+
+
+@dataclass(frozen=True)
+class RouteRequest(Request[Route]):
+    suits_surfaces = True
+    plane: Plane
+    probe: int | None = None  # a recorded step to compare the two losses at

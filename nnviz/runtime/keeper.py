@@ -1,0 +1,62 @@
+"""Carries out the commands that open, edit and save runs, and reports how each went."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from nnviz.messages import commands
+from nnviz.messages.frames import CURRENT, Edited, Failed, Notice, Refused, Saved
+from nnviz.spec.refusal import Refusal
+from nnviz.training.run_file import SavedRun, open_run, save_run, snapshot
+from nnviz.training.workspace import Workspace
+
+
+class Keeper:
+    def __init__(self, workspace: Workspace, notify: Callable[[Notice], None]) -> None:
+        self._workspace, self._notify = workspace, notify
+        # A disk may be slow, and training need not wait for it.
+        self._writer = ThreadPoolExecutor(1, "nnviz saving")
+
+    def close(self) -> None:
+        self._writer.shutdown()
+
+    def attempt(self, command: commands.Editing | commands.Accompany | commands.SaveRun) -> None:
+        workspace = self._workspace
+        try:
+            if isinstance(command, commands.Accompany):
+                workspace.accompany(command.company)
+            elif isinstance(command, commands.SaveRun):
+                scene = command.scene.having(experiment=workspace.current.experiment, company=workspace.company)
+                self._writer.submit(self._write, command, snapshot(scene, workspace.runs))
+            elif workspace.runs or isinstance(command, commands.Open | commands.OpenRun):
+                self._notify(self._edit(command))
+        except Refusal as refusal:
+            self._notify(Refused(command, str(refusal)))
+
+    def _edit(self, command: commands.Editing) -> Edited:
+        workspace, left_behind, scene = self._workspace, None, None
+        step_before = workspace.leader.step if workspace.runs else 0
+        match command:
+            case commands.Open(experiment):
+                workspace.open(experiment)
+            case commands.OpenRun(path):
+                scene, runs = open_run(path)
+                workspace.take_up(runs[CURRENT], (run for name, run in runs.items() if name != CURRENT))
+            case commands.Revisit(experiment, step):
+                workspace.revisit(experiment, step)
+            case commands.Restart(values):
+                workspace.restart(values)
+            case commands.Apply(change):
+                left_behind = workspace.change(change)
+        return Edited(
+            command, workspace.current.experiment, step_before, workspace.current.furthest, left_behind, scene
+        )
+
+    def _write(self, command: commands.SaveRun, saved: SavedRun) -> None:
+        try:
+            save_run(saved, command.path, command.is_light)
+        except Refusal as refusal:
+            self._notify(Refused(command, str(refusal)))
+        except Exception as error:  # a future would keep it to itself
+            self._notify(Failed(f"{command.path.name} was not saved. {type(error).__name__}: {error}"))
+        else:
+            self._notify(Saved(command, saved.runs[CURRENT].furthest))

@@ -1,0 +1,117 @@
+"""A run's history as plain values and arrays, and back again."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+
+from nnviz.messages.arrays import Array
+from nnviz.spec.changes import after
+from nnviz.training.history import Checkpoint, History
+from nnviz.training.methods import METHODS
+from nnviz.training.posing import pose
+from nnviz.training.run import Run
+from nnviz.training.series import Series
+from nnviz.training.state import State
+
+_COUNTS = ("step", "epoch", "rows_seen", "born")
+
+
+@dataclass
+class Shelf:
+    """Where the manifest's arrays are kept, by name."""
+
+    arrays: dict[str, Array]
+
+    def put(self, array: Array) -> str:
+        self.arrays[name := f"array {len(self.arrays)}"] = array
+        return name
+
+    def take(self, name: str, dimensions: int) -> Array:
+        array = self.arrays[name]
+        _require(array.ndim == dimensions and array.dtype.kind in "fi")
+        return array
+
+
+def pack_history(run: Run, budget: int, shelf: Shelf) -> dict[str, Any]:
+    history = run.history
+    history.limit(budget)
+    # With the present state among them, the run carries on from these very weights on any machine.
+    states = {checkpoint.state.step: checkpoint.state for checkpoint in (*history.checkpoints, run.checkpoint())}
+    ordered = [states[step] for step in sorted(states)]
+    vectors = [array.ravel() for state in ordered for array in (state.parameters, *state.memory.values())]
+    return {
+        "step": run.step,
+        "furthest": run.furthest,
+        "interval": history.interval,
+        "checkpoints": [
+            {
+                **{key: getattr(state, key) for key in _COUNTS},
+                "memory": {name: array.size if array.ndim else 0 for name, array in state.memory.items()},
+            }
+            for state in ordered
+        ],
+        "vectors": shelf.put(np.concatenate(vectors, dtype=run.trainer.state().parameters.dtype)),
+        "scores": _pack_series(history.scores, shelf),
+        "trails": {born: _pack_series(series, shelf) for born, series in history.trails.items()},
+        "gradients": {born: _pack_series(series, shelf) for born, series in history.gradients.items()},
+    }
+
+
+def unpack_history(run: Run, packed: dict[str, Any], shelf: Shelf) -> Run:
+    """Gives a new run its saved past. Anything that does not fit the experiment raises ValueError."""
+    first, *others = _checkpoints(run, packed["checkpoints"], shelf.take(packed["vectors"], 1))
+    _require(first.state.step == 0 and packed["interval"] >= 1 and 0 <= packed["step"] <= packed["furthest"] < 2**53)
+    _require(any(checkpoint.state.step == packed["step"] for checkpoint in (first, *others)))
+    history = History(first)
+    history.interval = int(packed["interval"])
+    history.keep(*others)
+    history.scores = _unpack_series(packed["scores"], 0, 5, shelf)
+    for born in {*packed["trails"], *packed["gradients"]}:
+        changes = [change for change in run.experiment.changes if change.step <= int(born)]
+        shape = pose(after(run.experiment.start, changes), run.source).shape
+        for key, series, width in (
+            ("trails", history.trails, shape.size),
+            ("gradients", history.gradients, shape.layers),
+        ):
+            if born in packed[key]:
+                series[int(born)] = _unpack_series(packed[key][born], int(born), width, shelf)
+    _require(history.scores.before(1)[0].size == 1)
+    _require(run.resume(history, int(packed["step"]), int(packed["furthest"])))
+    return run
+
+
+def _checkpoints(run: Run, packed: list[dict[str, Any]], vectors: Array) -> list[Checkpoint]:
+    problem, changes, checkpoints = pose(run.experiment.start, run.source), list(run.experiment.changes), []
+    for each in packed:
+        counts = {key: int(each[key]) for key in _COUNTS}
+        if made := [change for change in changes if change.step < counts["step"]]:
+            problem, changes = pose(after(problem.settings, made), run.source), changes[len(made) :]
+        size, memory = problem.shape.size, {}
+        parameters, vectors = vectors[:size], vectors[size:]
+        remembered = METHODS[problem.settings.training.method].init(torch.empty(size))
+        for name, length in each["memory"].items():
+            memory[name], vectors = vectors[: length or 1].reshape(remembered[name].shape), vectors[length or 1 :]
+        _require(len(parameters) == size and min(counts.values()) >= 0 and counts["born"] <= counts["step"])
+        _require(counts["rows_seen"] < len(problem.dataset.train))
+        checkpoints.append(Checkpoint(problem.settings, State(parameters=parameters, memory=memory, **counts)))
+    _require(not len(vectors))
+    return checkpoints
+
+
+def _pack_series(series: Series, shelf: Shelf) -> dict[str, Any]:
+    steps, rows = series.before(math.inf)
+    return {"per_doubling": series.per_doubling, "steps": shelf.put(steps), "rows": shelf.put(rows)}
+
+
+def _unpack_series(packed: dict[str, Any], origin: int, width: int, shelf: Shelf) -> Series:
+    steps, rows = shelf.take(packed["steps"], 1), shelf.take(packed["rows"], 2)
+    _require(rows.shape == (len(steps), width) and packed["per_doubling"] in (1, 2, 4, 8, 16, 32, 64))
+    return Series(width, rows.dtype.type, packed["per_doubling"], origin).holding(steps.astype(np.int64), rows)
+
+
+def _require(holds: bool) -> None:
+    if not holds:
+        raise ValueError("the history does not fit its experiment")

@@ -1,0 +1,62 @@
+"""Makes the problem that some settings describe, of whichever kind."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from nnviz.data.plane import points
+from nnviz.data.source import Source
+from nnviz.messages.arrays import Floats
+from nnviz.messages.description import Description, Shape
+from nnviz.model.losses import Squared
+from nnviz.model.network import Network
+from nnviz.model.objective import Objective
+from nnviz.model.surface import Height, Point
+from nnviz.spec.data import DataSpec
+from nnviz.spec.formula import dimensions, read_formula
+from nnviz.spec.names import MAX_NEWTON_PARAMETERS
+from nnviz.spec.refusal import Refusal
+from nnviz.spec.settings import Settings
+from nnviz.spec.surfaces import SURFACES
+from nnviz.training.problem import Problem
+
+# A Hessian takes a backward pass over the batch for each parameter.
+_MOST_NEWTON_WORK = 2_000_000
+# One row that nothing reads, so that a step on a surface is an epoch.
+_BLANK = points(DataSpec(source="points", x=((0.0,),), y=(0.5,)), 0)
+
+
+class SurfaceProblem(Problem):
+    def __init__(self, settings: Settings, source: Source) -> None:
+        self.settings, self.source, self.dataset = settings, source, _BLANK
+        formula = settings.model.surface_formula
+        self._term = read_formula(formula)
+        self.dtype, self.loss, self.target_scaling = torch.float64, Squared(), _BLANK.target_scaling
+        self.shape = Shape((dimensions(self._term), 1), has_biases=False)
+        self.description = Description(_BLANK.summary, self.shape, (), "linear", "squared", formula)
+        self.rows_per_pass = 10_000
+
+    def network_on(self, parameters: Tensor) -> Network:
+        return Point(self.shape, parameters)
+
+    def objective(self, network: Network) -> Objective:
+        return Height(network, self._term)
+
+    def first_parameters(self) -> Floats:
+        model, size = self.settings.model, self.shape.size
+        if model.start is not None and len(model.start) != size:
+            raise Refusal(f"model.start: this surface needs {'[x]' if size == 1 else '[x, y]'}.")
+        return np.array(model.start or SURFACES[model.surface].start[:size])
+
+
+def pose(settings: Settings, source: Source) -> Problem:
+    problem = (SurfaceProblem if settings.model.kind == "surface" else Problem)(settings, source)
+    if settings.training.method == "newton":
+        if problem.trained > MAX_NEWTON_PARAMETERS:
+            raise Refusal(
+                f"training.method: Newton inverts a matrix with a row for each parameter, so it takes at most "
+                f"{MAX_NEWTON_PARAMETERS} of them. This network has {problem.trained:,}."
+            )
+        if problem.batch_size > (most := _MOST_NEWTON_WORK // problem.trained):
+            raise Refusal(f"training.batch_size: on this network, Newton takes at most {most:,} rows a step.")
+    return problem

@@ -1,0 +1,1 @@
+"""The loss landscape, and the optimiser lab."""

@@ -1,0 +1,147 @@
+"""A slice as a surface that can be turned. It is projected and painted far to near, so it needs no OpenGL."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QTextDocument
+from PySide6.QtWidgets import QWidget
+
+from nnviz.messages.arrays import Floats
+from nnviz.messages.landscape import Slice
+from nnviz.views.landscape.flat import LONGEST_ARROW, height_colours, shade_of
+from nnviz.views.landscape.routes import Traveller, arrows, draw_arrow, draw_path
+from nnviz.views.notation import number
+from nnviz.views.plotting.strokes import blank, draw_segments, smooth_painter
+from nnviz.views.theme import Theme, mix
+
+_HEIGHT = 0.55  # of the relief, where the floor is 1 wide
+_FINE_MESH, _COARSE_MESH = 41, 17
+_DEGREES_A_PIXEL = 0.4
+_SHADES = 48
+
+
+def _bilinear(grid: Floats, at: Floats) -> Floats:
+    """`at` is [point, (across, up)], from 0 to 1."""
+    spots = at.clip(0, 1) * (np.array(grid.shape[::-1]) - 1)
+    low = np.minimum(spots.astype(int), np.array(grid.shape[::-1]) - 2)
+    (u, v), (column, row) = (spots - low).T, low.T
+    below, above = ((1 - u) * grid[r, column] + u * grid[r, column + 1] for r in (row, row + 1))
+    return np.asarray((1 - v) * below + v * above)
+
+
+class Solid(QWidget):
+    turned = Signal(float, float)
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAccessibleName("Loss landscape in three dimensions")
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.theme = theme
+        self.piece: Slice | None = None
+        self.travellers: list[Traveller] = []
+        self.arrow_limit, self.turn, self.pitch = 1.0, 0.0, 0.0
+        self.names = ("", "")
+        self.is_hurried = False  # the slice is changing too fast for a fine mesh
+        self._grip: tuple[QPointF, float, float] | None = None
+        self._relief = QPixmap()
+        self._painted: object = None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._grip = event.position(), self.turn, self.pitch
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grip:
+            start, turn, pitch = self._grip
+            moved = (event.position() - start) * _DEGREES_A_PIXEL
+            self.turn, self.pitch = turn + moved.x(), min(90, max(5, pitch + moved.y()))
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._grip = None
+        self.turned.emit(self.turn, self.pitch)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if (piece := self.piece) is None or len(piece.values) == 1:
+                painter.fillRect(self.rect(), QColor(self.theme.surface))
+                return
+            mesh = _COARSE_MESH if self._grip or self.is_hurried else _FINE_MESH
+            if (key := (piece, self.size(), self.turn, self.pitch, mesh, self.names)) != self._painted:
+                self._relief, self._painted = self._paint_relief(piece, mesh), key
+            painter.drawPixmap(0, 0, self._relief)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            corner, span = np.array(piece.rect)[::2], np.diff(piece.rect)[::2]
+            for traveller in self.travellers:
+                if traveller.route.places.shape[1] != 2:
+                    continue
+                at = ((traveller.route.places - corner) / span).clip(0, 1)
+                pixels = self._on_the_surface(piece, at)
+                for arrow, colour in arrows(self.theme, traveller.route) if traveller.is_current else ():
+                    share = arrow / self.arrow_limit * self.theme.px(LONGEST_ARROW) / self._zoom() * span.max() / span
+                    draw_arrow(painter, self.theme, pixels[-1], self._on_the_surface(piece, at[-1:] + share)[0], colour)
+                draw_path(painter, self.theme, pixels, traveller)
+
+    def _zoom(self) -> float:
+        pitch = math.radians(self.pitch)
+        tallest = math.sqrt(2) * math.sin(pitch) + _HEIGHT * math.cos(pitch)
+        return max(
+            1, min((self.width() - self.theme.px(70)) / math.sqrt(2), (self.height() - self.theme.px(16)) / tallest)
+        )
+
+    def _project(self, piece: Slice, at: Floats, heights: Floats | float) -> tuple[Floats, Floats]:
+        """Pixels, and how far away each is."""
+        span, turn, pitch = np.diff(piece.rect)[::2], math.radians(self.turn), math.radians(self.pitch)
+        x, y = ((at - 0.5) * span / span.max()).T
+        across, away = x * math.cos(turn) - y * math.sin(turn), x * math.sin(turn) + y * math.cos(turn)
+        up = away * math.sin(pitch) + (heights - 0.5) * _HEIGHT * math.cos(pitch)
+        return np.column_stack([self.width() / 2 + self._zoom() * across, self.height() / 2 - self._zoom() * up]), away
+
+    def _on_the_surface(self, piece: Slice, at: Floats) -> Floats:
+        return self._project(piece, at, _bilinear(piece.heights, at))[0]
+
+    def _paint_relief(self, piece: Slice, mesh: int) -> QPixmap:
+        theme = self.theme
+        at = np.stack(np.meshgrid(*[np.linspace(0, 1, mesh)] * 2), axis=-1).reshape(-1, 2)
+        pixels, away = self._project(piece, at, _bilinear(piece.heights, at))
+        points = [QPointF(x, y) for x, y in pixels.tolist()]
+        firsts = np.arange(mesh * mesh).reshape(mesh, mesh)[:-1, :-1].ravel()
+        firsts = firsts[np.argsort(-away[firsts])]
+        shades = (_bilinear(shade_of(piece), at[firsts] + 0.5 / (mesh - 1)) * (_SHADES - 1)).astype(int)
+        fills = height_colours(theme, _SHADES)
+        pens = [QPen(mix(fill, theme.muted, 0.35), 0) for fill in fills]
+        pixmap = blank(QSizeF(self.size()), self.devicePixelRatioF(), theme.surface)
+        with smooth_painter(pixmap) as painter:
+            self._paint_floor(painter, piece)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, mesh == _FINE_MESH)
+            for first, shade in zip(firsts.tolist(), shades.tolist(), strict=True):
+                painter.setPen(pens[shade])
+                painter.setBrush(fills[shade])
+                painter.drawPolygon([points[first], points[first + 1], points[first + mesh + 1], points[first + mesh]])
+        return pixmap
+
+    def _paint_floor(self, painter: QPainter, piece: Slice) -> None:
+        theme, corners = self.theme, np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]], float)
+        floor, away = self._project(piece, corners, 0)
+        draw_segments(painter, theme.pen(theme.faint), np.hstack([floor[:-1], floor[1:]]))
+        corner, span = np.array(piece.rect)[::2], np.diff(piece.rect)[::2]
+        contours = self._project(piece, (piece.lines.reshape(-1, 2) - corner) / span, 0)[0]
+        draw_segments(painter, theme.pen(theme.border, 1 / theme.scale), contours.reshape(-1, 4))
+        for axis, name in enumerate(self.names):
+            edge = min((axis, axis + 2), key=lambda edge: away[edge] + away[edge + 1])
+            middle = 0.5 + 1.28 * ((corners[edge] + corners[edge + 1]) / 2 - 0.5)
+            low, high = piece.rect[2 * axis : 2 * axis + 2]
+            words = QTextDocument()
+            words.setDefaultFont(theme.font(0.95))
+            words.setHtml(
+                f'<center style="color:{theme.muted}">{name}<br>{number(low, 2)} to {number(high, 2)}</center>'
+            )
+            words.setTextWidth(words.idealWidth())
+            box = QRectF(QPointF(), words.size())
+            box.moveCenter(QPointF(*self._project(piece, middle[None], 0)[0][0]))
+            box.moveBottom(min(box.bottom(), self.height()))
+            painter.translate(box.topLeft())
+            words.drawContents(painter)
+            painter.translate(-box.topLeft())

@@ -1,0 +1,210 @@
+"""The landscape's controls, legend and requests."""
+
+import math
+
+import numpy as np
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from nnviz.messages.frames import Frame
+from nnviz.messages.landscape import Plane, Route, RouteRequest, Slice, SliceRequest
+from nnviz.spec.address import Address
+from nnviz.spec.formula import VARIABLES
+from nnviz.spec.scene import Scene
+from nnviz.views.company.others import Others
+from nnviz.views.intents import Show
+from nnviz.views.landscape.flat import FlatPlot, height_colours
+from nnviz.views.landscape.handling import Handling
+from nnviz.views.landscape.routes import Traveller
+from nnviz.views.landscape.solid import Solid
+from nnviz.views.notation import brief, number, percent, symbol, typeset_formula
+from nnviz.views.plotting.scales import steady
+from nnviz.views.theme import Theme
+from nnviz.views.view import View
+from nnviz.views.widgets.address_picker import AddressPicker
+from nnviz.views.widgets.buttons import Segments
+from nnviz.views.widgets.callout import rows
+from nnviz.views.widgets.labels import plain_label
+from nnviz.views.widgets.legend import Entry, Legend, line_entry, ramp_entry
+
+_WIDEST = "−0.00888"
+
+
+class LandscapeView(View):
+    name, title, stretch = "landscape", "Loss landscape", (50, 63)
+    suits_surfaces = True
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.across = AddressPicker("Across…", "Choose the parameter on the horizontal axis")
+        self.up = AddressPicker("Up…", "Choose the parameter on the vertical axis")
+        self.planes = Segments(
+            [
+                ("principal", "Path's plane", "Slice along the two directions in which training has moved most"),
+                ("pair", "Two weights", "Slice along any two parameters, with the others held as they are now"),
+            ]
+        )
+        self.looks = Segments([("flat", "Contours", "Look from above"), ("solid", "3-D", "Drag to turn the surface")])
+        for control in (self.across, self.up, self.planes, self.looks):
+            self.controls.addWidget(control)
+        self.flat, self.solid = FlatPlot(theme), Solid(theme)
+        self._pictures = QStackedLayout()
+        self._pictures.addWidget(self.flat)
+        self._pictures.addWidget(self.solid)
+        self.legend, self.readout = Legend(theme), Legend(theme)
+        self.hint = plain_label(font=theme.font(0.9), muted=True, wrap=True)
+        self.body.addLayout(self._pictures, 1)
+        for part in (self.legend, self.readout, self.hint):
+            self.body.addWidget(part)
+        self.slice, self.route = self.subscribe(self._show_slice), self.subscribe(self._show_route)
+        self.others: Others[Route] = Others(self, self._show_travellers)
+        self.handling = Handling(self)
+        self.formula = ""
+        self._probe: int | None = None
+
+        self.planes.chosen.connect(lambda plane: self.choose(plane=plane))
+        self.looks.chosen.connect(lambda look: self.choose(solid=look == "solid"))
+        self.solid.turned.connect(lambda turn, pitch: self.choose(turn=turn, pitch=pitch))
+        self.across.chosen.connect(lambda address: self._choose_axis(0, address))
+        self.up.chosen.connect(lambda address: self._choose_axis(1, address))
+        self.flat.box.sigResized.connect(self.ask)
+        self.flat.pointed.connect(self._point)
+
+    @property
+    def is_surface(self) -> bool:
+        return bool(self.formula)
+
+    def canvases(self) -> list[QWidget]:
+        return [self.solid if self.solid.isVisible() else self.flat.viewport()]
+
+    def show_scene(self, scene: Scene) -> None:
+        super().show_scene(scene)
+        self.solid.turn, self.solid.pitch = scene.landscape.turn, scene.landscape.pitch
+        self._show_controls()
+        self.ask()
+
+    def show_frame(self, frame: Frame) -> None:
+        if frame.description.surface != self.formula:
+            self.formula = frame.description.surface
+            self._show_controls()
+        if self.solid.is_hurried != (frame.playing and not self.is_surface):
+            self.solid.is_hurried = not self.solid.is_hurried
+            self.solid.update()
+        super().show_frame(frame)
+
+    def ask(self) -> None:
+        options, mapping = self.scene.landscape, self.flat.mapping()
+        pair = None if options.plane == "principal" else self.scene.weights.plane or ()
+        aspect = (
+            1.0
+            if self._pictures.currentWidget() is self.solid
+            else float(np.clip(mapping.width / mapping.height, 0.2, 5))
+        )
+        self.slice.ask(None if self.handling.held else SliceRequest(pair, aspect, options.reach))
+
+    def _show_controls(self) -> None:
+        options, piece = self.scene.landscape, self.flat.piece
+        is_curve = piece is not None and len(piece.values) == 1
+        is_solid = options.solid and not is_curve
+        self.planes.show_value(options.plane)
+        self.looks.show_value("solid" if is_solid else "flat")
+        self.planes.setVisible(not self.is_surface)
+        self.looks.setVisible(not is_curve)
+        for picker in (self.across, self.up):
+            picker.setVisible(options.plane == "pair" and not self.is_surface)
+        self._pictures.setCurrentWidget(self.solid if is_solid else self.flat)
+        self.heading.setText(typeset_formula(self.formula) if self.is_surface else self.title)
+        handling = (
+            "Drag to turn." if is_solid else "Drag the point." + " Click to drop another start." * self.is_surface
+        )
+        sample = f" On {piece.sampled:,} of the training rows." if piece and piece.sampled else ""
+        caveat = "" if self.is_surface else f" This is a slice: the path is drawn as its shadow.{sample}"
+        self.hint.setText(f"{handling} The wheel zooms.{caveat}")
+
+    def _show_slice(self, piece: Slice) -> None:
+        last, plane = self.flat.piece, piece.plane
+        self.solid.piece = piece
+        self.flat.show_slice(piece)
+        if last is None or (last.plane.addresses, last.plane.shape, last.sampled) != (
+            plane.addresses,
+            plane.shape,
+            piece.sampled,
+        ):
+            self.solid.names = self._axis_names(plane)
+            self.flat.name_axes(*self.solid.names)
+            for picker, address in zip((self.across, self.up), plane.addresses, strict=False):
+                picker.show_address(plane.shape, address)
+            self._show_controls()
+            self.ask()
+        self.route.ask(RouteRequest(plane, self._probe))
+        self.others.ask(RouteRequest(plane))
+        self._show_travellers()
+
+    def _axis_names(self, plane: Plane) -> tuple[str, str]:
+        if not plane.shape.has_biases:
+            return f"<i>{VARIABLES[0]}</i>", f"<i>{VARIABLES[1] if plane.shape.size == 2 else 'f'}</i>"
+        across, up = [symbol(address) for address in plane.addresses] or ("first direction", "second direction")
+        return across, up
+
+    def _show_route(self, route: Route) -> None:
+        longest = float(max(np.linalg.norm(route.downhill), np.linalg.norm(route.momentum)))
+        self.flat.arrow_limit = self.solid.arrow_limit = steady(self.flat.arrow_limit, longest, slack=8)
+        self._show_travellers()
+        self._show_legends(route)
+        if route.probed and self.flat.pointer is not None and route.probed.step == self._probe:
+            pairs = [("True loss", route.probed.true_loss), ("On the slice", route.probed.slice_loss)]
+            pairs = [("<i>f</i>", route.probed.true_loss)] if self.is_surface else pairs
+            text = rows(self.theme, f"<b>Step {route.probed.step:,}</b>", [(n, number(value, 4)) for n, value in pairs])
+            self.callout.show_beside(self.flat, self.flat.in_widget(self.flat.pointer), text)
+
+    def _show_travellers(self) -> None:
+        travellers = [Traveller(route, other.colour) for other, route in self.others.results()]
+        if self.route.result:
+            travellers.append(Traveller(self.route.result, QColor(self.theme.ink), is_current=True))
+        self.flat.travellers = self.solid.travellers = travellers
+        self.flat.redraw()
+        self.solid.update()
+
+    def _show_legends(self, route: Route) -> None:
+        theme, piece = self.theme, self.flat.piece
+        if piece is None:
+            return
+        if len(piece.values) == 1:
+            entries = [line_entry(theme, "Tangent", theme.gradient), line_entry(theme, "Next step", theme.muted)]
+        else:
+            low, high = (number(float(pick.reduce(piece.values, axis=None))) for pick in (np.fmin, np.fmax))
+            name = "f" if self.is_surface else "Loss"
+            entries = [ramp_entry(f"{name}  {low}", high + " (log)" * piece.is_log, height_colours(theme, 5))]
+            entries.append(line_entry(theme, f"−Gradient, to {brief(self.flat.arrow_limit)}", theme.gradient))
+            entries += [line_entry(theme, "Momentum", theme.forward)] * bool(route.momentum.any())
+        self.legend.show_entries(entries)
+        if self.is_surface:
+            values = dict(zip(VARIABLES, map(number, route.places[-1]), strict=False)) | {
+                "f": number(route.now.true_loss)
+            }
+            values |= {"Slope": number(-route.downhill[0])} if len(route.downhill) == 1 else {}
+        else:
+            values = {"True loss": number(route.now.true_loss), "On the slice": number(route.now.slice_loss)}
+            if not math.isnan(route.plane.explained):
+                values["Path's variance in this plane"] = percent(route.plane.explained)
+        self.readout.show_entries([Entry(name, widest_value=_WIDEST) for name in values])
+        self.readout.show_values(list(values.values()))
+
+    def _point(self) -> None:
+        route, pointer, probe, marked = self.route.result, self.flat.pointer, None, None
+        if route and pointer is not None and len(route.steps) > 1 and self.flat.piece:
+            distances = np.hypot(*(self.flat.pixels(route.places[:-1]) - [pointer.x(), pointer.y()]).T)
+            if np.nan_to_num(distances, nan=np.inf).min() < self.theme.px(14):
+                probe, marked = int(route.steps[row := np.nanargmin(distances)]), route.places[row]
+        if probe != self._probe and self.flat.piece:
+            self._probe, self.flat.marked = probe, marked
+            self.route.ask(RouteRequest(self.flat.piece.plane, probe))
+            self.flat.redraw()
+        if probe is None:
+            self.callout.hide()
+
+    def _choose_axis(self, axis: int, address: Address) -> None:
+        if self.flat.piece:
+            pair = list(self.flat.piece.plane.addresses)
+            pair[axis] = address
+            self.intended.emit(Show("weights", self.scene.weights.but(plane=pair), "plane"))
