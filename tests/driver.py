@@ -22,8 +22,12 @@ class Driver:
         self.faults = []
         self.session.engine.noticed.connect(lambda notice: isinstance(notice, Failed) and self.faults.append(notice))
         self.window.show()
+        self.activate()
+
+    def activate(self):
+        """Offscreen, nothing gives the keys back to the window after a pop-up."""
         self.window.activateWindow()
-        qtbot.waitUntil(self.window.isActiveWindow)
+        self.qtbot.waitUntil(self.window.isActiveWindow)
         self.settle()
 
     def close(self):

@@ -19,7 +19,7 @@ from nnviz.training.problem import Problem
 from nnviz.training.scoring import Slow
 from nnviz.training.trainer import CEILING, next_update
 
-_MOST_ROWS = 300
+_MOST_ROWS = 500
 _CONTOURS = 14
 # The values of units that can be worked out in about a millisecond.
 _UNITS_AT_ONCE = 100_000

@@ -29,7 +29,7 @@ def _old_way(scene: Scene, change: Change, step: int) -> str:
         return f"Unedited at {step:,}"
     then = after(scene.experiment.start, (earlier for earlier in scene.experiment.changes if earlier.step <= step))
     then = then.model_copy(update={"data": then.data.filled()})
-    return f"{describe_values({key: then.get(key) for key in change.values})} at {step:,}"
+    return f"{describe_values({key: then.get(key) for key in change.values})} after {step:,}"
 
 
 def as_a_ghost(company: Company, frame: Frame, pinned: bool) -> Company:

@@ -104,8 +104,7 @@ class Menus(QObject):
             lambda: show_keys(window, appearance.theme, self.actions.values()),
             "?",
         )
-        self.tabs = Tabs(session)
-        bar.setCornerWidget(self.tabs)
+        self.tabs = Tabs(session, bar)
         session.scene_changed.connect(self._show_scene)
         self._show_scene(session.scene)
 

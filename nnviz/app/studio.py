@@ -54,7 +54,7 @@ class Studio(QWidget):
         last, self._scene = self._scene, scene
         self.transport.show_pace(self._session.pace)
         self.panel.ghosts.show_company(scene.company)
-        if last is None or scene != last.having(experiment=scene.experiment):  # the experiment comes in frames
+        if last is None or _differs_in_more_than_changes(scene, last):
             self.panel.setVisible(scene.layout.panel and not scene.layout.enlarged)
             self.stage.show_scene(scene)
 
@@ -70,3 +70,9 @@ class Studio(QWidget):
             self.panel.refresh()
         if message is not self.banner.message:
             self.banner.show_message(message)
+
+
+def _differs_in_more_than_changes(scene: Scene, last: Scene) -> bool:
+    """A drag adds a change at every move, which the views learn of from frames."""
+    is_same_start = scene.experiment.start == last.experiment.start
+    return not is_same_start or scene != last.having(experiment=scene.experiment)

@@ -1,6 +1,7 @@
 """A tab for each arrangement of views. The optimiser lab's also swaps the network for a surface, and back."""
 
 from PySide6.QtCore import Slot
+from PySide6.QtWidgets import QMenuBar
 
 from nnviz.app.documents import first_experiment
 from nnviz.app.session import Session
@@ -15,10 +16,11 @@ from nnviz.views.widgets.buttons import Segments
 
 
 class Tabs(Segments):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, bar: QMenuBar) -> None:
         super().__init__((arrangement.title, arrangement.title, arrangement.tip) for arrangement in ARRANGEMENTS)
         self.setObjectName("tabs")
-        self._session = session
+        self._session, self._bar = session, bar
+        bar.setCornerWidget(self)
         self._description: Description | None = None
         self._left: dict[str, Memento] = {}  # how each kind of model stood when its tabs were left
         self.chosen.connect(self.arrange)
@@ -57,6 +59,7 @@ class Tabs(Segments):
         if not any(self.buttons[each.title].isChecked() for each in fitting):
             self._session.rearrange(fitting[0].rows, fitting[0].in_columns)
         self.adjustSize()
+        self._bar.setCornerWidget(self)  # a menu bar does not notice that its corner has shrunk
 
     @Slot()
     def _show_the_race(self) -> None:

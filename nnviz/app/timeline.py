@@ -23,7 +23,7 @@ class Timeline(QWidget):
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setMinimumSize(theme.px(60), theme.px(28))
+        self.setMinimumSize(theme.px(60), theme.px(32))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         describe(self, "Timeline", "Drag to any step, or double-click to type one. Marks are changes.")
         self._theme, self._radius = theme, theme.px(7)
@@ -79,7 +79,7 @@ class Timeline(QWidget):
         self.ask_for_a_step()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, middle = self._theme, self.height() * 0.62
+        theme, middle = self._theme, self.height() / 2
         here, furthest, marks = self._painted = self._picture()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.surface))

@@ -21,6 +21,7 @@ from nnviz.views.widgets.legend import Entry, Legend
 from nnviz.views.widgets.typed import Field, typed_number
 
 _FLAT_OUT = "max"
+_COUNTS = (Entry("Step", widest_value="88,888,888"), Entry("Epoch", widest_value="8,888,888"))
 _ICONS = {
     "reroll": "dice-5-outline", "reset": "restore", "back": "skip-previous", "play": "play", "step": "skip-next",
     "epoch": "skip-forward",
@@ -63,7 +64,7 @@ class Transport(QFrame):
         self.stop.show_text(f"{stop_at.step:,}" if stop_at.step else "")
         self.readout = Legend(theme, 1.15)
         self.readout.setAccessibleName("Step and epoch")
-        self.readout.show_entries([Entry("Step", widest_value="88,888,888"), Entry("Epoch", widest_value="8,888,888")])
+        self.readout.show_entries(_COUNTS)
         self.readout.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.readout.setFixedWidth(self.readout.sizeHint().width())
         groups = (
@@ -92,7 +93,9 @@ class Transport(QFrame):
             self._is_playing = frame.playing
             self.buttons["play"].setIcon(self._play_icons[frame.playing])
         self.timeline.show_frame(frame)
-        self.readout.show_values([f"{frame.step:,}", f"{frame.epoch:,}"])
+        counts = 1 if frame.description.surface else 2  # a surface has no epochs
+        self.readout.show_entries(_COUNTS[:counts])
+        self.readout.show_values([f"{frame.step:,}", f"{frame.epoch:,}"][:counts])
 
     def _go_to(self, text: str) -> None:
         if (step := self._typed_step("Go to", text)) is not None:

@@ -40,7 +40,7 @@ class CoordinateDescent(_InTurn):
 
 
 class Newton:
-    """w ← w − H⁻¹ g."""
+    """w ← w − H⁻¹ g, the lowest point of the bowl that fits here. It is damped where there is no such bowl."""
 
     def init(self, w: Tensor) -> Memory:
         return {}

@@ -28,28 +28,25 @@ class _Pane:
     def __init__(self, theme: Theme, name: str, scores: tuple[int, ...], widest: str) -> None:
         self._theme, self._name, self._scores, self._widest = theme, name, scores, widest
         self.shown: list[int] = []
+        self._alone: str | None = None
         self.plot, self.legend = CurvePlot(theme, name), Legend(theme)
         self.plot.hide()
         self.legend.hide()
 
-    def show_curves(self, curves: Curves, applies: list[bool], kinds: tuple[Kind, Kind]) -> None:
+    def show_curves(self, curves: Curves, applies: list[bool], kinds: tuple[Kind, Kind], alone: str | None) -> None:
+        """In a race, or on a surface, one curve stands `alone` under that name."""
         theme, track = self._theme, curves.track
         shown = [score for score in self._scores if applies[score]]
-        if shown != self.shown:
-            self.shown = shown
-            styles = dict(
-                zip(
-                    self._scores,
-                    [("Train", theme.ink), ("Test", theme.test), ("Penalty", theme.penalty)],
-                    strict=False,
-                )
-            )
+        if (shown, alone) != (self.shown, self._alone):
+            self.shown, self._alone = shown, alone
+            looks = [("Train", theme.ink), ("Test", theme.ink if alone else theme.test), ("Penalty", theme.penalty)]
+            styles = dict(zip(self._scores, looks, strict=False))
             self.legend.show_entries([line_entry(theme, *styles[score], self._widest) for score in shown])
             groups = [Group(theme.pen(styles[score][1], 2), [i], True) for i, score in enumerate(shown)]
             self.plot.show_groups(groups[::-1])
-            self.plot.name_axes("step", self._name)
+            self.plot.name_axes("step", alone or self._name)
             self.plot.setVisible(bool(shown))
-            self.legend.setVisible(bool(shown))
+            self.legend.setVisible(bool(shown) and not alone)
         if shown:
             self.plot.show_curves((track.past, kinds), track.steps, track.values[:, shown], kinds, kinds[1] == "linear")
 
@@ -96,9 +93,16 @@ class LossView(View):
         values, options = curves.track.values, self.scene.loss
         applies = (~np.isnan(values[-1])).tolist()
         applies[PENALTY] = bool(values[:, PENALTY].any())
+        names: tuple[str | None, str | None] = None, None
+        if self.scene.experiment.model.kind == "surface":
+            names = "<i>f</i>", None
+        elif self.scene.company.rivals:
+            accuracy = TEST_ACCURACY if applies[TEST_ACCURACY] else TRAIN_ACCURACY
+            applies = [is_on and score in (TRAIN_LOSS, accuracy) for score, is_on in enumerate(applies)]
+            names = "training loss", _NAMES[accuracy].lower()
         steps: Kind = "log_steps" if options.log_steps else "steps"
-        self.losses.show_curves(curves, applies, (steps, "log" if options.log_loss else "linear"))
-        self.accuracies.show_curves(curves, applies, (steps, "percent"))
+        self.losses.show_curves(curves, applies, (steps, "log" if options.log_loss else "linear"), names[0])
+        self.accuracies.show_curves(curves, applies, (steps, "percent"), names[1])
         if (share := 2 * bool(self.accuracies.shown)) != self._panes.columnStretch(1):
             self._panes.setColumnStretch(1, share)
         self._show_callout()
@@ -119,7 +123,7 @@ class LossView(View):
                 pairs = [(_NAMES[score], number(values[score], 4)) for score in self.losses.shown]
                 pairs += [(_NAMES[score], percent(values[score])) for score in self.accuracies.shown]
                 step = curves.track.steps[nearest[0]]
-                score, form = (TRAIN_LOSS, number) if pane is self.losses else (pane.shown[-1], percent)
+                score, form = (TRAIN_LOSS, number) if pane is self.losses else (pane.shown[0], percent)
                 for label, track in self.beside:
                     if (row := int(track.steps.searchsorted(step))) < len(track.steps) and track.steps[row] == step:
                         pairs.append((escape(label), form(track.values[row, score])))

@@ -30,7 +30,7 @@ def stylesheet(t: Theme) -> str:
     return f"""
     QMenuBar, QMenu, QToolTip {{ font-family: "{t.font().family()}"; font-size: {t.font().pixelSize()}px; }}
     QMenuBar {{ background: {t.window}; padding: {px(2)}px {px(6)}px 0; }}
-    QMenuBar::item {{ padding: {px(3)}px {px(8)}px; border-radius: {px(5)}px; }}
+    QMenuBar::item {{ padding: {px(5)}px {px(8)}px; border-radius: {px(5)}px; }}
     QMenu, QComboBox QAbstractItemView {{
         background: {t.surface}; border: 1px solid {t.border}; padding: {px(4)}px; outline: 0;
         selection-background-color: {t.well}; selection-color: {t.ink};

@@ -1,5 +1,6 @@
 """Weight trajectories: parameters against steps, or the path in the plane of two of them."""
 
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from nnviz.messages.requests import TrailsRequest
@@ -19,6 +20,7 @@ from nnviz.views.widgets.legend import Entry, Legend, line_entry, ramp_entry
 
 # More curves than this are a tangle.
 _MOST_CURVES = 42
+_CURVES_IN_A_RACE = 3
 
 
 class WeightsView(View):
@@ -72,13 +74,17 @@ class WeightsView(View):
             self.trails.ask(TrailsRequest(2, options.plane or ()))
         else:
             first = (selection.parameter,) if selection.parameter else ()
-            self.trails.ask(TrailsRequest(_MOST_CURVES, first, options.layer, selection.neuron))
+            self.trails.ask(
+                TrailsRequest(
+                    _CURVES_IN_A_RACE if scene.company.rivals else _MOST_CURVES, first, options.layer, selection.neuron
+                )
+            )
         if self.trails.result:
             self._show_trails(self.trails.result)
 
     def _show_trails(self, trails: Trails) -> None:
         options, track = self.scene.weights, trails.track
-        style = (trails.addresses, trails.description.shape, options, self.scene.selection)
+        style = (trails.addresses, trails.description.shape, options, self.scene.selection, self.scene.company.varied)
         if style != self._styled:
             self._styled = style
             (self._style_plane if self.is_plane else self._style_steps)(trails)
@@ -108,6 +114,8 @@ class WeightsView(View):
         selected = [i for i, a in enumerate(trails.addresses) if a == selection.parameter or a[:2] == selection.neuron]
         drawn = sorted({address.layer for address in trails.addresses})
         colours = {layer: theme.layer_colour(layer, layers) for layer in drawn}
+        if is_race := bool(self.scene.company.rivals):  # colours then tell the lanes apart
+            colours = dict.fromkeys(drawn, QColor(theme.ink))
         width = 1.4 if len(trails.addresses) > 12 else 2
         groups = [
             Group(
@@ -124,12 +132,12 @@ class WeightsView(View):
             entries.append(line_entry(theme, in_words(selection.parameter).capitalize(), theme.ink, "−0.0888"))
         elif selected and selection.neuron:
             entries.append(line_entry(theme, "Layer {}, unit {}".format(*(n + 1 for n in selection.neuron)), theme.ink))
-        if len(colours) > (2 if selected else 4):
+        if len(colours) > (2 if selected else 4) and not is_race:
             entries.append(ramp_entry(f"Layer {drawn[0] + 1}", f"{drawn[-1] + 1}", list(colours.values())))
-        else:
+        elif not is_race:
             entries += [line_entry(theme, f"Layer {layer + 1}", colour) for layer, colour in colours.items()]
         if len(trails.addresses) < trails.candidates:
-            entries.append(Entry(f"{len(trails.addresses)} of {trails.candidates:,}"))
+            entries.append(Entry(f"{len(trails.addresses)} of {trails.candidates:,}" + " parameters" * is_race))
         self.legend.show_entries(entries)
 
     def _show_callout(self) -> None:

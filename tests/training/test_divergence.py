@@ -26,3 +26,25 @@ def test_a_blow_up_stops_on_the_same_finite_step_at_any_speed_and_names_its_caus
     assert np.array_equal(vector(fast), vector(slow))
     assert np.isfinite([*vector(fast), *fast.quick_scores().values[:3]]).all()
     assert np.isfinite(fast.history.scores.before(10**6)[1][:, :3]).all()
+
+
+def test_a_loss_that_explodes_is_caught_while_still_finite_and_traced_to_where_it_began():
+    late = "[[changes]]\nstep = 500\ntraining.learning_rate = 0.2"
+    run = run_of(LINE + late, 5000)
+    assert 1e3 < run.quick_scores().train_loss < 1e20
+    assert "the weights of the output grew first" in str(run.divergence)
+    assert 500 <= run.divergence.calm_step < 510
+    run.seek(run.divergence.calm_step)
+    assert run.quick_scores().train_loss < 0.2
+
+
+def test_a_loss_that_runs_off_below_zero_is_caught():
+    run = run_of(LINE + 'objective.loss = "signed"', 100_000)
+    assert "run off below zero" in str(run.divergence)
+    assert "errors cancel" in str(run.divergence)
+    assert run.step < 5000
+
+
+def test_a_hand_edit_that_ruins_the_loss_is_no_divergence():
+    run = run_of(LINE + "[[changes]]\nstep = 50\nedits = [{layer = 0, unit = 0, value = 1e6}]", 600)
+    assert run.divergence is None

@@ -7,8 +7,11 @@ from nnviz.app.panel.columns import Columns
 from nnviz.app.panel.ghosts import Ghosts
 from nnviz.app.panel.section import Section
 from nnviz.app.panel.sources import Sources
+from nnviz.app.panel.surfaces import Surfaces
 from nnviz.messages.frames import Frame
+from nnviz.training.methods import METHODS
 from nnviz.views.theme import Theme
+from nnviz.views.widgets.labels import plain_label
 
 
 class Panel(QFrame):
@@ -21,9 +24,11 @@ class Panel(QFrame):
         intend = self.intended.emit
         self._frame: Frame | None = None
         self.sources, self.columns = Sources(theme, intend, is_tall), Columns(theme, intend)
+        self.surfaces = Surfaces(theme, intend)
+        self.rule = plain_label(muted=True, wrap=True)
         self.sections = [
             Section(theme, "Data", ("data",), intend, self.sources, self.columns),
-            Section(theme, "Network", ("model",), intend),
+            Section(theme, "Network", ("model",), intend, self.surfaces),
             Section(theme, "Training", ("training", "objective"), intend),
         ]
         if is_tall:
@@ -35,7 +40,7 @@ class Panel(QFrame):
         column.setContentsMargins(theme.px(10), theme.px(3), theme.px(9), theme.px(3))
         column.setSpacing(theme.px(14))
         self.ghosts = Ghosts(theme, intend)
-        for section in (self.ghosts, *self.sections):
+        for section in (self.ghosts, *self.sections, self.rule):
             column.addWidget(section)
         column.addStretch()
         scroll = QScrollArea(widgetResizable=True)
@@ -59,6 +64,11 @@ class Panel(QFrame):
         is_surface = bool(frame.description.surface)
         self.sections[0].setVisible(not is_surface)
         self.sections[1].title.setText("Surface" if is_surface else "Network")
+        self.surfaces.setVisible(is_surface)
+        self.rule.setVisible(is_surface)
+        if is_surface:
+            self.surfaces.show_surface(frame.settings.model.surface)
+            self.rule.setText(METHODS[frame.settings.training.method].__doc__ or "")
         if with_data and not is_surface:
             self.sources.show_source(frame.settings.data.source, frame.description.data.name)
             self.columns.show_data(frame.description.data)

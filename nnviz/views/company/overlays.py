@@ -8,7 +8,7 @@ from nnviz.messages.requests import CurvesRequest, MapRequest, TrailsRequest
 from nnviz.messages.results import Curves, DecisionMap, Trails
 from nnviz.views.boundary.view import BoundaryView
 from nnviz.views.company.others import Others
-from nnviz.views.loss import TEST_ACCURACY, TRAIN_ACCURACY, TRAIN_LOSS, LossView
+from nnviz.views.loss import TRAIN_ACCURACY, TRAIN_LOSS, LossView
 from nnviz.views.plotting.curves import Bundle, Group
 from nnviz.views.plotting.plot import Mapping
 from nnviz.views.view import Addon
@@ -27,7 +27,7 @@ class OtherLosses(Addon):
 
     def _show(self) -> None:
         view = self._view
-        accuracy = TEST_ACCURACY if TEST_ACCURACY in view.accuracies.shown else TRAIN_ACCURACY
+        accuracy = view.accuracies.shown[0] if view.accuracies.shown else TRAIN_ACCURACY  # as the curve in ink
         for pane, score in ((view.losses, TRAIN_LOSS), (view.accuracies, accuracy)):
             pane.plot.show_others(
                 {
@@ -51,7 +51,8 @@ class OtherTrails(Addon):
 
     def show_frame(self, frame: Frame) -> None:
         if trails := self._view.trails.result:
-            share = 2 if self._view.is_plane else max(1, _CURVES_SHARED_OUT // max(1, len(self.others.members) - 1))
+            is_few = self._view.is_plane or self._view.scene.company.rivals
+            share = len(trails.addresses) if is_few else _CURVES_SHARED_OUT // max(1, len(self.others.members) - 1) + 1
             addresses = trails.addresses[:: max(1, len(trails.addresses) // share)][:share]
             self.others.ask(TrailsRequest(len(addresses), addresses))
 

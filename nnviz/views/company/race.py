@@ -60,7 +60,7 @@ class Lane(QWidget):
 
 
 class RaceView(View):
-    name, title, stretch = "race", "Side by side", (58, 63)
+    name, title, stretch = "race", "Side by side", (58, 70)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

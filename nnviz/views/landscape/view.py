@@ -49,15 +49,16 @@ class LandscapeView(View):
             self.controls.addWidget(control)
         self.flat, self.solid = FlatPlot(theme), Solid(theme)
         self._pictures = QStackedLayout()
+        self.body.addLayout(self._pictures, 1)  # first, or its pictures would open as windows
         self._pictures.addWidget(self.flat)
         self._pictures.addWidget(self.solid)
         self.legend, self.readout = Legend(theme), Legend(theme)
         self.hint = plain_label(font=theme.font(0.9), muted=True, wrap=True)
-        self.body.addLayout(self._pictures, 1)
-        for part in (self.legend, self.readout, self.hint):
-            self.body.addWidget(part)
+        self.body.addWidget(self.legend)
         self.slice, self.route = self.subscribe(self._show_slice), self.subscribe(self._show_route)
         self.others: Others[Route] = Others(self, self._show_travellers)
+        self.body.addWidget(self.readout)
+        self.body.addWidget(self.hint)
         self.handling = Handling(self)
         self.formula = ""
         self._probe: int | None = None

@@ -87,7 +87,7 @@ class Legend(QWidget):
                     painter.drawText(boxes[3], _LEFT, value)
             painter.setFont(self._font)
             for entry, (before, swatch, text, _) in zip(self.entries, self._boxes, strict=True):
-                if not region.intersects(text):
+                if not region.intersects(before | swatch | text):
                     continue
                 painter.setPen(QColor(self._theme.muted))
                 painter.drawText(before, _LEFT, entry.before)
