@@ -69,7 +69,7 @@ class Observer:
         stale: dict[str, list[Query]] = {}
         for query in self._queries:
             run, job = self._workspace.runs.get(query[0]), self._jobs.get(query)
-            if run is None or (run.problem.description.surface and not query[1].suits_surfaces):
+            if run is None or run.problem.description.kind not in query[1].kinds:
                 self._jobs.pop(query, None)
                 self.results.pop(query, None)
             elif not job or (

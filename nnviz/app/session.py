@@ -22,7 +22,7 @@ from nnviz.spec.settings import Settings
 from nnviz.views.intents import Complain, Follow, Intent, Set, Show, StartRace
 
 # Slow enough to watch a boundary form, or a point zigzag.
-DEFAULT_PACES = {"mlp": 200.0, "surface": 10.0}
+DEFAULT_PACES = {"mlp": 200.0, "radial": 100.0, "surface": 10.0}
 
 
 @dataclass(frozen=True)
@@ -235,7 +235,8 @@ class Session(QObject):
         elif isinstance(command, commands.OpenRun):
             self.mark_saved(None, Scene(), 0)  # restored work is still unsaved
         if self._shown_divergence is None and not is_first:
-            self.say(None)
+            note = command.note if isinstance(command, commands.Apply) else ""
+            self.say(Message(note, is_alarm=False) if note else None)
         self._become(scene)
         if isinstance(command, StartRace):
             self.raced.emit()

@@ -11,7 +11,6 @@ from nnviz.messages.frames import Frame
 from nnviz.spec.scene import Layout, Scene
 from nnviz.stage.registry import ARRANGEMENTS, LAB, RACE
 from nnviz.views.intents import Show
-from nnviz.views.view import Arrangement
 from nnviz.views.widgets.buttons import Segments
 
 
@@ -33,7 +32,8 @@ class Tabs(Segments):
         session = self._session
         arrangement = next(arrangement for arrangement in ARRANGEMENTS if arrangement.title == title)
         layout = Layout(rows=arrangement.rows, in_columns=arrangement.in_columns, panel=session.scene.layout.panel)
-        kind, wanted = session.scene.experiment.model.kind, "surface" if arrangement is LAB else "mlp"
+        kind = "surface" if session.scene.experiment.model.kind == "surface" else "mlp"
+        wanted = "surface" if arrangement is LAB else "mlp"
         if kind == wanted:
             session.intend(Show("layout", layout))
             return
@@ -52,10 +52,10 @@ class Tabs(Segments):
         if frame.description is self._description:
             return
         self._description = description = frame.description
-        fitting = [each for each in ARRANGEMENTS if _fits(each, description)]
+        fitting = [each for each in ARRANGEMENTS if each.suits(description)]
         for each in ARRANGEMENTS:
             # The first tab and the lab's lead from one kind of model to the other.
-            self.buttons[each.title].setVisible(each in (*fitting, ARRANGEMENTS[0], LAB))
+            self.buttons[each.title].setVisible(each in (*fitting, LAB) or (each is ARRANGEMENTS[0] and LAB in fitting))
         if not any(self.buttons[each.title].isChecked() for each in fitting):
             self._session.rearrange(fitting[0].rows, fitting[0].in_columns)
         self.adjustSize()
@@ -64,9 +64,5 @@ class Tabs(Segments):
     @Slot()
     def _show_the_race(self) -> None:
         scene = self._session.scene
-        if not scene.layout.shows("results") and scene.experiment.model.kind == "mlp":
+        if not scene.layout.shows("results") and scene.experiment.model.kind != "surface":
             self._session.rearrange(RACE.rows, RACE.in_columns)
-
-
-def _fits(arrangement: Arrangement, description: Description) -> bool:
-    return arrangement is LAB if description.surface else arrangement is not LAB and arrangement.applies(description)

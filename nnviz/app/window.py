@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from nnviz.app import backprop, real_data
+from nnviz.app import backprop, exporting, real_data
 from nnviz.app.appearance import Appearance
 from nnviz.app.documents import Documents, first_experiment
 from nnviz.app.menus import Menus
@@ -42,7 +42,7 @@ class Window(QMainWindow):
         self.recovery = Recovery(self.session, preferences.unsaved_folder, self)
         self.appearance = Appearance(preferences, size, self)
         self.menus = Menus(self, self.session, self.documents, self.appearance, preferences, self.recovery)
-        for feature in (backprop, real_data):
+        for feature in (backprop, real_data, exporting):
             feature.install(self.menus)
         self.studio = self._build()
         self.appearance.changed.connect(self._rebuild)

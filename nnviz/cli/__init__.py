@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from nnviz.assets import missing_libraries
-from nnviz.cli import data, explain
+from nnviz.cli import data, explain, export
 from nnviz.cli.options import FILE, json_option
 from nnviz.spec.refusal import Refusal
 
@@ -76,7 +76,7 @@ def bench(file: Path | None, seconds: float, as_json: bool) -> None:
     measure_and_report(experiment, seconds, as_json)
 
 
-for _command in (*explain.COMMANDS, *data.COMMANDS):
+for _command in (*explain.COMMANDS, *data.COMMANDS, *export.COMMANDS):
     nnviz.add_command(_command)
 
 

@@ -87,6 +87,7 @@ class Apply:
 
     change: Change
     gesture: object = None  # one object for all the changes of a drag, which are undone together
+    note: str = ""  # for the user, once the change has been made
 
 
 @dataclass(frozen=True, eq=False)

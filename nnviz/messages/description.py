@@ -10,7 +10,7 @@ import numpy as np
 
 from nnviz.messages.arrays import Array
 from nnviz.spec.address import Address
-from nnviz.spec.names import ActivationName, LossName, Task
+from nnviz.spec.names import ActivationName, Kind, LossName, Task
 
 
 class Rect(NamedTuple):
@@ -145,4 +145,5 @@ class Description:
     activations: tuple[ActivationName, ...]  # of the hidden layers
     output: str
     loss: LossName
+    kind: Kind = "mlp"
     surface: str = ""  # its formula, if the model is a point on a surface, whose data is a blank

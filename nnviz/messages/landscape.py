@@ -6,6 +6,7 @@ from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.description import Rect, Shape
 from nnviz.messages.requests import Request
 from nnviz.spec.address import Address
+from nnviz.spec.names import ANY_KIND
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ class Route:
 
 @dataclass(frozen=True)
 class SliceRequest(Request[Slice]):
-    suits_surfaces = True
+    kinds = ANY_KIND
     pair: tuple[Address, ...] | None  # None for the principal plane; the first two stand in for any missing
     aspect: float = 1.0
     reach: float = 1.0  # 2 shows twice as far
@@ -64,6 +65,6 @@ class SliceRequest(Request[Slice]):
 
 @dataclass(frozen=True)
 class RouteRequest(Request[Route]):
-    suits_surfaces = True
+    kinds = ANY_KIND
     plane: Plane
     probe: int | None = None  # a recorded step to compare the two losses at

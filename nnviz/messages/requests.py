@@ -15,6 +15,7 @@ from nnviz.messages.results import (
     UnitMaps,
 )
 from nnviz.spec.address import Address, Neuron
+from nnviz.spec.names import ANY_KIND, ON_DATA, Kind
 
 Result = TypeVar("Result")
 Inputs = tuple[str, str] | None  # the plane's two inputs, by name; None leaves the choice to the data
@@ -24,7 +25,7 @@ Inputs = tuple[str, str] | None  # the plane's two inputs, by name; None leaves 
 class Request(Generic[Result]):
     # Whether the result depends on the data alone, and so stands while the network learns.
     is_of_the_data: ClassVar[bool] = False
-    suits_surfaces: ClassVar[bool] = False
+    kinds: ClassVar[tuple[Kind, ...]] = ("mlp",)  # of model that can answer it
 
 
 @dataclass(frozen=True)
@@ -42,19 +43,19 @@ class Window:
 
 @dataclass(frozen=True)
 class ScoresRequest(Request[Scores]):
-    suits_surfaces = True
+    kinds = ANY_KIND
 
 
 @dataclass(frozen=True)
 class CurvesRequest(Request[Curves]):
-    suits_surfaces = True
+    kinds = ANY_KIND
 
 
 @dataclass(frozen=True)
 class TrailsRequest(Request[Trails]):
     """Up to `most` parameters: those of `first` that exist, then the neuron's, the layer's or any."""
 
-    suits_surfaces = True
+    kinds = ANY_KIND
     most: int
     first: tuple[Address, ...] = ()
     layer: int | None = None
@@ -63,12 +64,13 @@ class TrailsRequest(Request[Trails]):
 
 @dataclass(frozen=True)
 class PointsRequest(Request[Points]):
-    is_of_the_data = True
+    is_of_the_data, kinds = True, ON_DATA
     inputs: Inputs
 
 
 @dataclass(frozen=True)
 class MapRequest(Request[DecisionMap]):
+    kinds = ON_DATA
     inputs: Inputs
     rect: Rect | None = None  # None: round all the data
     aspect: float = 1.0  # the picture's width over its height
@@ -78,6 +80,7 @@ class MapRequest(Request[DecisionMap]):
 
 @dataclass(frozen=True)
 class PredictionRequest(Request[Prediction]):
+    kinds = ON_DATA
     inputs: Inputs
     at: tuple[float, float]
 

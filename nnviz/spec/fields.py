@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self, TypeVar, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, Strict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
+from nnviz.spec.names import ON_DATA, Kind
 from nnviz.spec.refusal import Refusal, quoted, suggest
 
 Whole = Annotated[int, Strict()]
@@ -39,10 +40,7 @@ class Control:
     slider: Slider | None = None
     rare: bool = False
     applies: Callable[[Any], bool] = lambda section: True
-    kinds: tuple[str, ...] = ("mlp",)  # of model
-
-
-ANY_KIND = ("mlp", "surface")
+    kinds: tuple[Kind, ...] = ON_DATA  # of model
 
 
 @dataclass(frozen=True)

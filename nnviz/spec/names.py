@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Kind = Literal["mlp", "radial", "surface"]
 Task = Literal["classification", "regression"]
 ActivationName = Literal["tanh", "relu", "leaky_relu", "sigmoid", "gelu", "silu", "sine", "linear"]
 OutputName = Literal["auto", "sigmoid", "softmax", "linear"]
@@ -11,6 +12,9 @@ LossName = Literal["cross_entropy", "squared", "half_squared", "absolute", "sign
 MethodName = Literal["sgd", "adam", "rmsprop", "adagrad", "probe", "coordinate", "newton"]
 # These compare values of the objective, which a mini-batch would make noisy.
 SEARCHES = ("probe", "coordinate", "newton")
+
+ON_DATA: tuple[Kind, ...] = ("mlp", "radial")
+ANY_KIND: tuple[Kind, ...] = (*ON_DATA, "surface")
 
 MAX_CLASSES = 20
 MAX_LAYERS = 10

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field, model_validator
 
-from nnviz.spec.fields import ANY_KIND, Control, Flag, Name, Number, Slider, Spec, Whole
-from nnviz.spec.names import SEARCHES, LossName, MethodName
+from nnviz.spec.fields import Control, Flag, Name, Number, Slider, Spec, Whole
+from nnviz.spec.names import ANY_KIND, SEARCHES, LossName, MethodName
 
 _PENALTY = Slider(1e-5, 1, log=True, first=0.0)
 

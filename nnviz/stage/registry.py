@@ -1,5 +1,6 @@
 """Every view that a layout may name, and the arrangements of them that the window offers."""
 
+from nnviz.spec.names import ON_DATA
 from nnviz.spec.scene import Layout, ViewName
 from nnviz.views import backprop, real_data
 from nnviz.views.boundary.view import BoundaryView
@@ -31,19 +32,26 @@ ADDONS = (
     *backprop.ADDONS,
     *real_data.ADDONS,
 )
-RACE = Arrangement("Race", "Train variants side by side", (("race", "results"), ("loss", "weights")), in_columns=True)
+RACE = Arrangement(
+    "Race", "Train variants side by side", (("race", "results"), ("loss", "weights")), in_columns=True, kinds=ON_DATA
+)
 LAB = Arrangement(
     "Optimiser lab",
     "Watch methods find their way on a surface. Your network waits meanwhile.",
     (("landscape",), ("results", "loss")),
     in_columns=True,
+    kinds=("surface",),
 )
 ARRANGEMENTS = (
     Arrangement("Training", "The network, its boundary, its weights and its loss", Layout().rows),
     *backprop.ARRANGEMENTS,
     *real_data.ARRANGEMENTS,
     Arrangement(
-        "Landscape", "The loss over a plane of the weights", (("landscape",), ("boundary", "loss")), in_columns=True
+        "Landscape",
+        "The loss over a plane of the weights",
+        (("landscape",), ("boundary", "loss")),
+        in_columns=True,
+        kinds=ON_DATA,
     ),
     RACE,
     LAB,

@@ -33,7 +33,7 @@ class SurfaceProblem(Problem):
         self._term = read_formula(formula)
         self.dtype, self.loss, self.target_scaling = torch.float64, Squared(), _BLANK.target_scaling
         self.shape = Shape((dimensions(self._term), 1), has_biases=False)
-        self.description = Description(_BLANK.summary, self.shape, (), "linear", "squared", formula)
+        self.description = Description(_BLANK.summary, self.shape, (), "linear", "squared", "surface", formula)
         self.rows_per_pass = 10_000
 
     def network_on(self, parameters: Tensor) -> Network:

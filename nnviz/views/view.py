@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWi
 from nnviz.messages.description import Description
 from nnviz.messages.frames import CURRENT, Frame
 from nnviz.messages.requests import Request, Result
+from nnviz.spec.names import Kind
 from nnviz.spec.scene import Scene, ViewName
 from nnviz.views.intents import Show
 from nnviz.views.theme import Theme
@@ -58,6 +59,10 @@ class Arrangement:
     rows: tuple[tuple[ViewName, ...], ...]
     applies: Callable[[Description], bool] = lambda description: True
     in_columns: bool = False
+    kinds: tuple[Kind, ...] = ("mlp",)
+
+    def suits(self, description: Description) -> bool:
+        return description.kind in self.kinds and self.applies(description)
 
 
 class Addon(QObject):
@@ -77,7 +82,7 @@ class View(QFrame):
     name: ClassVar[ViewName]
     title: ClassVar[str]
     part: ClassVar[str] = ""  # the Scene's field that holds its options, if not its name
-    suits_surfaces: ClassVar[bool] = False
+    kinds: ClassVar[tuple[Kind, ...]] = ("mlp",)  # of model that it can show
     # Its share of a row's width, and its row's share of the height.
     stretch: ClassVar[tuple[int, int]]
 
@@ -111,12 +116,12 @@ class View(QFrame):
 
     @classmethod
     def applies(cls, description: Description) -> bool:
-        """A view that has nothing to show for a network is left out of the layout."""
+        """A view that has nothing to show for a run is left out of the layout."""
         return True
 
     @classmethod
     def suits(cls, description: Description) -> bool:
-        return cls.suits_surfaces if description.surface else cls.applies(description)
+        return description.kind in cls.kinds and cls.applies(description)
 
     def canvases(self) -> list[QWidget]:
         """The widgets on which the pictures are painted."""

@@ -175,7 +175,7 @@ def test_the_largest_text_still_fits_the_window(studio, size):
 def test_every_control_has_a_tooltip_and_a_name(studio):
     studio.open("data.samples = 20")
     for arrangement in ARRANGEMENTS:
-        if arrangement.applies(studio.frame.description):
+        if arrangement.suits(studio.frame.description):
             studio.tab(arrangement.title)
             assert studio.window.isActiveWindow()  # no part has flashed up as a window of its own
     kinds = (QAbstractButton, QComboBox, QSlider)

@@ -8,6 +8,7 @@ from nnviz.messages.description import Input, Rect
 from nnviz.messages.frames import Frame
 from nnviz.messages.requests import MapRequest, PointsRequest, PredictionRequest
 from nnviz.messages.results import Points, Prediction
+from nnviz.spec.names import ON_DATA
 from nnviz.spec.scene import Scene
 from nnviz.views.boundary.picture import BoundaryPlot
 from nnviz.views.boundary.words import ABOUT_THE_SLICE, at_value, held_at, legend_entries
@@ -24,6 +25,7 @@ _MOST_LISTED = 7
 
 class BoundaryView(View):
     name, title, stretch = "boundary", "Decision boundary", (42, 63)
+    kinds = ON_DATA
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from nnviz.messages.frames import Frame
 from nnviz.messages.requests import ScoresRequest
 from nnviz.messages.results import Scores
+from nnviz.spec.names import ANY_KIND
 from nnviz.spec.refusal import Refusal
 from nnviz.views.company.others import Others
 from nnviz.views.company.standings import Line, Standings
@@ -26,7 +27,7 @@ from nnviz.views.widgets.typed import Field
 
 class ResultsView(View):
     name, title, stretch = "results", "Race", (42, 40)
-    suits_surfaces = True
+    kinds = ANY_KIND
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

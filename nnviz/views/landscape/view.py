@@ -10,6 +10,7 @@ from nnviz.messages.frames import Frame
 from nnviz.messages.landscape import Plane, Route, RouteRequest, Slice, SliceRequest
 from nnviz.spec.address import Address
 from nnviz.spec.formula import VARIABLES
+from nnviz.spec.names import ANY_KIND
 from nnviz.spec.scene import Scene
 from nnviz.views.company.others import Others
 from nnviz.views.intents import Show
@@ -32,7 +33,7 @@ _WIDEST = "−0.00888"
 
 class LandscapeView(View):
     name, title, stretch = "landscape", "Loss landscape", (50, 63)
-    suits_surfaces = True
+    kinds = ANY_KIND
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

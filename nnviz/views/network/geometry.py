@@ -16,7 +16,7 @@ from nnviz.views.theme import Theme
 
 _HEADER = 42
 _FOOTER = 18
-_SMALLEST_PITCH = 29
+_SMALLEST_PITCH = 26
 _MOST_UNITS = 12
 
 

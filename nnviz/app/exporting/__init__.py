@@ -1,0 +1,7 @@
+"""The File menu's exports."""
+
+from nnviz.app.menus import Menus
+
+
+def install(menus: Menus) -> None:
+    pass

@@ -1,0 +1,5 @@
+"""`nnviz export`."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()
