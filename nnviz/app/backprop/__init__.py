@@ -1,7 +1,8 @@
-"""The keys, menus and controllers for backpropagation."""
+"""The keys and menus for backpropagation."""
 
+from nnviz.app.backprop.clicker import Clicker
 from nnviz.app.menus import Menus
 
 
 def install(menus: Menus) -> None:
-    pass
+    Clicker(menus)

@@ -1,0 +1,75 @@
+"""How the samples' gradients add up to the batch's, and how far that is from the gradient of all the data."""
+
+import math
+
+import numpy as np
+
+from nnviz.analysis.backprop.flow import Flow, Study, copied, existing
+from nnviz.analysis.moment import Answers, Moment
+from nnviz.messages.arrays import Floats
+from nnviz.messages.backprop import Contributions, ContributionsRequest
+from nnviz.training.scoring import Slow, quick_rows
+
+
+def contributions(request: ContributionsRequest, moment: Moment) -> Answers[Contributions]:
+    study, problem = Study(moment, request.sample), moment.problem
+    address, rows = existing(request.address, problem.shape), len(problem.dataset.train)
+    batch = _trained(moment, copied(study.batch.network.gradient)) * study.share
+    own, shares = _trained(moment, copied(study.alone.network.gradient)), study.batch.shares(address)
+    counts = {min(rows, quick_rows(problem))} | ({rows} if moment.is_resting else set())
+    for count in sorted(counts):
+        full = yield from _mean_gradient(moment, count)
+        full *= study.share * study.size  # on the batch's scale, where losses are summed
+        along = _direction(full)
+        # The plane holds both gradients, so their angle is drawn true. Where they agree, the sample sets it.
+        aside = batch if _degrees(batch, full) > 1e-2 else own
+        across = _direction(aside - along * (aside @ along))
+        yield Contributions(
+            description=moment.description,
+            address=address,
+            place=study.place,
+            shares=shares,
+            total=float(study.batch.network.gradient[problem.shape.index(address)]) * study.share,
+            is_mean=problem.settings.objective.reduction == "mean",
+            arrows=study.share * np.column_stack([_projected(study.batch, axis) for axis in (along, across)]),
+            full_length=float(np.linalg.norm(full)),
+            batch_degrees=_degrees(batch, full),
+            sample_degrees=_degrees(own, full),
+            sampled=count if count < rows else None,
+        )
+
+
+def _mean_gradient(moment: Moment, count: int) -> Slow[Floats]:
+    problem, network = moment.problem, moment.problem.network(moment.state.parameters)
+    rows, total, at_once = problem.rows("train", count), np.zeros(problem.shape.size), problem.rows_per_pass // 2
+    for start in range(0, count, at_once):
+        yield
+        x, target = (part[start : start + at_once] for part in rows)
+        network.backward(network.forward(x), problem.loss, target, 1 / count)
+        total += network.gradient.numpy()
+    return _trained(moment, total)
+
+
+def _trained(moment: Moment, gradient: Floats) -> Floats:
+    if not moment.problem.settings.model.train_biases:
+        gradient[moment.problem.shape.weight_count :] = 0
+    return gradient
+
+
+def _projected(flow: Flow, axis: Floats) -> Floats:
+    """Each row's gradient along an axis, without ever forming those gradients."""
+    shape, lengths = flow.network.shape, np.zeros(len(flow.x))
+    for layer in range(shape.layers):
+        sums = flow.inputs(layer).numpy() @ shape.weights(axis, layer).T + shape.biases(axis, layer)
+        lengths += (sums * flow.sum_gradients(layer).numpy()).sum(axis=1)
+    return lengths
+
+
+def _direction(vector: Floats) -> Floats:
+    return vector / (float(np.linalg.norm(vector)) or 1.0)
+
+
+def _degrees(first: Floats, second: Floats) -> float:
+    if not (first.any() and second.any()):
+        return math.nan
+    return math.degrees(math.acos(np.clip(_direction(first) @ _direction(second), -1, 1)))

@@ -1,0 +1,159 @@
+"""Listens in on the network's own forward and backward pass."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from nnviz.analysis.decision import MOST_POINTS
+from nnviz.analysis.moment import Moment
+from nnviz.data.dataset import shown_rows
+from nnviz.messages.arrays import Floats
+from nnviz.messages.backprop import LayerPass, Sample, SamplePass
+from nnviz.messages.description import Shape
+from nnviz.model.activations import Softmax
+from nnviz.model.network import Trace
+from nnviz.model.operations import Operation
+from nnviz.spec.address import Address
+from nnviz.spec.backprop import DataPoint
+from nnviz.training.batches import next_batch
+from nnviz.training.trainer import Update, next_update
+
+
+class _Tap:
+    """Stands in for an operation, and keeps the gradients on both sides of it."""
+
+    def __init__(self, operation: Operation) -> None:
+        self._operation = operation
+        self.upstream: Tensor | None = None
+        self.downstream: Tensor | None = None
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self._operation.forward(x)
+
+    def backward(self, x: Tensor, y: Tensor, upstream: Tensor) -> Tensor:
+        self.upstream, self.downstream = upstream, self._operation.backward(x, y, upstream)
+        return self.downstream
+
+
+class Flow:
+    """Some rows' pass. Each row of a gradient is that of the row's own loss."""
+
+    def __init__(self, moment: Moment, x: Tensor, target: Tensor, masks: Sequence[Tensor] = ()) -> None:
+        self.x, self.target, self.masks, loss = x, target, masks, moment.problem.loss
+        self.network = network = moment.problem.network(moment.state.parameters)
+        self.trace = chain, values = trace = network.forward(x, masks)
+        self.losses = loss.forward(trace.sums, trace.prediction, target)
+        taps = [_Tap(operation) for operation in chain]
+        network.backward(Trace(taps, values), loss, target, 1)
+        assert taps[1].downstream is not None
+        taps[0].backward(x, values[1], taps[1].downstream)  # training has no use for the inputs' gradient
+        # gradients[i] is the gradient at values[i].
+        self.gradients = [taps[0].downstream, *(tap.upstream for tap in taps)]
+        self._starts = [chain.index(layer.multiply) for layer in network.layers]
+
+    def inputs(self, layer: int) -> Tensor:
+        return self.trace.values[self._starts[layer]]
+
+    def sum_gradients(self, layer: int) -> Tensor:
+        gradients = self.gradients[self._starts[layer] + 2]
+        assert gradients is not None
+        return gradients
+
+    def shares(self, address: Address) -> Floats:
+        """Each row's gradient for one parameter."""
+        layer, unit, source = address
+        return copied(self.sum_gradients(layer)[:, unit] * (1 if source is None else self.inputs(layer)[:, source]))
+
+    def layer_pass(self, layer: int, row: int) -> LayerPass:
+        operations, start = self.network.layers[layer], self._starts[layer]
+        inputs, sums, activations = (values[row] for values in self.trace.around(operations))
+        mask = self.masks[layer][row] if layer < len(self.masks) else None
+        arriving, leaving = self.gradients[start + 3 + (mask is not None)], self.gradients[start]
+        assert leaving is not None
+        is_softmax = isinstance(operations.activation, Softmax)
+        probe = torch.eye(len(sums), dtype=sums.dtype) if is_softmax else torch.ones_like(sums[None])
+        slopes = operations.activation.backward(sums[None], activations[None], probe)
+        return LayerPass(
+            inputs=copied(inputs),
+            sums=copied(sums),
+            activations=copied(activations),
+            mask=None if mask is None else copied(mask),
+            slopes=copied(slopes.diagonal() if is_softmax else slopes[0]),
+            output_gradients=None if arriving is None else copied(arriving[row]),
+            sum_gradients=copied(self.sum_gradients(layer)[row]),
+            input_gradients=copied(leaving[row]),
+        )
+
+
+class Study:
+    """The next update, and one sample's part in it. It works on copies, so the run never knows."""
+
+    def __init__(self, moment: Moment, sample: Sample) -> None:
+        self.moment, self.problem = moment, moment.problem
+        self.next = next_batch(moment.problem, moment.state)
+        self.size = len(self.next.rows)
+        self.share = 1 / self.size if moment.problem.settings.objective.reduction == "mean" else 1.0
+        self.part, self.data_row, self.place = self._find(sample)
+
+    @cached_property
+    def batch(self) -> Flow:
+        return Flow(self.moment, self.next.x, self.next.target, self.next.dropout)
+
+    @cached_property
+    def alone(self) -> Flow:
+        """The sample by itself. One from outside the batch has no dropout."""
+        if self.place is None:
+            x, target = (rows[self.data_row][None] for rows in self.problem.rows(self.part))
+            return Flow(self.moment, x, target)
+        x, target, *masks = (rows[self.place][None] for rows in (self.next.x, self.next.target, *self.next.dropout))
+        return Flow(self.moment, x, target, masks)
+
+    @cached_property
+    def sample(self) -> SamplePass:
+        flow, moment = self.alone, self.moment
+        layers = tuple(flow.layer_pass(layer, 0) for layer in range(self.problem.shape.layers))
+        target, losses = copied(flow.target[0]), copied(flow.losses[0])
+        return SamplePass(moment.step, moment.description, self.place, self.size, layers, target, losses)
+
+    @cached_property
+    def gradient(self) -> Floats:
+        """Of the batch's loss, with the penalties."""
+        objective = self.problem.objective(self.problem.network(self.moment.state.parameters))
+        return copied(objective.gradient(self.next.x, self.next.target, self.next.dropout))
+
+    @cached_property
+    def after(self) -> Floats:
+        return self.update.after.astype(float)
+
+    @cached_property
+    def update(self) -> Update:
+        return next_update(self.problem, self.moment.state)
+
+    @property
+    def is_pooled(self) -> bool:
+        objective = self.problem.settings.objective
+        return self.size > 1 or self.place is None or bool(objective.l1 or objective.l2)
+
+    def _find(self, sample: Sample) -> tuple[Literal["train", "test"], int, int | None]:
+        if isinstance(sample, DataPoint):
+            count = len(getattr(self.problem.dataset, sample.part))
+            drawn = np.arange(count)[shown_rows(count, MOST_POINTS)]
+            if sample.place < len(drawn):
+                row = int(drawn[sample.place])
+                places = np.flatnonzero(self.next.rows == row) if sample.part == "train" else np.empty(0)
+                return sample.part, row, int(places[0]) if len(places) else None
+            sample = 0
+        place = min(sample, self.size - 1)
+        return "train", int(self.next.rows[place]), place
+
+
+def copied(tensor: Tensor) -> Floats:
+    return tensor.numpy().astype(float)
+
+
+def existing(address: Address | None, shape: Shape) -> Address:
+    return address if address and shape.has(address) else Address(shape.layers - 1, 0, 0)

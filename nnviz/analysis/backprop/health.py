@@ -1,0 +1,53 @@
+"""Whether gradients reach every layer, and which units stop them."""
+
+import numpy as np
+import torch
+
+from nnviz.analysis.moment import Answers, Moment
+from nnviz.messages.arrays import Floats
+from nnviz.messages.backprop import GradientSizesRequest, Health, HealthRequest, LayerHealth
+from nnviz.messages.results import Track
+from nnviz.training.trainer import CEILING, next_update
+
+_BINS = 30
+_MOST_ROWS = 500
+_SPANS = {"sigmoid": (0.0, 1.0), "softmax": (0.0, 1.0), "tanh": (-1.0, 1.0), "sine": (-1.0, 1.0)}
+# A tenth of the steepest slope.
+_FLAT_BELOW = {"sigmoid": 0.025, "tanh": 0.1}
+_MOSTLY = 0.9
+
+
+def gradient_sizes(request: GradientSizesRequest, moment: Moment) -> Answers[Track]:
+    """Each update is placed at the step that it leads to, so the curves end on the next one."""
+    steps, sizes = moment.recorded_gradients
+    gradient = np.nan_to_num(next_update(moment.problem, moment.state).gradient).clip(-CEILING, CEILING)
+    coming = moment.problem.shape.layer_sizes(gradient)
+    yield Track((moment.past, moment.state.born), np.append(steps, moment.step + 1), np.vstack([sizes, coming]))
+
+
+def health(request: HealthRequest, moment: Moment) -> Answers[Health]:
+    problem, network = moment.problem, moment.network
+    x = problem.rows("train", min(_MOST_ROWS, max(100, problem.rows_per_pass))).x
+    trace, layers = network.forward(x), []
+    names = (*moment.description.activations, moment.description.output)
+    for name, layer in zip(names, network.layers, strict=True):
+        yield None
+        _, sums, activations = trace.around(layer)
+        slopes = layer.activation.backward(sums, activations, torch.ones_like(sums)).numpy()
+        # Cross-entropy cancels its output's slope, so a flat one costs nothing.
+        is_spared = layer is network.layers[-1] and problem.loss.reaches_the_sum
+        flat = slopes == 0 if name == "relu" else slopes < (-np.inf if is_spared else _FLAT_BELOW.get(name, -np.inf))
+        values = activations.numpy()
+        low, high = span = _SPANS.get(name) or _span(values)
+        bins = ((values - low) * (_BINS / (high - low))).clip(0, _BINS - 1).astype(np.intp)
+        shares, flat_shares = (np.bincount(some.ravel(), minlength=_BINS) / bins.size for some in (bins, bins[flat]))
+        dead = (flat.mean(axis=0) == 1) & (name == "relu")
+        saturated = (flat.mean(axis=0) >= _MOSTLY) & (name != "relu")
+        layers.append(LayerHealth(name, span, shares, flat_shares, dead, saturated))
+    yield Health(len(x), tuple(layers))
+
+
+def _span(values: Floats) -> tuple[float, float]:
+    """Powers of two, so that the axis seldom moves."""
+    low, high = (2.0 ** np.ceil(np.log2(end)) if end > 0 else 0.0 for end in (-values.min(), values.max()))
+    return -float(low), float(high if low or high else 1)

@@ -1,0 +1,109 @@
+"""From one sample's gradient to the change that training makes: the batch, the penalties and the optimiser."""
+
+import math
+
+import numpy as np
+
+from nnviz.analysis.backprop.flow import Study
+from nnviz.messages.backprop_formulas import Equation, Notation, Product, Symbol, Term, letter, times, word
+from nnviz.spec.address import Address
+from nnviz.spec.names import label
+
+# torch's defaults: the share of its running mean and square that a method keeps, and what guards its division.
+_MEAN_KEPT = 0.9
+_SQUARE_KEPT = {"adam": 0.999, "rmsprop": 0.99}
+_EPSILON = {"adam": 1e-8, "rmsprop": 1e-8, "adagrad": 1e-10}
+
+
+class UpdateRule:
+    def __init__(self, study: Study, notation: Notation, address: Address, own: Term) -> None:
+        """`own` is the sample's gradient."""
+        self._study, self._address, self._own = study, address, own
+        self._settings, self._index = study.problem.settings, study.problem.shape.index(address)
+        self._training = training = self._settings.training
+        self._before = Term(notation.parameter(address), float(study.moment.state.parameters[self._index]))
+        self._is_frozen = address.input is None and not self._settings.model.train_biases
+        self._is_pooled = study.is_pooled or self._is_frozen
+        self.gradient = Term(letter("g"), study.gradient[self._index], "gradient") if self._is_pooled else own
+        self._rate = Term(Symbol(r"\eta", "rate"), training.learning_rate / (1 + training.decay * study.moment.step))
+        self._momentum = Term(Symbol(r"\mu", "momentum"), training.momentum)
+        self._steps: list[Equation] = []
+
+    def equations(self) -> tuple[Equation, ...]:
+        self._steps = [self._pooled()] if self._is_pooled else []
+        method, (tex, text) = self._training.method, self._before.symbol
+        rules = {"sgd": self._sgd, "adam": self._adam, "rmsprop": self._rmsprop, "adagrad": self._adagrad}
+        products = tuple(times(self._rate, *factors, sign=-1) for factors in rules[method]()) if method in rules else ()
+        after = Term(Symbol(rf"\text{{new }} {tex}", f"new {text}"), self._study.after[self._index])
+        change = Term(Symbol(rf"\Delta {tex}", f"Δ{text}"), after.value - self._before.value)
+        return (
+            *self._steps,
+            Equation(f"{label(method)}’s step", change, products),
+            Equation("After the update", after, (times(self._before), times(change))),
+        )
+
+    def _pooled(self) -> Equation:
+        study, objective, w = self._study, self._settings.objective, self._before
+        if self._is_frozen:
+            return Equation("Biases are not trained", self.gradient)
+        share = [Term(Symbol(r"\frac{1}{n}", "1/n"), study.share)] * (study.share != 1)
+        shares, products = study.batch.shares(self._address), []
+        if study.place is not None:
+            shares = np.delete(shares, study.place)
+            products.append(times(*share, self._own))
+        if len(shares):
+            words = f"{len(shares)} {'in the batch' if study.place is None else 'other' + 's' * (len(shares) > 1)}"
+            others = Term(word(words), float(shares.sum()), "gradient")
+            products.append(times(*share, others))
+        penalties: list[Product] = []
+        if self._address.input is not None or objective.penalize_biases:
+            sign = Term(Symbol(rf"\mathrm{{sign}}\,{w.symbol.tex}", f"sign {w.symbol.text}"), float(np.sign(w.value)))
+            for order, strength, factor in ((2, objective.l2, w), (1, objective.l1, sign)):
+                if strength:
+                    penalties.append(times(Term(Symbol(rf"\lambda_{order}", f"l{order}"), strength), factor))
+        title = "The batch" + " and the penalty" * bool(penalties) + ", without this point" * (study.place is None)
+        return Equation(title, self.gradient, (*products, *penalties))
+
+    def _sgd(self) -> list[list[Term]]:
+        if not self._training.momentum:
+            return [[self.gradient]]
+        velocity = self._remember("Momentum", "velocity", [self._momentum], [self.gradient])
+        return [[self.gradient], [self._momentum, velocity]] if self._training.nesterov else [[velocity]]
+
+    def _adam(self) -> list[list[Term]]:
+        mean = self._average("mean", _MEAN_KEPT, r"\beta_1", "β1", self.gradient)
+        square = self._average("square", _SQUARE_KEPT["adam"], r"\beta_2", "β2", self._squared())
+        count = float(self._study.update.memory["count"])
+        warm_up = Term(Symbol(r"\frac{1}{1 - \beta_1^t}", "1/(1 − β1^t)"), 1 / (1 - _MEAN_KEPT**count))
+        corrected = Symbol(r"s / (1 - \beta_2^t)", "(s/(1 − β2^t))")
+        return [[mean, warm_up, self._divider(Term(corrected, square.value / (1 - _SQUARE_KEPT["adam"] ** count)))]]
+
+    def _rmsprop(self) -> list[list[Term]]:
+        square = self._average("square", _SQUARE_KEPT["rmsprop"], r"\alpha", "α", self._squared())
+        scaled = [self.gradient, self._divider(square)]
+        return [[self._remember("Momentum", "velocity", [self._momentum], scaled)] if self._momentum.value else scaled]
+
+    def _adagrad(self) -> list[list[Term]]:
+        return [[self.gradient, self._divider(self._remember("Sum of squares", "square", [], [self._squared()]))]]
+
+    def _squared(self) -> Term:
+        tex, text = self.gradient.symbol
+        symbol = Symbol("g^2", "g²") if self._is_pooled else Symbol(rf"\left({tex}\right)^2", f"({text})²")
+        return Term(symbol, self.gradient.value * self.gradient.value, "gradient")
+
+    def _divider(self, square: Term) -> Term:
+        symbol = Symbol(rf"\frac{{1}}{{\sqrt{{{square.symbol.tex}}} + \epsilon}}", f"1/(√{square.symbol.text} + ε)")
+        return Term(symbol, 1 / (math.sqrt(square.value) + _EPSILON[self._training.method]))
+
+    def _average(self, name: str, kept: float, tex: str, text: str, news: Term) -> Term:
+        rest = Term(Symbol(f"(1 - {tex})", f"(1 − {text})"), 1 - kept)
+        return self._remember(f"Running {name}", name, [Term(Symbol(tex, text), kept)], [rest, news])
+
+    def _remember(self, title: str, name: str, kept: list[Term], added: list[Term]) -> Term:
+        """Writes down how one of the method's memories changes, and gives its new value."""
+        memory, symbol = self._study.moment.state.memory, name[0]
+        old = float(memory[name][self._index]) if name in memory else 0.0
+        was = Term(Symbol(rf"{symbol}_\text{{old}}", f"old {symbol}"), old)
+        new = Term(letter(symbol), float(self._study.update.memory[name][self._index]))
+        self._steps.append(Equation(title, new, (times(*kept, was), times(*added))))
+        return new

@@ -1,0 +1,77 @@
+"""A derivation, as text or as JSON."""
+
+import sys
+from typing import Any
+
+import click
+
+from nnviz.analysis.catalogue import answer
+from nnviz.cli.output import print_json
+from nnviz.cli.train import _train
+from nnviz.messages.backprop import DerivationRequest
+from nnviz.messages.backprop_formulas import Equation, Term, decimal
+from nnviz.spec.experiment import Experiment
+from nnviz.spec.refusal import Refusal
+from nnviz.training.batches import next_batch
+from nnviz.training.run import Run
+
+
+def explain_and_report(
+    experiment: Experiment, steps: int, request: DerivationRequest, decimals: int, as_json: bool
+) -> None:
+    run = Run(experiment)
+    if not experiment.changes:
+        _check_address(run, request)  # before the wait, not after it
+    _train(run, steps, None)
+    run.quick_scores()
+    _check_address(run, request)
+    size = len(next_batch(run.problem, run.trainer.state()).rows)
+    if isinstance(request.sample, int) and request.sample >= size:
+        raise Refusal(f"--sample: this batch has samples 0 to {size - 1}, not {request.sample}.")
+    found, stopped = answer(request, run), str(run.divergence) if run.divergence else None
+    equations = (*found.chain, *found.update, *found.checks)
+    if as_json:
+        is_reached = run.step == steps
+        numbers = {key: getattr(found, key) if is_reached else None for key in ("before", "gradient", "after")}
+        listed = [_as_json(equation) for equation in equations if is_reached]
+        print_json({"steps": run.step, **found.address._asdict(), **numbers, "equations": listed, "stopped": stopped})
+        return
+    lines = [stopped] if stopped else []
+    lines.append(f"Network {run.problem.shape}, the update after step {run.step:,}.")
+    lines.append(f"Sample {request.sample} of a batch of {size:,}. Options count from 0, and symbols from 1.")
+    for equation in equations:
+        lines += ["", equation.title, *_as_lines(equation, decimals)]
+    encoding = sys.stdout.encoding or "utf-8"  # an old console has no ∂
+    text = "\n".join(lines).replace("−", "-")
+    click.echo(text.encode(encoding, "replace").decode(encoding))
+
+
+def _check_address(run: Run, request: DerivationRequest) -> None:
+    shape, address = run.problem.shape, request.address
+    if address is None or shape.has(address):
+        return
+    if address.layer >= shape.layers:
+        raise Refusal(f"a {shape} network has layers 0 to {shape.layers - 1}, not {address.layer}.")
+    inputs, units = shape.widths[address.layer : address.layer + 2]
+    raise Refusal(
+        f"layer {address.layer} of a {shape} network has units 0 to {units - 1} and inputs 0 to {inputs - 1}."
+    )
+
+
+def _as_lines(equation: Equation, decimals: int) -> list[str]:
+    """Symbols above, numbers below."""
+    above = below = " "
+    for sign, term in equation.signed_terms():
+        number = decimal(term.value, decimals)
+        width, joint = max(len(term.symbol.text), len(number)), f" {sign} " if sign else " "
+        above += joint + term.symbol.text.center(width)
+        below += joint + number.center(width)
+    return [above.rstrip(), below.rstrip()]
+
+
+def _as_json(equation: Equation) -> dict[str, Any]:
+    def entry(term: Term) -> dict[str, Any]:
+        return {"symbol": term.symbol.text, "value": float(term.value)}
+
+    products = [{"sign": sign, "factors": list(map(entry, factors))} for factors, sign in equation.products]
+    return {"title": equation.title, **entry(equation.result), "versus" if equation.is_comparison else "sum": products}

@@ -1,0 +1,207 @@
+"""What the views of backpropagation ask, and are told. All of it is about the update that training takes next."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from nnviz.messages.arrays import Array, Floats
+from nnviz.messages.backprop_formulas import Equation
+from nnviz.messages.description import Description
+from nnviz.messages.requests import MapRequest, Request, Window
+from nnviz.messages.results import Block, DecisionMap, Track
+from nnviz.spec.address import Address, Neuron
+from nnviz.spec.backprop import DataPoint, NotationName
+
+Sample = int | DataPoint
+IMAGE_SIDE = 28
+
+
+def has_images(description: Description) -> bool:
+    return description.data.name == "MNIST" and description.shape.widths[0] == IMAGE_SIDE**2
+
+
+@dataclass(frozen=True, eq=False)
+class LayerPass:
+    """One sample's way through a layer and back. Each array has a number for every unit, or every input."""
+
+    inputs: Floats
+    sums: Floats
+    activations: Floats
+    mask: Floats | None  # dropout's
+    slopes: Floats  # of each activation, by its own sum
+    output_gradients: Floats | None  # before dropout is undone; None where the loss goes straight to the sums
+    sum_gradients: Floats
+    input_gradients: Floats
+
+    @property
+    def outputs(self) -> Floats:
+        return self.activations if self.mask is None else self.activations * self.mask
+
+
+@dataclass(frozen=True, eq=False)
+class SamplePass:
+    step: int
+    description: Description
+    place: int | None  # in the batch; None for a point that is not in it
+    batch_size: int
+    layers: tuple[LayerPass, ...]
+    target: Floats
+    losses: Floats  # one for each output
+
+    @property
+    def loss(self) -> float:
+        return float(self.losses.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Journey:
+    sample: SamplePass
+    columns: tuple[tuple[int, ...], ...]  # the units shown, from the inputs to the outputs
+    blocks: tuple[Block, ...]
+    loss_after: float  # the same sample's
+    is_pooled: bool  # whether the update's gradient is more than this sample's own
+    is_scaled: bool  # whether the targets are standardised
+
+
+@dataclass(frozen=True)
+class JourneyRequest(Request[Journey]):
+    sample: Sample
+    window: Window
+    pinned: Address | None = None  # whose two ends are shown, however wide their layers
+
+
+@dataclass(frozen=True, eq=False)
+class BatchPoints:
+    """The chosen sample is last, after as much of the batch as is worth marking."""
+
+    x: Floats  # [point, raw input]
+    y: Array
+
+
+@dataclass(frozen=True)
+class BatchPointsRequest(Request[BatchPoints]):
+    sample: Sample
+
+
+@dataclass(frozen=True)
+class MovedMapRequest(Request[DecisionMap]):
+    """The map of the weights that lie `share` of the way through the update."""
+
+    map: MapRequest
+    share: float
+
+
+@dataclass(frozen=True, eq=False)
+class Derivation:
+    step: int
+    description: Description
+    address: Address
+    chain: tuple[Equation, ...]  # the first gives the sample's gradient
+    update: tuple[Equation, ...]  # the last gives the new value
+    checks: tuple[Equation, ...]
+    before: float
+    gradient: float
+    after: float
+
+
+@dataclass(frozen=True)
+class DerivationRequest(Request[Derivation]):
+    sample: Sample
+    address: Address | None  # None, or one that the network lacks: the output layer's first weight
+    notation: NotationName = "indexed"
+    check: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Inside:
+    """`z`, and all that follows it, is the sample's own unless another z is being tried."""
+
+    description: Description
+    neuron: Neuron
+    activation: str
+    equations: tuple[Equation, ...]
+    own: tuple[float, float]  # the sample's sum and activation
+    z: float
+    a: float
+    slope: float
+    curve: Floats  # [(z, a), point]
+    softmax: Floats | None  # [(logit, exponential, probability), class]
+    shift: float  # taken off the logits, where their exponentials would overflow
+
+
+@dataclass(frozen=True)
+class InsideRequest(Request[Inside]):
+    sample: Sample
+    neuron: Neuron | None
+    notation: NotationName = "indexed"
+    z: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Contributions:
+    """Gradients of the loss alone, without the penalties."""
+
+    description: Description
+    address: Address
+    place: int | None
+    shares: Floats  # each sample's gradient for the one parameter
+    total: float
+    is_mean: bool
+    arrows: Floats  # [sample, (along the full gradient, across it)]: they add up to the batch's gradient
+    full_length: float
+    batch_degrees: float  # to the full gradient
+    sample_degrees: float
+    sampled: int | None  # the rows behind the full gradient, if not all
+
+
+@dataclass(frozen=True)
+class ContributionsRequest(Request[Contributions]):
+    sample: Sample
+    address: Address | None
+
+
+class Box(NamedTuple):
+    """An operation, with the sample's row of what it takes and of the gradient that it hands back."""
+
+    name: str
+    layer: int | None  # None for the loss
+    parameters: str  # their name and shape
+    source: str
+    inputs: Floats
+    gradients: Floats | None  # None where the loss's backward jumps over it
+
+
+@dataclass(frozen=True, eq=False)
+class Operations:
+    journey: Journey
+    boxes: tuple[Box, ...]
+
+
+@dataclass(frozen=True)
+class OperationsRequest(Request[Operations]):
+    sample: Sample
+
+
+@dataclass(frozen=True)
+class GradientSizesRequest(Request[Track]):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class LayerHealth:
+    activation: str
+    span: tuple[float, float]
+    shares: Floats  # of the activations, in equal bins across the span
+    flat_shares: Floats  # the part of those that let almost no gradient through
+    dead: Array  # a flag for each unit
+    saturated: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Health:
+    rows: int
+    layers: tuple[LayerHealth, ...]  # the output layer too
+
+
+@dataclass(frozen=True)
+class HealthRequest(Request[Health]):
+    pass

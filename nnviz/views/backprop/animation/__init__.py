@@ -1,0 +1,1 @@
+"""One update, stage by stage, on a drawing of the network."""

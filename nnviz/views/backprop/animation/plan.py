@@ -1,0 +1,158 @@
+"""Where everything goes. Numbers get as much room as the network leaves them, and never overlap."""
+
+from itertools import pairwise, product
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QFontMetricsF
+
+from nnviz.messages.arrays import Floats
+from nnviz.messages.backprop import IMAGE_SIDE, has_images
+from nnviz.messages.description import Description
+from nnviz.spec.address import Address, Neuron
+from nnviz.views.notation import output_names, pretty
+from nnviz.views.theme import Theme
+
+HEADER = 20
+_FOOTER = 17
+_SMALLEST_PITCH = 21
+_MOST_UNITS = 12
+MOST_LABELLED_EDGES = 12  # in one layer
+
+
+def most_units(theme: Theme, height: int) -> int:
+    return max(2, min(_MOST_UNITS, (height - theme.px(HEADER + _FOOTER)) // theme.px(_SMALLEST_PITCH)))
+
+
+class Style(NamedTuple):
+    size: float  # of the font
+    halves: int  # 2: the sum and the activation side by side; 1: whichever is the later
+    decimals: int  # 0: there is no room for numbers
+    rows: int  # 3: values, gradients and the bias; 2: no bias; 1: a gradient replaces its value
+
+
+class Plan:
+    """Columns count from the inputs. A layer's edges are in the order of its weight matrix."""
+
+    def __init__(
+        self, theme: Theme, size: QSize, description: Description, columns: tuple[tuple[int, ...], ...], decimals: int
+    ) -> None:
+        self.theme, self.size, self.description, self.columns = theme, size, description, columns
+        self.has_image = has_images(description)
+        self.input_names = [pretty(description.data.features[unit]) for unit in columns[0]]
+        self.output_names = [output_names(description)[unit] for unit in columns[-1]]
+        self.is_elided = [len(units) < width for units, width in zip(columns, description.shape.widths, strict=True)]
+        self.top = theme.px(HEADER)
+        self.height = size.height() - self.top - (theme.px(_FOOTER) if any(self.is_elided) else 0)
+        self._pitch = self.height / max(map(len, columns[self.has_image :]))
+        self._image_side = min(self.height / 2 - theme.px(20), size.width() / 5)
+        self._adopt(next((style for style in self._styles(decimals) if self._fits(style)), Style(0.85, 1, 0, 1)))
+        self._place()
+
+    def _styles(self, most: int) -> list[Style]:
+        """From the best to the barest."""
+        large, small, digits = (1.6, 1.4, 1.25, 1.1, 1.0), (1.1, 1.0, 0.88), range(most, min(most, 3) - 1, -1)
+        return [
+            *(Style(size, 2, decimals, 3) for decimals, size in product(digits, large)),
+            *(Style(size, 1, decimals, 3) for decimals, size in product(digits, large)),
+            *(Style(size, h, d, rows) for rows, h, d, size in product((2, 1), (2, 1), digits, small)),
+            *(Style(size, 1, min(most, 2), rows) for rows, size in product((2, 1), small)),
+        ]
+
+    def _adopt(self, style: Style) -> None:
+        self.style, theme = style, self.theme
+        self.font = theme.font(style.size)
+        metrics = QFontMetricsF(self.font)
+        advance, self.line = metrics.horizontalAdvance, round(metrics.height() + theme.scale)
+        widest = max(advance("−0." + "0" * style.decimals), advance("−0e−0"))
+        self.cell = round(widest + theme.px(6)) if style.decimals else min(self.line, self.size.width() // 40)
+        self.name_room = min(max(map(advance, self.input_names)) + theme.px(7), self.size.width() * 0.15)
+        naming = QFontMetricsF(theme.font(min(style.size, 1.1))).horizontalAdvance
+        target = "t = 0" if self.description.data.classes else "t = −0.00"
+        self.target_room = min(max(map(naming, [*self.output_names, target])) + naming("✓"), self.size.width() * 0.14)
+        self.loss_width = max(advance("−0." + "0" * max(2, style.decimals)), advance("Loss")) + theme.px(10)
+        first = self._image_side if self.has_image else self.cell
+        self._widths = [first, *[style.halves * self.cell] * (len(self.columns) - 1)]
+        self._left = 2 if self.has_image else self.name_room
+        taken = (
+            self._left
+            + sum(self._widths)
+            + self.target_room
+            + self.loss_width
+            + theme.px(18 + 14 * (len(self.columns[-1]) > 1))
+        )
+        self.gap = (self.size.width() - taken) / (len(self.columns) - 1)
+
+    def _fits(self, style: Style) -> bool:
+        self._adopt(style)
+        is_small = all(len(a) * len(b) <= MOST_LABELLED_EDGES for a, b in pairwise(self.columns))
+        wants_labels = is_small and style.rows == 3
+        least_gap = 1.5 * self.cell if wants_labels else max(self.theme.px(26), 0.7 * style.halves * self.cell)
+        return self.gap >= least_gap and self._pitch >= style.rows * self.line + self.theme.px(3)
+
+    def _place(self) -> None:
+        style, middle = self.style, self.top + self.height / 2
+        tall = self.line * min(2, style.rows)
+        self.boxes: dict[Neuron, QRectF] = {}
+        self.spans: list[tuple[float, float]] = []
+        left = self._left
+        for column, (units, width) in enumerate(zip(self.columns, self._widths, strict=True)):
+            pitch = min(self.height / len(units), max(self._pitch, 4.2 * self.line))
+            height = tall if column else self.line
+            for place, unit in enumerate(units):
+                y = middle + pitch * (place - (len(units) - 1) / 2) + (style.rows == 3) * self.line * 0.4
+                self.boxes[Neuron(column - 1, unit)] = QRectF(round(left), round(y - height / 2), width, height)
+            self.spans.append((left, left + width))
+            left += width + self.gap
+        side = self._image_side
+        self.image = QRectF(self._left, self.top + (self.height / 2 - side) / 2, side, side)
+        self.saliency = self.image.translated(0, self.height / 2 + self.theme.px(6))
+        for unit in self.columns[0] if self.has_image else ():
+            (row, place), pixel = divmod(unit, IMAGE_SIDE), side / IMAGE_SIDE
+            self.boxes[Neuron(-1, unit)] = QRectF(place * pixel, row * pixel, pixel, pixel).translated(
+                self.image.topLeft()
+            )
+        self.loss = QRectF(self.size.width() - self.loss_width - 2, 0, self.loss_width, 2 * self.line)
+        self.loss.moveTop(round(middle - self.line + (style.rows == 3) * self.line * 0.4))
+        self.addresses = [
+            [Address(layer, unit, source) for unit in units for source in sources]
+            for layer, (sources, units) in enumerate(pairwise(self.columns))
+        ]
+        self.edges: list[Floats] = [np.array(list(map(self.edge, layer))) for layer in self.addresses]
+        outputs = [self.boxes[Neuron(len(self.columns) - 2, unit)] for unit in self.columns[-1]]
+        start = self.spans[-1][1] + self.target_room + self.theme.px(9)
+        self.loss_edges = np.array([(start, b.center().y(), self.loss.left(), self.loss.center().y()) for b in outputs])
+
+    def edge(self, address: Address) -> tuple[float, float, float, float]:
+        layer, unit, source = address
+        start, end = self.boxes[Neuron(layer - 1, source or 0)], self.boxes[Neuron(layer, unit)]
+        return start.right(), start.center().y(), end.left(), end.center().y()
+
+    def bias(self, neuron: Neuron) -> QRectF:
+        """A line of text over the unit, or else a tab on its top edge."""
+        box = self.boxes[neuron]
+        if self.style.rows == 3:
+            return QRectF(box.left(), box.top() - 0.9 * self.line, box.width(), 0.9 * self.line)
+        return QRectF(box.left() + 2, box.top() - self.theme.px(3), min(self.theme.px(14), self.cell), self.theme.px(5))
+
+    def shows(self, address: Address) -> bool:
+        layer, unit, source = address
+        return Neuron(layer, unit) in self.boxes and (source is None or Neuron(layer - 1, source) in self.boxes)
+
+    def column_at(self, point: QPointF) -> int:
+        return int(np.abs(np.mean(self.spans, axis=1) - point.x()).argmin())
+
+    def target_at(self, point: QPointF) -> Address | Neuron | None:
+        for neuron, box in self.boxes.items():
+            if neuron.layer >= 0 and self.bias(neuron).adjusted(-2, -2, 2, 0).contains(point):
+                return Address(*neuron)
+            if neuron.layer >= 0 and box.contains(point):
+                return neuron
+        edges, at = np.concatenate(self.edges), np.array([point.x(), point.y()])
+        start, run = edges[:, :2], edges[:, 2:] - edges[:, :2]
+        nearest = start + run * (np.vecdot(at - start, run) / np.vecdot(run, run).clip(1)).clip(0, 1)[:, None]
+        distances = np.hypot(*(nearest - at).T)
+        if distances.min() > self.theme.px(6):
+            return None
+        return [address for layer in self.addresses for address in layer][int(distances.argmin())]

@@ -1,0 +1,96 @@
+"""The numbers of a journey, as they stand once a stage is over."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nnviz.messages.arrays import Floats
+from nnviz.messages.backprop import Journey
+from nnviz.messages.backprop_formulas import Role
+from nnviz.spec.address import Address, Neuron
+from nnviz.views.backprop.stages import Kind, Stage, stages_of
+from nnviz.views.plotting.scales import round_up
+
+
+class Cell(NamedTuple):
+    value: float
+    role: Role
+    is_new: bool = False
+
+
+class Limits(NamedTuple):
+    """One scale for each kind of number, across the network, so that a starving layer looks starved."""
+
+    weight: float
+    value: float
+    gradient: float
+    pooled: float
+    change: float
+
+
+class Story:
+    """Arrays are cut down to the units shown. Those of edges are [unit, bias and then inputs]."""
+
+    def __init__(self, journey: Journey) -> None:
+        self.journey, self.stages = journey, stages_of(journey)
+        self._places = {stage: place for place, stage in enumerate(self.stages)}
+        self.carried_forward: list[Floats] = []
+        self.carried_back: list[Floats] = []
+        self.own_gradients: list[Floats] = []
+        for layer, (here, block) in enumerate(zip(journey.sample.layers, journey.blocks, strict=True)):
+            inputs = np.r_[1.0, here.inputs[list(journey.columns[layer])]]
+            arriving = here.sum_gradients[list(journey.columns[layer + 1]), None]
+            self.carried_forward.append(block.values * inputs)
+            self.carried_back.append(block.values[:, 1:] * arriving)
+            self.own_gradients.append(arriving * inputs)
+        weights = np.abs(np.concatenate([block.values[:, 1:].ravel() for block in journey.blocks]))
+        self.limits = Limits(
+            _limit([np.sort(weights)[: int(0.9 * len(weights)) + 1]]),
+            _limit([*self.carried_forward, *(here.outputs for here in journey.sample.layers)]),
+            _limit([*self.own_gradients, *self.carried_back]),
+            _limit([block.gradients for block in journey.blocks]),
+            _limit([block.changes for block in journey.blocks]),
+        )
+
+    def has_reached(self, place: int, kind: Kind, layer: int = 0) -> bool:
+        return self._places.get(Stage(kind, layer), np.inf) <= place
+
+    def cells(self, place: int, neuron: Neuron) -> list[Cell | None]:
+        """A unit's sum and activation, then the gradients at those two. None is not known yet."""
+        (layer, unit), layers = neuron, self.journey.sample.layers
+        here, arriving = layers[layer], layers[layer].output_gradients
+        known: list[tuple[Stage, Floats | None, Role]] = [
+            (Stage("sum", layer), here.sums, "value"),
+            (Stage("activation", layer), here.outputs, "value"),
+            (Stage("slope", layer), here.sum_gradients, "gradient"),
+            (Stage("seed") if layer == len(layers) - 1 else Stage("back", layer + 1), arriving, "gradient"),
+        ]
+        return [
+            Cell(float(values[unit]), role, self._places[stage] == place)
+            if values is not None and self.has_reached(place, *stage)
+            else None
+            for stage, values, role in known
+        ]
+
+    def gradients(self, place: int, layer: int) -> tuple[Floats, float] | None:
+        """What the edges are drawn by on the way back, and its scale."""
+        if self.has_reached(place, "update") or not self.has_reached(place, "weights", layer):
+            return None
+        if self.has_reached(place, "batch"):
+            return self.journey.blocks[layer].gradients, self.limits.pooled
+        return self.own_gradients[layer], self.limits.gradient
+
+    def numbers(self, place: int, address: Address, moved: float = 1.0) -> tuple[float, Cell | None]:
+        """A parameter's value, `moved` of the way through the update, and its gradient or its change."""
+        columns, (layer, unit, source) = self.journey.columns, address
+        at = columns[layer + 1].index(unit), 0 if source is None else 1 + columns[layer].index(source)
+        block = self.journey.blocks[layer]
+        if self.has_reached(place, "update"):
+            return float(block.values[at] + moved * block.changes[at]), Cell(float(block.changes[at]), "plain")
+        gradients = self.gradients(place, layer)
+        return float(block.values[at]), gradients and Cell(float(gradients[0][at]), "gradient")
+
+
+def _limit(arrays: list[Floats]) -> float:
+    largest = max(float(np.abs(array).max()) for array in arrays)
+    return round_up(largest) if 1e-300 < largest < 1e300 else 1.0

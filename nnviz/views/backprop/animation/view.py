@@ -1,0 +1,189 @@
+"""The animation's controls, and its way through the stages and on to the next step."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QWidget
+
+from nnviz.messages.backprop import Journey, JourneyRequest
+from nnviz.messages.commands import Pause, Step
+from nnviz.messages.frames import Frame
+from nnviz.messages.requests import Window
+from nnviz.spec.address import Address, Neuron
+from nnviz.spec.scene import Scene, Selection
+from nnviz.views.backprop.animation.canvas import Canvas
+from nnviz.views.backprop.animation.plan import most_units
+from nnviz.views.backprop.animation.story import Story
+from nnviz.views.backprop.animation.strip import Strip
+from nnviz.views.backprop.animation.words import ABOUT_THE_SCALES, about, legend_entries
+from nnviz.views.backprop.stages import WALKING, caption
+from nnviz.views.backprop.tween import STAGE_SECONDS
+from nnviz.views.intents import Show
+from nnviz.views.theme import Theme
+from nnviz.views.view import View
+from nnviz.views.widgets.buttons import Choice, icon_button
+from nnviz.views.widgets.labels import describe, plain_label
+from nnviz.views.widgets.legend import Legend
+
+_SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
+_REST_SECONDS = 0.5  # between two stages, to read the numbers
+
+
+class BackpropView(View):
+    name, title, part, stretch = "backprop", "Backprop", "backprop", (100, 62)
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.earlier_sample = icon_button(theme, "chevron-left", "Follow the batch’s previous sample", flat=True)
+        self.later_sample = icon_button(theme, "chevron-right", "Follow the batch’s next sample", flat=True)
+        self.sample = plain_label(muted=True)
+        self.back = icon_button(theme, "step-backward", "One stage back (Page Up)")
+        self.play = icon_button(theme, "play", "Play or pause the slow motion (B)")
+        self.forward = icon_button(theme, "step-forward", "One stage on (Page Down)")
+        self.play.setFixedWidth(theme.px(44))
+        self.speed = Choice("Speed of the slow motion", characters=2)
+        for control in (self.earlier_sample, self.sample, self.later_sample, self.back, self.play, self.forward):
+            self.controls.addWidget(control)
+        self.controls.addWidget(self.speed)
+        self.strip, self.canvas, self.legend = Strip(theme), Canvas(theme), Legend(theme)
+        describe(self.legend, "Scales", ABOUT_THE_SCALES)
+        for part in (self.strip, self.canvas, self.legend):
+            self.body.addWidget(part, part is self.canvas)
+
+        self._rest = QTimer(self, singleShot=True)
+        self._rest.timeout.connect(lambda: self.advance(1, keep_playing=True))
+        self.earlier_sample.clicked.connect(lambda: self._turn_sample(-1))
+        self.later_sample.clicked.connect(lambda: self._turn_sample(1))
+        self.back.clicked.connect(lambda: self.advance(-1))
+        self.forward.clicked.connect(lambda: self.advance(1))
+        self.play.clicked.connect(self.toggle_playing)
+        self.speed.chosen.connect(lambda speed: self.choose(speed=speed))
+        self.strip.chosen.connect(lambda place: self.choose(WALKING, stage=place, playing=False))
+        self.canvas.tween.finished.connect(self._rest_then_go_on)
+        self.canvas.resized.connect(self._ask)
+        self.canvas.picked.connect(self._select)
+        self.canvas.pointed.connect(self._show_callout)
+        self.canvas.scrolled.connect(self._scroll)
+        self.journey = self.subscribe(self._show_journey)
+        self._frame: Frame | None = None
+        self._firsts: tuple[int, ...] = ()
+        # While a step is on its way: the step that is being left, and the stage to take up, from the end if below 0.
+        self._crossing: tuple[int, int] | None = None
+
+    def canvases(self) -> list[QWidget]:
+        return [self.canvas]
+
+    def advance(self, by: int, keep_playing: bool = False) -> None:
+        """Past the last stage, training really takes the step. Before the first, it takes it back."""
+        story, frame = self.canvas.story, self._frame
+        if story is None or frame is None:
+            return
+        if frame.playing:
+            self.intended.emit(Pause())
+        if self._crossing:
+            self._crossing = self._crossing[0], self._crossing[1] + by
+            return
+        place, last = self.canvas.place + by, len(story.stages) - 1
+        if (place > last and not frame.divergence) or (place < 0 < frame.step):
+            self._crossing = story.journey.sample.step, min(0, place)
+            self.intended.emit(Step(by))
+        self.choose(WALKING, stage=max(0, min(place, last)), playing=keep_playing and not frame.divergence)
+
+    def toggle_playing(self) -> None:
+        if self.scene.backprop.playing:
+            self.choose(WALKING, playing=False)
+        else:
+            self.advance(1, keep_playing=True)
+
+    def show_scene(self, scene: Scene) -> None:
+        before, options = self.scene.backprop, scene.backprop
+        super().show_scene(scene)
+        self.canvas.options, self.canvas.selection = options, scene.selection
+        if options.playing != before.playing:
+            self.play.setIcon(self.theme.icon("pause" if options.playing else "play"))
+        self.speed.show_choices({speed: f"{speed:g}×" for speed in sorted({*_SPEEDS, options.speed})}, options.speed)
+        self._show_stage()
+        self._ask()
+
+    def show_frame(self, frame: Frame) -> None:
+        has_started = frame.playing and not (self._frame and self._frame.playing)
+        self._frame = frame
+        if has_started and self.scene.backprop.playing:
+            self.choose(WALKING, playing=False)
+        super().show_frame(frame)
+        if frame.divergence:
+            self._crossing = None
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._rest.stop()
+        self.canvas.tween.stop()
+
+    def _ask(self) -> None:
+        window = Window(most_units(self.theme, self.canvas.height()), self._firsts)
+        self.journey.ask(JourneyRequest(self.scene.backprop.sample, window, self.scene.selection.parameter))
+
+    def _show_journey(self, journey: Journey) -> None:
+        is_first, sample = self.canvas.story is None, journey.sample
+        self.canvas.story = story = Story(journey)
+        if is_first:
+            self.canvas.place = min(self.scene.backprop.stage, len(story.stages) - 1)
+        if self._crossing and sample.step != self._crossing[0]:
+            place, self._crossing = self._crossing[1], None
+            self.choose(WALKING, stage=place % len(story.stages))
+            if place < 0:
+                self.canvas.tween.stop()
+        is_member = sample.place is not None
+        self.sample.setText(
+            f"Sample {(sample.place or 0) + 1} of {sample.batch_size:,}" if is_member else "Not in the batch"
+        )
+        for button in (self.earlier_sample, self.later_sample):
+            button.setEnabled(sample.batch_size > 1 or not is_member)
+        self._show_stage()
+        self._show_callout()
+
+    def _show_stage(self) -> None:
+        canvas, options = self.canvas, self.scene.backprop
+        if (story := canvas.story) is None:
+            return
+        place = min(options.stage, len(story.stages) - 1)
+        if place != canvas.place:
+            self._rest.stop()
+            canvas.go_to(place, STAGE_SECONDS / options.speed)
+        self.strip.show_stage(story.stages, place, caption(story.journey, story.stages[place]))
+        self.legend.show_entries(legend_entries(self.theme, story, place))
+        canvas.update()
+        self._rest_then_go_on()
+
+    def _rest_then_go_on(self) -> None:
+        options = self.scene.backprop
+        if not options.playing:
+            self._rest.stop()
+        elif not (self._rest.isActive() or self.canvas.tween.is_running or self._crossing):
+            self._rest.start(round(1000 * _REST_SECONDS / max(options.speed, options.speed**2)))
+
+    def _turn_sample(self, by: int) -> None:
+        if journey := self.journey.result:
+            place, size = journey.sample.place, journey.sample.batch_size
+            self.choose("sample", sample=0 if place is None else (place + by) % size)
+
+    def _select(self, target: Address | Neuron | None) -> None:
+        is_parameter = isinstance(target, Address)
+        self.intended.emit(Show("selection", Selection(parameter=target) if is_parameter else Selection(neuron=target)))
+        if target and not (is_parameter and self.scene.backprop.page == "batch"):
+            self.choose("page", page="chain" if is_parameter else "neuron", revealed=None)
+
+    def _scroll(self, column: int, by: int) -> None:
+        if (journey := self.journey.result) and isinstance(request := self.journey.request, JourneyRequest):
+            columns = request.window.columns(journey.sample.description.shape)
+            self._firsts = tuple(units.start + by * (i == column) for i, units in enumerate(columns))
+            self._ask()
+
+    def _show_callout(self) -> None:
+        canvas = self.canvas
+        if canvas.hovered:
+            canvas.prepare()
+        target, story, plan = canvas.hovered, canvas.story, canvas.plan
+        if target is None or story is None or plan is None or not plan.shows(Address(*target)):
+            self.callout.hide()
+        else:
+            text = about(self.theme, story, target, self.scene.backprop.decimals)
+            self.callout.show_beside(canvas, canvas.pointer.toPoint(), text)

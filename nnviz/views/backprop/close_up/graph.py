@@ -1,0 +1,156 @@
+"""The network as a row of boxes: values pass along the top, and gradients come back along the bottom."""
+
+from itertools import groupby
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
+
+from nnviz.messages.arrays import Floats
+from nnviz.messages.backprop import Operations
+from nnviz.spec.backprop import BackpropOptions
+from nnviz.views.backprop.ink import LEFT, RIGHT, arrow, plate, squeezed, text_colour, write
+from nnviz.views.backprop.picture import Picture
+from nnviz.views.backprop.stages import Stage, stages_of
+from nnviz.views.theme import Theme
+
+_NARROWEST = 124
+_MOST_LINES = 8
+
+
+def turns(operations: Operations) -> list[tuple[Stage, Stage]]:
+    """The stages in which each box runs forward and backward."""
+    found, last = [], len(operations.journey.sample.layers) - 1
+    for box in operations.boxes:
+        if box.layer is None:
+            found.append((Stage("loss"), Stage("slope", last) if box.gradients is None else Stage("seed")))
+        elif box.parameters:
+            found.append((Stage("sum", box.layer), Stage("weights", box.layer)))
+        else:
+            found.append((Stage("activation", box.layer), Stage("slope", box.layer)))
+    return found
+
+
+class Graph(Picture):
+    chosen = Signal(int)
+
+    def __init__(self, theme: Theme) -> None:
+        tip = "Shapes are the batch’s, and numbers the sample’s row. Click a box for its source; wheel for more."
+        super().__init__(theme, "Operations", tip)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.operations: Operations | None = None
+        self.options = BackpropOptions()
+        self.active: list[int] = []
+        self.rects: dict[int, QRectF] = {}
+        self._focus = 0.0  # the box that is kept in the middle, where not all fit
+        self._passed: list[Stage] = []
+        self._zoom = 1.0
+
+    def show_operations(self, operations: Operations, options: BackpropOptions) -> None:
+        before, self.operations, self.options = (self.active, self.options.operation), operations, options
+        self._passed = stages_of(operations.journey)[: options.stage + 1]
+        now = self._passed[-1]
+        self.active = [place for place, pair in enumerate(turns(operations)) if now in pair]
+        if now.kind == "back":
+            self.active = [[box.layer for box in operations.boxes].index(now.layer)]
+        if options.operation is not None and options.operation != before[1]:
+            self._focus = options.operation
+        elif self.active != before[0]:
+            self._focus = self.active[0] if self.active else 0
+        self.update()
+
+    def draw(self, painter: QPainter) -> None:
+        if (operations := self.operations) is None:
+            return
+        theme, boxes = self.theme, operations.boxes
+        margin, zoom = theme.px(38), min(1.5, max(1, self.height() / theme.px(200)))
+        count = max(1, min(len(boxes), int((self.width() - 2 * margin) / theme.px(_NARROWEST))))
+        pitch = (self.width() - 2 * margin) / count
+        self._zoom = zoom = min(zoom, pitch / theme.px(_NARROWEST))
+        self._focus = min(max(self._focus, (count - 1) // 2), len(boxes) - count + (count - 1) // 2)
+        first, tall, gap = int(self._focus) - (count - 1) // 2, theme.px(42 * zoom), theme.px(22 * zoom)
+        middle = (self.height() + theme.px(14)) / 2
+        self.rects = {
+            first + i: QRectF(margin + i * pitch + gap / 2, middle - tall / 2, pitch - gap, tall) for i in range(count)
+        }
+        for layer, places in groupby(self.rects, lambda place: boxes[place].layer):
+            self._draw_group(painter, layer, [self.rects[place] for place in places])
+        for place, rect in self.rects.items():
+            self._draw_box(painter, operations, place, rect)
+            self._draw_joint(painter, operations, place, rect.left() - gap / 2, rect, gap)
+        last = first + count - 1
+        self._draw_joint(painter, operations, last + 1, self.rects[last].right() + gap / 2, self.rects[last], gap)
+        painter.setFont(theme.font(0.92))
+        for more, text, side in ((first, "‹ {}", LEFT), (len(boxes) - 1 - last, "{} ›", RIGHT)):
+            if more:
+                write(painter, QRectF(0, middle - 10, self.width(), 20), text.format(more), theme.muted, side)
+
+    def _draw_group(self, painter: QPainter, layer: int | None, rects: list[QRectF]) -> None:
+        theme = self.theme
+        area = QRectF(rects[0].left() - 4, 0, rects[-1].right() - rects[0].left() + 8, theme.px(17))
+        plate(painter, area, theme.px(5), theme.well)
+        painter.setFont(theme.font(0.95, bold=True))
+        write(painter, area, "Loss" if layer is None else f"Layer {layer + 1}", theme.muted)
+
+    def _draw_box(self, painter: QPainter, operations: Operations, place: int, rect: QRectF) -> None:
+        theme, box = self.theme, operations.boxes[place]
+        hue, is_active = theme.forward if self._passed[-1].is_forward else theme.gradient, place in self.active
+        edge = theme.ink if place == self.options.operation else hue if is_active else theme.faint
+        fill = theme.tint(hue, 0.2 * is_active)
+        plate(painter, rect, theme.px(7), fill, edge, theme.scale * (1 if edge == theme.faint else 2.4))
+        name, note = box.name, box.parameters
+        if name.endswith("CrossEntropy"):
+            name, note = name.removesuffix("CrossEntropy"), "CrossEntropy"
+        upper = rect.adjusted(0, 2, 0, -rect.height() / 2 + 2) if note else rect
+        painter.setFont(theme.font(0.97 * self._zoom, bold=True))
+        write(painter, upper, name, theme.ink)
+        painter.setFont(theme.font(0.92 * self._zoom, bold=not box.parameters))
+        write(painter, upper.translated(0, upper.height() - 4), note, theme.muted if box.parameters else theme.ink)
+
+    def _draw_joint(self, painter: QPainter, found: Operations, place: int, x: float, rect: QRectF, gap: float) -> None:
+        """What passes between box `place` and the one before it."""
+        theme, sample, stages = self.theme, found.journey.sample, turns(found)
+        box = found.boxes[place] if place < len(found.boxes) else None
+        values, gradients = (box.inputs, box.gradients) if box else (sample.losses.sum(keepdims=True), None)
+        has_come = place == 0 or stages[place - 1][0] in self._passed
+        has_returned = False
+        if box:
+            is_multiply = box.layer is not None and found.boxes[place - 1].layer != box.layer
+            has_returned = (Stage("back", box.layer or 0) if is_multiply else stages[place][1]) in self._passed
+        shape = f"{1 if sample.place is None else sample.batch_size:,} × {len(values):,}"
+        for way, is_known, numbers, role in ((-1, has_come, values, "value"), (1, has_returned, gradients, "gradient")):
+            y, hue = rect.center().y() + way * rect.height() / 5, theme.forward if way < 0 else theme.gradient
+            if box or way < 0:
+                start, end = (QPointF(x + side * way * (gap / 2 - 2), y) for side in (1, -1))
+                arrow(painter, start, end, hue if is_known else theme.border, 2.2 * theme.scale)
+            if way < 0 or (is_known and numbers is not None):
+                self._draw_array(painter, x, rect, way, shape, numbers if is_known else None, role)
+
+    def _draw_array(
+        self, painter: QPainter, x: float, rect: QRectF, way: int, shape: str, values: Floats | None, role: str
+    ) -> None:
+        theme, decimals = self.theme, min(self.options.decimals, 7)
+        painter.setFont(theme.font(0.95 * self._zoom))
+        line = painter.fontMetrics().height() - 1
+        room = max(1, min(_MOST_LINES, int((self.height() - rect.bottom() - 2) / line) - 1))
+        texts = [] if values is None else [squeezed(value, decimals) for value in values[:room].tolist()]
+        if values is not None and len(values) > room:
+            texts[-1] += " …"
+        lines = [(shape, theme.muted), *((text, text_colour(theme, role).name()) for text in texts)]
+        top = rect.top() - 2 - line * len(lines) if way < 0 else rect.bottom() + 2
+        for row, (text, colour) in enumerate(lines):
+            half = painter.fontMetrics().horizontalAdvance(text) / 2
+            write(painter, QRectF(min(max(x, half), self.width() - half), top + row * line, 0, line), text, colour)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = event.position()
+        if (place := next((place for place, rect in self.rects.items() if rect.contains(point)), None)) is not None:
+            self.chosen.emit(place)
+        elif abs(point.x() - self.width() / 2) > self.width() / 2 - self.theme.px(44):
+            self._scroll(3 if point.x() > self.width() / 2 else -3)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._scroll(-(event.angleDelta().y() + event.angleDelta().x()) / 120)
+
+    def _scroll(self, boxes: float) -> None:
+        self._focus += boxes
+        self.update()

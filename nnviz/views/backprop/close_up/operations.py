@@ -1,0 +1,69 @@
+"""The page with the operations, and the source of the one that was clicked."""
+
+import re
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontDatabase, QSyntaxHighlighter, QTextDocument
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
+
+from nnviz.messages.backprop import Operations, OperationsRequest
+from nnviz.spec.scene import Scene
+from nnviz.views.backprop.close_up.graph import Graph
+from nnviz.views.backprop.close_up.page import Page
+from nnviz.views.backprop.ink import text_colour
+from nnviz.views.theme import Theme
+from nnviz.views.view import View
+from nnviz.views.widgets.labels import describe
+
+
+class _Colours(QSyntaxHighlighter):
+    def __init__(self, theme: Theme, document: QTextDocument) -> None:
+        super().__init__(document)
+        self._rules = (
+            (r": Tensor| -> \w+|\b(def|return)\b", theme.tint(theme.muted, 0.85)),
+            (r"\bforward\b", text_colour(theme, "value")),
+            (r"\b(backward|store_gradient|upstream)\b", text_colour(theme, "gradient")),
+            (r'#.*|""".*"""', theme.tint(theme.muted, 1)),
+        )
+
+    def highlightBlock(self, text: str) -> None:
+        for pattern, colour in self._rules:
+            for match in re.finditer(pattern, text):
+                self.setFormat(match.start(), len(match[0]), colour)
+
+
+class OperationsPage(Page):
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
+        self.graph, self.source = Graph(self.theme), QPlainTextEdit(readOnly=True)
+        describe(self.source, "Source", "The code that trains. Click its box again to close it.")
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        font.setPixelSize(self.theme.font().pixelSize())
+        self.source.setFont(font)
+        self.source.setFrameShape(QFrame.Shape.NoFrame)
+        self.source.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # it would take the clicker's keys
+        self._colours = _Colours(self.theme, self.source.document())
+        self.row.addWidget(self.graph, 2)
+        self.row.addWidget(self.source, 3)
+        self.source.hide()
+        self.graph.chosen.connect(self._toggle)
+        self.operations = view.subscribe(self._show)
+
+    def canvases(self) -> list[QWidget]:
+        return [self.graph]
+
+    def show_scene(self, scene: Scene, is_open: bool) -> None:
+        self.operations.ask(OperationsRequest(scene.backprop.sample) if is_open else None)
+        if self.operations.result:
+            self._show(self.operations.result)
+
+    def _toggle(self, place: int) -> None:
+        self.view.choose(operation=None if place == self.view.scene.backprop.operation else place)
+
+    def _show(self, operations: Operations) -> None:
+        options = self.view.scene.backprop
+        self.graph.show_operations(operations, options)
+        source = next((box.source for place, box in enumerate(operations.boxes) if place == options.operation), "")
+        if (text := source.replace("\n\n", "\n").strip()) != self.source.toPlainText():
+            self.source.setPlainText(text)
+        self.source.setVisible(bool(text))

@@ -1,0 +1,81 @@
+"""TeX into pictures. Typesetting is slow, so it is done one symbol between two events, and kept."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QByteArray, QObject, QRectF, QTimer, Signal
+from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+from nnviz.views.plotting.strokes import blank, smooth_painter
+
+_EM = 100
+_AXIS = 0.26  # how far above the baseline a fraction's bar and a plus sign are, in ems
+_MOST_KEPT = 2000
+
+
+class Glyphs(NamedTuple):
+    """Lengths are in ems."""
+
+    svg: bytes
+    width: float
+    above: float  # the axis
+    below: float
+
+
+_typeset: dict[str, Glyphs] = {}
+
+
+def glyphs(tex: str) -> Glyphs:
+    if tex not in _typeset:
+        # Only once a formula is wanted: it reads its font as it loads.
+        from ziamath.config import config
+        from ziamath.zmath import Latex
+
+        config.svg2 = False  # Qt cannot draw SVG 2's symbols
+        drawing = Latex(tex, size=_EM)
+        _, top, width, height = (float(part) / _EM for part in drawing.svgxml().attrib["viewBox"].split())
+        if len(_typeset) >= _MOST_KEPT:
+            del _typeset[next(iter(_typeset))]
+        _typeset[tex] = Glyphs(drawing.svg().encode(), width, -top - _AXIS, top + height + _AXIS)
+    return _typeset[tex]
+
+
+def draw_symbol(painter: QPainter, tex: str, middle: float, axis: float, em: int, colour: QColor) -> None:
+    shape = glyphs(tex)
+    picture = _picture(tex, em, colour.name(), painter.device().devicePixelRatioF())
+    painter.drawPixmap(round(middle - shape.width * em / 2), round(axis - shape.above * em), picture)
+
+
+@lru_cache(maxsize=512)
+def _picture(tex: str, em: int, colour: str, ratio: float) -> QPixmap:
+    shape = glyphs(tex)
+    box = QRectF(0, 0, shape.width * em, (shape.above + shape.below) * em)
+    picture = blank(box.adjusted(0, 0, 1, 1).size(), ratio)
+    with smooth_painter(picture) as painter:
+        QSvgRenderer(QByteArray(shape.svg)).render(painter, box)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+        painter.fillRect(box.adjusted(0, 0, 2, 2), QColor(colour))
+    return picture
+
+
+class Typesetter(QObject):
+    finished = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._waiting: list[str] = []
+        self._timer = QTimer(self, interval=1)
+        self._timer.timeout.connect(self._set_one)
+
+    def has(self, symbols: list[str]) -> bool:
+        """If not, it sets to work on them."""
+        self._waiting = [tex for tex in dict.fromkeys(symbols) if tex not in _typeset]
+        (self._timer.start if self._waiting else self._timer.stop)()
+        return not self._waiting
+
+    def _set_one(self) -> None:
+        glyphs(self._waiting.pop())
+        if not self._waiting:
+            self._timer.stop()
+            self.finished.emit()

@@ -1,0 +1,67 @@
+"""How large each layer's gradient is, update after update."""
+
+from PySide6.QtWidgets import QWidget
+
+from nnviz.messages.backprop import GradientSizesRequest
+from nnviz.messages.results import Track
+from nnviz.spec.scene import Scene
+from nnviz.views.notation import number
+from nnviz.views.plotting.curves import CurvePlot, Group
+from nnviz.views.plotting.scales import Kind
+from nnviz.views.theme import Theme
+from nnviz.views.view import View
+from nnviz.views.widgets.buttons import text_button
+from nnviz.views.widgets.callout import rows
+from nnviz.views.widgets.labels import describe
+from nnviz.views.widgets.legend import Entry, Legend, line_entry
+
+
+class GradientSizesView(View):
+    name, title, part, stretch = "gradient_sizes", "Gradient by layer", "backprop", (80, 55)
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.log_steps = text_button("Log steps", "Draw the steps on a logarithmic scale", checkable=True)
+        self.log_steps.clicked.connect(lambda on: self.choose(log_steps=on))
+        self.controls.addWidget(self.log_steps)
+        self.plot, self.legend = CurvePlot(theme, self.title), Legend(theme)
+        describe(self.legend, "Layers", "The root mean square of each layer’s weight gradients, in real updates")
+        self.plot.name_axes("step", "gradient size")
+        self.plot.pointed.connect(self._show_callout)
+        self.body.addWidget(self.plot, 1)
+        self.body.addWidget(self.legend)
+        self._layers = 0
+        self.sizes = self.subscribe(self._show_sizes)
+        self.sizes.ask(GradientSizesRequest())
+
+    def canvases(self) -> list[QWidget]:
+        return [self.plot.viewport()]
+
+    def show_scene(self, scene: Scene) -> None:
+        super().show_scene(scene)
+        self.log_steps.setChecked(scene.backprop.log_steps)
+        if self.sizes.result:
+            self._show_sizes(self.sizes.result)
+
+    def _show_sizes(self, track: Track) -> None:
+        theme, layers = self.theme, track.values.shape[1]
+        if layers != self._layers:
+            self._layers, colours = layers, [theme.layer_colour(layer, layers) for layer in range(layers)]
+            self.plot.show_groups([Group(theme.pen(colour, 1.8), [i], True) for i, colour in enumerate(colours)])
+            entries = [line_entry(theme, f"{'Layer ' * (i == 0)}{i + 1}", colour) for i, colour in enumerate(colours)]
+            self.legend.show_entries([*entries, Entry("Last ÷ first", widest_value="888,888")])
+        kinds: tuple[Kind, Kind] = ("log_steps" if self.scene.backprop.log_steps else "steps", "log")
+        self.plot.show_curves((track.past, kinds), track.steps, track.values, kinds, False)
+        first, last = track.values[-1, [0, -1]].tolist()
+        self.legend.show_values([*[""] * layers, number(last / first) if first else "–"])
+        self._show_callout()
+
+    def _show_callout(self) -> None:
+        nearest, track, pointer = self.plot.nearest(), self.sizes.result, self.plot.pointer
+        self.plot.mark(nearest and (nearest[0], list(range(self._layers))))
+        if nearest is None or track is None or pointer is None:
+            self.callout.hide()
+            return
+        pairs = [(f"Layer {layer + 1}", number(size)) for layer, size in enumerate(track.values[nearest[0]])]
+        text = rows(self.theme, f"<b>Step {track.steps[nearest[0]]:,}</b>", pairs)
+        self.callout.show_beside(self.plot, self.plot.in_widget(pointer), text)

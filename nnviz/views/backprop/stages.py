@@ -1,0 +1,70 @@
+"""The stages that one update is cut into, and what is said about each."""
+
+from typing import Literal, NamedTuple
+
+from nnviz.messages.backprop import Journey, has_images
+from nnviz.spec.names import label
+
+Kind = Literal["sample", "sum", "activation", "loss", "seed", "slope", "weights", "back", "batch", "update"]
+# The gesture of a walk through the stages, which is undone as one.
+WALKING = object()
+
+
+class Stage(NamedTuple):
+    kind: Kind
+    layer: int = 0
+
+    @property
+    def is_forward(self) -> bool:
+        return self.kind in ("sample", "sum", "activation", "loss")
+
+
+def stages_of(journey: Journey) -> list[Stage]:
+    layers = journey.sample.layers
+    stages = [Stage("sample")]
+    for layer in range(len(layers)):
+        stages += [Stage("sum", layer), Stage("activation", layer)]
+    stages.append(Stage("loss"))
+    if layers[-1].output_gradients is not None:
+        stages.append(Stage("seed"))
+    for layer in reversed(range(len(layers))):
+        stages += [Stage("slope", layer), Stage("weights", layer)]
+        if layer or has_images(journey.sample.description):
+            stages.append(Stage("back", layer))
+    return [*stages, *[Stage("batch")] * journey.is_pooled, Stage("update")]
+
+
+def stage_at(journey: Journey, place: int) -> Stage:
+    stages = stages_of(journey)
+    return stages[min(place, len(stages) - 1)]
+
+
+def caption(journey: Journey, stage: Stage) -> tuple[str, str]:
+    """A headline, and the rule behind it."""
+    sample, description, (kind, layer) = journey.sample, journey.sample.description, stage
+    is_last = layer == len(sample.layers) - 1
+    where = "Output" if is_last else f"Layer {layer + 1}"
+    function, has_dropout = label((*description.activations, description.output)[layer]), sample.layers[layer].mask
+    dropout = "" if has_dropout is None else " × dropout"
+    if kind == "slope" and sample.layers[layer].output_gradients is None:
+        return "Backward: the error starts it", "∂L/∂z = prediction − target"
+    if kind == "slope" and function == "Softmax":
+        return "Output: back through the softmax", "∂L/∂z = Σ ∂L/∂y × ∂y/∂z"
+    if kind == "back" and layer == 0:
+        return "Back to the pixels", "∂L/∂pixel = Σ ∂L/∂z × weight"
+    if kind == "batch" and sample.place is None:
+        return "The batch decides", "this point is not in it, and has no say"
+    if kind == "batch" and sample.batch_size == 1:
+        return "The penalty joins in", "g = this sample’s gradient + the penalty’s"
+    return {
+        "sample": ("A sample enters", "its features are the inputs"),
+        "sum": (f"{where}: weighted sums", "z = Σ weight × input + bias"),
+        "activation": (f"{where}: activations", f"{'y' if is_last else 'a'} = {function}(z){dropout}"),
+        "loss": ("How wrong is it?", f"{label(description.loss).lower()} loss of prediction against target"),
+        "seed": ("Backward: the loss starts it", "∂L/∂y: how the loss changes with each output"),
+        "slope": (f"{where}: back through {function}", f"∂L/∂z = ∂L/∂{'y' if is_last else 'a'} × slope{dropout}"),
+        "weights": (f"{where}: each weight’s gradient", "∂L/∂w = ∂L/∂z × input"),
+        "back": (f"{where}: back along the weights", "∂L/∂a = Σ ∂L/∂z × weight"),
+        "batch": (f"All {sample.batch_size:,} samples have a say", "their gradients combine into the update’s, g"),
+        "update": ("The weights move", f"this is training’s step {sample.step + 1:,}"),
+    }[kind]
