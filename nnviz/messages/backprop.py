@@ -192,6 +192,7 @@ class LayerHealth:
     span: tuple[float, float]
     shares: Floats  # of the activations, in equal bins across the span
     flat_shares: Floats  # the part of those that let almost no gradient through
+    off_share: float  # a ReLU's zeros, which are left out of the bins because they would dwarf the rest
     dead: Array  # a flag for each unit
     saturated: Array
 

@@ -32,3 +32,4 @@ class BackpropOptions(Spec):
     check: Flag = False
     operation: Index | None = None  # whose source is open, by its place in the chain
     log_steps: Flag = False
+    smooth: Flag = True

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from nnviz.analysis.backprop.flow import Flow, Study, copied, existing
+from nnviz.analysis.backprop.flow import Flow, copied, existing, study_of
 from nnviz.analysis.moment import Answers, Moment
 from nnviz.messages.arrays import Floats
 from nnviz.messages.backprop import Contributions, ContributionsRequest
@@ -12,7 +12,7 @@ from nnviz.training.scoring import Slow, quick_rows
 
 
 def contributions(request: ContributionsRequest, moment: Moment) -> Answers[Contributions]:
-    study, problem = Study(moment, request.sample), moment.problem
+    study, problem = study_of(moment, request.sample), moment.problem
     address, rows = existing(request.address, problem.shape), len(problem.dataset.train)
     batch = _trained(moment, copied(study.batch.network.gradient)) * study.share
     own, shares = _trained(moment, copied(study.alone.network.gradient)), study.batch.shares(address)

@@ -2,7 +2,7 @@
 
 from nnviz.analysis.backprop.chain import Chain
 from nnviz.analysis.backprop.check import checks
-from nnviz.analysis.backprop.flow import Study, existing
+from nnviz.analysis.backprop.flow import existing, study_of
 from nnviz.analysis.backprop.update import UpdateRule
 from nnviz.analysis.moment import Answers, Moment
 from nnviz.messages.backprop import Derivation, DerivationRequest
@@ -10,7 +10,7 @@ from nnviz.messages.backprop_formulas import Notation
 
 
 def derivation(request: DerivationRequest, moment: Moment) -> Answers[Derivation]:
-    study, shape = Study(moment, request.sample), moment.problem.shape
+    study, shape = study_of(moment, request.sample), moment.problem.shape
     address, notation = existing(request.address, shape), Notation(request.notation, shape)
     chain = Chain(study, notation).equations(address)
     yield None

@@ -1,7 +1,7 @@
 """Listens in on the network's own forward and backward pass."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -149,6 +149,12 @@ class Study:
             sample = 0
         place = min(sample, self.size - 1)
         return "train", int(self.next.rows[place]), place
+
+
+@lru_cache(maxsize=1)
+def study_of(moment: Moment, sample: Sample) -> Study:
+    """The analyses of one frame share their work."""
+    return Study(moment, sample)
 
 
 def copied(tensor: Tensor) -> Floats:

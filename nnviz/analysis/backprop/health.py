@@ -36,14 +36,14 @@ def health(request: HealthRequest, moment: Moment) -> Answers[Health]:
         slopes = layer.activation.backward(sums, activations, torch.ones_like(sums)).numpy()
         # Cross-entropy cancels its output's slope, so a flat one costs nothing.
         is_spared = layer is network.layers[-1] and problem.loss.reaches_the_sum
-        flat = slopes == 0 if name == "relu" else slopes < (-np.inf if is_spared else _FLAT_BELOW.get(name, -np.inf))
+        flat = slopes < (-np.inf if is_spared else _FLAT_BELOW.get(name, -np.inf))
+        off = (slopes == 0) & (name == "relu")
         values = activations.numpy()
         low, high = span = _SPANS.get(name) or _span(values)
         bins = ((values - low) * (_BINS / (high - low))).clip(0, _BINS - 1).astype(np.intp)
-        shares, flat_shares = (np.bincount(some.ravel(), minlength=_BINS) / bins.size for some in (bins, bins[flat]))
-        dead = (flat.mean(axis=0) == 1) & (name == "relu")
-        saturated = (flat.mean(axis=0) >= _MOSTLY) & (name != "relu")
-        layers.append(LayerHealth(name, span, shares, flat_shares, dead, saturated))
+        shares, flat_shares = (np.bincount(some, minlength=_BINS) / bins.size for some in (bins[~off], bins[flat]))
+        dead, saturated = off.mean(axis=0) == 1, flat.mean(axis=0) >= _MOSTLY
+        layers.append(LayerHealth(name, span, shares, flat_shares, float(off.mean()), dead, saturated))
     yield Health(len(x), tuple(layers))
 
 

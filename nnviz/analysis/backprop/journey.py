@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from nnviz.analysis.backprop.flow import Study, copied
+from nnviz.analysis.backprop.flow import Study, copied, study_of
 from nnviz.analysis.decision import decision_map
 from nnviz.analysis.moment import Answers, Moment
 from nnviz.messages import backprop as messages
@@ -26,11 +26,11 @@ _PIXELS_SHOWN = 6
 
 
 def journey(request: messages.JourneyRequest, moment: Moment) -> Answers[Journey]:
-    yield _journey(Study(moment, request.sample), request.window, request.pinned)
+    yield _journey(study_of(moment, request.sample), request.window, request.pinned)
 
 
 def batch_points(request: messages.BatchPointsRequest, moment: Moment) -> Answers[BatchPoints]:
-    study, dataset = Study(moment, request.sample), moment.problem.dataset
+    study, dataset = study_of(moment, request.sample), moment.problem.dataset
     batch = dataset.train.at(study.next.rows[: study.size if study.size <= _MOST_MARKED else 0])
     chosen = getattr(dataset, study.part).at(np.array([study.data_row]))
     yield BatchPoints(np.concatenate([batch.x, chosen.x], dtype=float), np.concatenate([batch.y, chosen.y]))
@@ -49,7 +49,7 @@ def moved_map(request: messages.MovedMapRequest, moment: Moment) -> Answers[Deci
 
 
 def operations(request: messages.OperationsRequest, moment: Moment) -> Answers[Operations]:
-    study, boxes, layer = Study(moment, request.sample), [], -1
+    study, boxes, layer = study_of(moment, request.sample), [], -1
     chain, values = study.alone.trace
     links: list[Any] = [*chain, moment.problem.loss]
     for operation, x, gradient in zip(links, values, study.alone.gradients, strict=True):

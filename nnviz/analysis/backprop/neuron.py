@@ -5,7 +5,7 @@ import torch
 
 from nnviz.analysis.backprop.chain import abridged
 from nnviz.analysis.backprop.check import NUDGE
-from nnviz.analysis.backprop.flow import Study, copied
+from nnviz.analysis.backprop.flow import study_of, Study, copied
 from nnviz.analysis.moment import Answers, Moment
 from nnviz.messages.backprop import Inside, InsideRequest
 from nnviz.messages.backprop_formulas import Equation, Notation, Symbol, Term, derivative, times, word
@@ -13,11 +13,12 @@ from nnviz.spec.address import Address, Neuron
 from nnviz.spec.names import label
 
 _CURVE_POINTS = 241
+_MOST_INPUTS = 8
 _LARGEST_LOGIT = 30
 
 
 def inside(request: InsideRequest, moment: Moment) -> Answers[Inside]:
-    study, shape, description = Study(moment, request.sample), moment.problem.shape, moment.description
+    study, shape, description = study_of(moment, request.sample), moment.problem.shape, moment.description
     wanted = request.neuron
     layer, unit = neuron = wanted if wanted and shape.has(Address(*wanted)) else Neuron(0, 0)
     names, here = Notation(request.notation, shape), study.sample.layers[layer]
@@ -27,7 +28,7 @@ def inside(request: InsideRequest, moment: Moment) -> Answers[Inside]:
 
     # A softmax unit depends on its neighbours' sums too, which stay as they are.
     column, sums = (unit, here.sums) if name == "softmax" else (0, here.sums[unit : unit + 1])
-    reach = max(4.0, float(np.ceil(1.25 * np.abs(sums).max())))
+    reach = 5 * max(1.0, float(np.ceil(np.abs(sums).max() / 4)))
     tried = torch.tensor(sums).repeat(3 + _CURVE_POINTS, 1)
     tried[:, column] = torch.from_numpy(np.r_[z, z - NUDGE, z + NUDGE, np.linspace(-reach, reach, _CURVE_POINTS)])
     outputs = operation.forward(tried)
@@ -71,4 +72,4 @@ def _weighted_sum(study: Study, names: Notation, neuron: Neuron) -> Equation:
     ]
     result = Term(names.sum(layer, unit), here.sums[unit], "value")
     title = f"Layer {layer + 1}, unit {unit + 1}: its weighted sum"
-    return Equation(title, result, (*abridged(products, "value"), times(bias)))
+    return Equation(title, result, (*abridged(products, "value", _MOST_INPUTS), times(bias)))

@@ -55,8 +55,11 @@ class Histograms(Picture):
         painter.fillRect(chart, theme.tint(theme.well, 0.45))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for shares, colour in ((layer.shares, theme.layer_colour(place, count)), (layer.flat_shares, theme.warning)):
-            tops = floor - np.ceil(shares / layer.shares.max() * chart.height())
+            tops = floor - np.ceil(0.88 * shares / (layer.shares.max() or 1) * chart.height())
             draw_segments(painter, flat_pen(colour, math.ceil(pitch)), np.column_stack([x, floor, x, tops])[shares > 0])
+        if layer.off_share:
+            corner = QRectF(chart.left(), chart.top(), chart.width() - theme.px(3), line)
+            write(painter, corner, f"{layer.off_share:.0%} at 0", theme.muted, RIGHT)
         text.moveTop(chart.bottom())
         for end, side in zip(layer.span, (LEFT, RIGHT), strict=True):
             write(painter, text, brief(float(f"{end:.3g}")), theme.muted, side)

@@ -1,7 +1,9 @@
 """How large each layer's gradient is, update after update."""
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from nnviz.messages.arrays import Floats
 from nnviz.messages.backprop import GradientSizesRequest
 from nnviz.messages.results import Track
 from nnviz.spec.scene import Scene
@@ -15,6 +17,17 @@ from nnviz.views.widgets.callout import rows
 from nnviz.views.widgets.labels import describe
 from nnviz.views.widgets.legend import Entry, Legend, line_entry
 
+_SMOOTHED = 10
+_ALWAYS_SHOWN = (1e-4, 0.5)
+
+
+def _trailing_mean(values: Floats) -> Floats:
+    """It looks only back, so a point once drawn never moves."""
+    total = values.copy()
+    for lag in range(1, _SMOOTHED):
+        total[lag:] += values[:-lag]
+    return total / np.minimum(np.arange(1, len(values) + 1), _SMOOTHED)[:, None]
+
 
 class GradientSizesView(View):
     name, title, part, stretch = "gradient_sizes", "Gradient by layer", "backprop", (80, 55)
@@ -23,6 +36,9 @@ class GradientSizesView(View):
         super().__init__(theme)
         self.log_steps = text_button("Log steps", "Draw the steps on a logarithmic scale", checkable=True)
         self.log_steps.clicked.connect(lambda on: self.choose(log_steps=on))
+        self.smooth = text_button("Smooth", f"Average each point with the {_SMOOTHED - 1} before it", checkable=True)
+        self.smooth.clicked.connect(lambda on: self.choose(smooth=on))
+        self.controls.addWidget(self.smooth)
         self.controls.addWidget(self.log_steps)
         self.plot, self.legend = CurvePlot(theme, self.title), Legend(theme)
         describe(self.legend, "Layers", "The root mean square of each layer’s weight gradients, in real updates")
@@ -31,6 +47,7 @@ class GradientSizesView(View):
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.legend)
         self._layers = 0
+        self.drawn: Floats = np.empty((0, 0))
         self.sizes = self.subscribe(self._show_sizes)
         self.sizes.ask(GradientSizesRequest())
 
@@ -40,6 +57,7 @@ class GradientSizesView(View):
     def show_scene(self, scene: Scene) -> None:
         super().show_scene(scene)
         self.log_steps.setChecked(scene.backprop.log_steps)
+        self.smooth.setChecked(scene.backprop.smooth)
         if self.sizes.result:
             self._show_sizes(self.sizes.result)
 
@@ -47,12 +65,18 @@ class GradientSizesView(View):
         theme, layers = self.theme, track.values.shape[1]
         if layers != self._layers:
             self._layers, colours = layers, [theme.layer_colour(layer, layers) for layer in range(layers)]
-            self.plot.show_groups([Group(theme.pen(colour, 1.8), [i], True) for i, colour in enumerate(colours)])
+            self.plot.show_groups([Group(theme.pen(colour, 2.2), [i], True) for i, colour in enumerate(colours)])
             entries = [line_entry(theme, f"{'Layer ' * (i == 0)}{i + 1}", colour) for i, colour in enumerate(colours)]
             self.legend.show_entries([*entries, Entry("Last ÷ first", widest_value="888,888")])
         kinds: tuple[Kind, Kind] = ("log_steps" if self.scene.backprop.log_steps else "steps", "log")
-        self.plot.show_curves((track.past, kinds), track.steps, track.values, kinds, False)
-        first, last = track.values[-1, [0, -1]].tolist()
+        is_smooth = self.scene.backprop.smooth
+        self.drawn = _trailing_mean(track.values) if is_smooth else track.values
+        # Two curves that are never drawn hold the axis open, so that a healthy network's layers look close.
+        bounds = np.broadcast_to(_ALWAYS_SHOWN, (len(track.steps), 2))
+        self.plot.show_curves(
+            (track.past, kinds, is_smooth), track.steps, np.hstack([self.drawn, bounds]), kinds, False
+        )
+        first, last = self.drawn[-1, [0, -1]].tolist()
         self.legend.show_values([*[""] * layers, number(last / first) if first else "–"])
         self._show_callout()
 
@@ -62,6 +86,6 @@ class GradientSizesView(View):
         if nearest is None or track is None or pointer is None:
             self.callout.hide()
             return
-        pairs = [(f"Layer {layer + 1}", number(size)) for layer, size in enumerate(track.values[nearest[0]])]
+        pairs = [(f"Layer {layer + 1}", number(size)) for layer, size in enumerate(self.drawn[nearest[0]])]
         text = rows(self.theme, f"<b>Step {track.steps[nearest[0]]:,}</b>", pairs)
         self.callout.show_beside(self.plot, self.plot.in_widget(pointer), text)

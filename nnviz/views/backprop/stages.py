@@ -1,8 +1,10 @@
 """The stages that one update is cut into, and what is said about each."""
 
+import re
 from typing import Literal, NamedTuple
 
 from nnviz.messages.backprop import Journey, has_images
+from nnviz.spec.backprop import NotationName
 from nnviz.spec.names import label
 
 Kind = Literal["sample", "sum", "activation", "loss", "seed", "slope", "weights", "back", "batch", "update"]
@@ -39,13 +41,20 @@ def stage_at(journey: Journey, place: int) -> Stage:
     return stages[min(place, len(stages) - 1)]
 
 
-def caption(journey: Journey, stage: Stage) -> tuple[str, str]:
+def caption(journey: Journey, stage: Stage, notation: NotationName) -> tuple[str, str]:
     """A headline, and the rule behind it."""
+    headline, rule = _caption(journey, stage)
+    if notation == "mazur":
+        rule = re.sub(r"\b[Lzay]\b", lambda found: {"L": "E", "z": "net"}.get(found[0], "out"), rule)
+    return headline, rule
+
+
+def _caption(journey: Journey, stage: Stage) -> tuple[str, str]:
     sample, description, (kind, layer) = journey.sample, journey.sample.description, stage
     is_last = layer == len(sample.layers) - 1
     where = "Output" if is_last else f"Layer {layer + 1}"
-    function, has_dropout = label((*description.activations, description.output)[layer]), sample.layers[layer].mask
-    dropout = "" if has_dropout is None else " × dropout"
+    function, mask = label((*description.activations, description.output)[layer]), sample.layers[layer].mask
+    dropout = "" if mask is None else " × dropout"
     if kind == "slope" and sample.layers[layer].output_gradients is None:
         return "Backward: the error starts it", "∂L/∂z = prediction − target"
     if kind == "slope" and function == "Softmax":

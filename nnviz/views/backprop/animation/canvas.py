@@ -64,7 +64,7 @@ class Canvas(QWidget):
         key = (self.size(), journey.sample.description, journey.columns, options.decimals, options.notation)
         if key != self._planned or self.plan is None:
             self._planned, self.hovered = key, None
-            self.plan = Plan(self.theme, *key[:4])
+            self.plan = Plan(self.theme, *key)
             self.tags = tags_for(self.plan, options.notation == "mazur")
         chosen = self.selection.parameter
         if (staged := (self.plan, story, chosen, ratio)) != self._staged:
@@ -86,10 +86,10 @@ class Canvas(QWidget):
 
     def _paint_stage(self, painter: QPainter, plan: Plan, story: Story, place: int, phase: float) -> None:
         if place not in self._pulses:
-            self._pulses[place] = pulses_of(plan, story, place)
+            self._pulses[place] = pulses_of(plan, story, place, [tags is not None for tags in self.tags])
         pulses, is_update = self._pulses[place], story.stages[place].kind == "update"
         arrival = 0.0 if pulses is None or is_update else _ARRIVAL
-        faded = min(1, (phase - arrival) / (1 - _ARRIVAL if pulses else 1))
+        faded = min(1, (phase - arrival) / (1 - _ARRIVAL))
         if faded < 1:
             painter.drawPixmap(0, 0, self._still(place, place - 1))
         if faded > 0:

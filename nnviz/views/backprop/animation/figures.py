@@ -62,12 +62,15 @@ class Figures:
             lines = [*lines[: rows - 1], (squeezed(news.value, decimals), text_colour(theme, "gradient"))]
         elif news and rows > 1:
             lines.append(("+" * (news.value > 0) + squeezed(news.value, decimals), self._signed(news.value)))
+        elif news and news.value:
+            lines = [(lines[0][0], self._signed(news.value))]
         if rows == 3:
             lines.insert(0, (self._names.parameter(address).text, QColor(theme.muted)))
         line = box.height() / rows
         box = box.adjusted(0, line * (rows - len(lines)) / 2, 0, -line * (rows - len(lines)) / 2)
         self.plates[address] = box
-        plate(painter, box, theme.px(4), theme.surface, theme.border)
+        edge = theme.tint(theme.gradient if news and news.role == "gradient" else self._signed(value), 0.55)
+        plate(painter, box, theme.px(4), theme.surface, edge)
         for row, (text, colour) in enumerate(lines):
             self._write(painter, QRectF(box.left(), box.top() + row * line, box.width(), line), text, colour)
 

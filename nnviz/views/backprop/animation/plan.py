@@ -11,6 +11,7 @@ from nnviz.messages.arrays import Floats
 from nnviz.messages.backprop import IMAGE_SIDE, has_images
 from nnviz.messages.description import Description
 from nnviz.spec.address import Address, Neuron
+from nnviz.spec.backprop import NotationName
 from nnviz.views.notation import output_names, pretty
 from nnviz.views.theme import Theme
 
@@ -36,12 +37,23 @@ class Plan:
     """Columns count from the inputs. A layer's edges are in the order of its weight matrix."""
 
     def __init__(
-        self, theme: Theme, size: QSize, description: Description, columns: tuple[tuple[int, ...], ...], decimals: int
+        self,
+        theme: Theme,
+        size: QSize,
+        description: Description,
+        columns: tuple[tuple[int, ...], ...],
+        decimals: int,
+        notation: NotationName,
     ) -> None:
         self.theme, self.size, self.description, self.columns = theme, size, description, columns
         self.has_image = has_images(description)
         self.input_names = [pretty(description.data.features[unit]) for unit in columns[0]]
         self.output_names = [output_names(description)[unit] for unit in columns[-1]]
+        self.is_mazur = notation == "mazur"
+        if self.is_mazur and description.data.shared_unit and description.data.chosen == ("x1", "x2"):
+            self.input_names = ["i1", "i2"]
+        if self.is_mazur and not description.data.classes and description.data.shared_unit:
+            self.output_names = [f"o{unit + 1}" for unit in columns[-1]]
         self.is_elided = [len(units) < width for units, width in zip(columns, description.shape.widths, strict=True)]
         self.top = theme.px(HEADER)
         self.height = size.height() - self.top - (theme.px(_FOOTER) if any(self.is_elided) else 0)
@@ -70,7 +82,7 @@ class Plan:
         self.name_room = min(max(map(advance, self.input_names)) + theme.px(7), self.size.width() * 0.15)
         naming = QFontMetricsF(theme.font(min(style.size, 1.1))).horizontalAdvance
         target = "t = 0" if self.description.data.classes else "t = −0.00"
-        self.target_room = min(max(map(naming, [*self.output_names, target])) + naming("✓"), self.size.width() * 0.14)
+        self.target_room = min(max(map(naming, [*self.output_names, target])) + 1, self.size.width() * 0.14)
         self.loss_width = max(advance("−0." + "0" * max(2, style.decimals)), advance("Loss")) + theme.px(10)
         first = self._image_side if self.has_image else self.cell
         self._widths = [first, *[style.halves * self.cell] * (len(self.columns) - 1)]
@@ -86,25 +98,35 @@ class Plan:
 
     def _fits(self, style: Style) -> bool:
         self._adopt(style)
-        is_small = all(len(a) * len(b) <= MOST_LABELLED_EDGES for a, b in pairwise(self.columns))
-        wants_labels = is_small and style.rows == 3
-        least_gap = 1.5 * self.cell if wants_labels else max(self.theme.px(26), 0.7 * style.halves * self.cell)
-        return self.gap >= least_gap and self._pitch >= style.rows * self.line + self.theme.px(3)
+        has_width = self.gap * (len(self.columns) - 1) >= sum(self._least_gaps())
+        return has_width and self._pitch >= style.rows * self.line + self.theme.px(3)
+
+    def _least_gaps(self) -> list[float]:
+        """Numbers on edges need room, the more so where the edges cross."""
+        bare = max(self.theme.px(26), 0.7 * self.style.halves * self.cell)
+        counts = [len(sources) * len(units) for sources, units in pairwise(self.columns)]
+        if self.style.rows < 3:
+            return [bare] * len(counts)
+        return [self.cell * (1.15 + count / 10) if count <= MOST_LABELLED_EDGES else bare for count in counts]
 
     def _place(self) -> None:
         style, middle = self.style, self.top + self.height / 2
-        tall = self.line * min(2, style.rows)
+        padding = min(max(0, self._pitch / self.line - 3.6) * 0.4, 0.7) * self.line
+        tall = round(self.line * min(2, style.rows) + padding)
+        least = self._least_gaps()
+        gaps = [*(self.gap * len(least) * gap / sum(least) for gap in least), 0]
+        self.gap = min(gaps[:-1])
         self.boxes: dict[Neuron, QRectF] = {}
         self.spans: list[tuple[float, float]] = []
         left = self._left
         for column, (units, width) in enumerate(zip(self.columns, self._widths, strict=True)):
-            pitch = min(self.height / len(units), max(self._pitch, 4.2 * self.line))
-            height = tall if column else self.line
+            pitch = min(self.height / len(units), max(self._pitch, 5.5 * self.line))
+            height = tall if column else round(self.line + padding / 2)
             for place, unit in enumerate(units):
                 y = middle + pitch * (place - (len(units) - 1) / 2) + (style.rows == 3) * self.line * 0.4
                 self.boxes[Neuron(column - 1, unit)] = QRectF(round(left), round(y - height / 2), width, height)
             self.spans.append((left, left + width))
-            left += width + self.gap
+            left += width + gaps[column]
         side = self._image_side
         self.image = QRectF(self._left, self.top + (self.height / 2 - side) / 2, side, side)
         self.saliency = self.image.translated(0, self.height / 2 + self.theme.px(6))

@@ -28,7 +28,7 @@ def widest_pulse(plan: Plan) -> int:
     return plan.theme.px(float(np.clip(120 / max(map(len, plan.edges)) ** 0.5, 15, 28)))
 
 
-def pulses_of(plan: Plan, story: Story, place: int) -> Pulses | None:
+def pulses_of(plan: Plan, story: Story, place: int, is_tagged: list[bool]) -> Pulses | None:
     (kind, layer), limits, sample = story.stages[place], story.limits, story.journey.sample
     here, units, outputs = sample.layers[layer], list(plan.columns[layer + 1]), list(plan.columns[-1])
     boxes = [plan.boxes[Neuron(layer, unit)] for unit in units]
@@ -56,7 +56,9 @@ def pulses_of(plan: Plan, story: Story, place: int) -> Pulses | None:
             paths = plan.edges[layer][:, _BACKWARDS]
             return Pulses(paths, story.carried_back[layer].ravel(), limits.gradient, "gradient")
         case "update":
-            changes = np.concatenate([block.changes[:, 1:].ravel() for block in story.journey.blocks])
+            # An edge with numbers shows its change in those.
+            blocks = zip(story.journey.blocks, is_tagged, strict=True)
+            changes = np.concatenate([block.changes[:, 1:].ravel() * (not tagged) for block, tagged in blocks])
             return Pulses(np.tile(_part_way(np.concatenate(plan.edges), 0.42), 2), changes, limits.change, "change")
     return None
 

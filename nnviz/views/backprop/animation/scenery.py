@@ -35,10 +35,10 @@ class Scenery:
         if band := self._band(lit):
             colour = theme.forward if story.stages[lit].is_forward else theme.gradient
             plate(painter, band, theme.px(8), theme.tint(colour, 0.07))
-        if plan.has_image:
-            self._paint_images(painter, place)
         for layer in range(len(plan.edges)):
             painter.drawPixmap(self._left(layer), 0, self._layer(layer, place))
+        if plan.has_image:
+            self._paint_images(painter, place)
         draw_segments(painter, flat_pen(theme.faint, 1.4 * theme.scale), plan.loss_edges)
         self._paint_headings(painter)
         self._paint_names(painter)
@@ -76,12 +76,12 @@ class Scenery:
         with smooth_painter(pixmap) as painter:
             painter.translate(-self._left(layer), 0)
             for is_lit in (False, True):
-                painter.setOpacity(1 if is_lit else 0.25)
+                painter.setOpacity(1 if is_lit else 0.4)
                 if is_lit and self.selected:
                     self._paint_glow(painter, layer, edges[lit], widest)
                 for level in sorted(set(levels[lit == is_lit].tolist()), key=abs):
                     share = level / _LEVELS
-                    purple = flat_pen(theme.tint(theme.gradient, 0.16 + 0.7 * share), max(1, widest * share))
+                    purple = flat_pen(theme.tint(theme.gradient, 0.3 + 0.65 * share), max(1.3, widest * share))
                     pen = purple if gradients else wire_pen(theme, share, widest)
                     draw_segments(painter, pen, edges[(levels == level) & (lit == is_lit)])
         self._layers[key] = pixmap
@@ -101,13 +101,14 @@ class Scenery:
             draw_segments(painter, flat_pen(theme.tint(theme.gradient, 0.2), widest + theme.px(6)), edges)
         if self.selected and self.selected.layer == layer:
             draw_segments(painter, flat_pen(theme.ink, widest + theme.px(4)), edges)
-            draw_segments(painter, flat_pen(theme.surface, widest), edges)
+            draw_segments(painter, flat_pen(theme.tint(theme.gradient, 0.2), widest), edges)
 
     def _paint_images(self, painter: QPainter, place: int) -> None:
         plan, theme, first = self.plan, self.plan.theme, self.story.journey.sample.layers[0]
         greys = np.array([theme.tint(theme.ink, level / 255).rgb() for level in range(256)], np.uint32)
         pictures = [(plan.image, greys[(255 * first.inputs).clip(0, 255).astype(int)])]
         painter.setFont(theme.font(0.92))
+        plate(painter, plan.saliency, 0, None, theme.border)
         if self.story.has_reached(place, "back"):
             limit = float(f"{np.abs(first.input_gradients).max():.2g}") or 1.0
             pictures.append((plan.saliency, signed_pixels(theme, first.input_gradients / limit, 1)))
@@ -125,8 +126,11 @@ class Scenery:
         for column, name in enumerate(("input", *description.activations, description.output)):
             (left, right), width = plan.spans[column], description.shape.widths[column]
             box, room = QRectF(left, 0, right - left, theme.px(HEADER)), right - left + plan.gap - 4
-            activation = "y" if column == len(plan.spans) - 1 else "a"
-            texts = [f"z → {label(name)} → {activation}"] * (column > 0 and plan.style.halves == 2) + [label(name)]
+            z, a = ("net", "out") if plan.is_mazur else ("z", "y" if column == len(plan.spans) - 1 else "a")
+            texts = [f"{z} → {label(name)} → {a}"] * (column > 0 and plan.style.halves == 2) + [label(name)]
+            if plan.has_image and column == 0:
+                texts = [f"{width} pixels, {len(plan.columns[0])} drawn", f"{width} pixels"]
+                room = box.width() + theme.px(6)
             write(painter, box, next((text for text in texts if advance(text) <= room), ""), theme.muted)
             if plan.is_elided[column] and not (plan.has_image and column == 0):
                 box.moveBottom(plan.size.height())
@@ -148,8 +152,13 @@ class Scenery:
             target = f"t = {value:.0f}" if value in (0, 1) else f"t = {squeezed(value, 2)}"
             lines: list[tuple[str, QColor | str]] = [(name, theme.ink), (target, theme.muted)]
             if plan.style.rows == 1 and len(plan.columns[-1]) > 3:
-                lines = [(f"{name} ✓", theme.ink) if value == 1 else (name, theme.muted)]
-                lines = lines if plan.description.data.classes else [(target, theme.muted)]
+                is_truth = bool(plan.description.data.classes) and value == 1
+                lines = (
+                    [(name, theme.surface if is_truth else theme.muted)] if plan.description.data.classes else lines[1:]
+                )
+                if is_truth:
+                    mark = QRectF(box.right() + theme.px(3), box.top(), plan.target_room + theme.px(6), box.height())
+                    plate(painter, mark, theme.px(4), theme.ink)
             top = box.center().y() - line * len(lines) / 2
             for row, (text, colour) in enumerate(lines):
                 room = QRectF(box.right() + theme.px(6), top + row * line, plan.target_room, line)

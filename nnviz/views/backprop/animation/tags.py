@@ -47,7 +47,9 @@ def _spread(edges: Floats, size: Floats) -> list[Floats] | None:
     stops = edges[:, None, :2] + _STOPS[:, None] * (edges[:, None, 2:] - edges[:, None, :2])  # [edge, stop, (x, y)]
     inside = (stops[0, :, 0] - size[0] / 2 >= edges[0, 0] + 2) & (stops[0, :, 0] + size[0] / 2 <= edges[0, 2] - 2)
     steepness = np.abs(edges[:, 3] - edges[:, 1])
-    for favourite in (0.5, 0.3, 0.7, 0.0, 1.0):
+    # Edges lie furthest apart, and are easiest to tell apart, beside the column with more units.
+    roomy = 0.5 + 0.22 * np.sign(len(set(edges[:, 3])) - len(set(edges[:, 1])))
+    for favourite in (roomy, float(roomy > 0.5), 0.5, 0.3, 0.7, float(roomy <= 0.5)):
         placed: dict[int, Floats] = {}
         for edge in np.argsort(-steepness, kind="stable").tolist():
             crossings = (np.abs(stops[:, :, 1] - stops[edge, :, 1]) < size[1] / 2).sum(axis=0)

@@ -1,7 +1,7 @@
 """The animation's controls, and its way through the stages and on to the next step."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from nnviz.messages.backprop import Journey, JourneyRequest
@@ -19,7 +19,7 @@ from nnviz.views.backprop.stages import WALKING, caption
 from nnviz.views.backprop.tween import STAGE_SECONDS
 from nnviz.views.intents import Show
 from nnviz.views.theme import Theme
-from nnviz.views.view import View
+from nnviz.views.backprop.unhurried import UnhurriedView
 from nnviz.views.widgets.buttons import Choice, icon_button
 from nnviz.views.widgets.labels import describe, plain_label
 from nnviz.views.widgets.legend import Legend
@@ -28,8 +28,8 @@ _SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 _REST_SECONDS = 0.5  # between two stages, to read the numbers
 
 
-class BackpropView(View):
-    name, title, part, stretch = "backprop", "Backprop", "backprop", (100, 62)
+class BackpropView(UnhurriedView):
+    name, title, stretch = "backprop", "Backprop", (100, 62)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
@@ -113,6 +113,9 @@ class BackpropView(View):
         if frame.divergence:
             self._crossing = None
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._rest_then_go_on()
+
     def hideEvent(self, event: QHideEvent) -> None:
         self._rest.stop()
         self.canvas.tween.stop()
@@ -148,8 +151,8 @@ class BackpropView(View):
         if place != canvas.place:
             self._rest.stop()
             canvas.go_to(place, STAGE_SECONDS / options.speed)
-        self.strip.show_stage(story.stages, place, caption(story.journey, story.stages[place]))
-        self.legend.show_entries(legend_entries(self.theme, story, place))
+        self.strip.show_stage(story.stages, place, caption(story.journey, story.stages[place], options.notation))
+        self.legend.show_entries(legend_entries(self.theme, story, place, not (canvas.tags and all(canvas.tags))))
         canvas.update()
         self._rest_then_go_on()
 

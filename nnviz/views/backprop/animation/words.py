@@ -17,13 +17,16 @@ ABOUT_THE_SCALES = (
 )
 
 
-def legend_entries(theme: Theme, story: Story, place: int) -> list[Entry]:
+def legend_entries(theme: Theme, story: Story, place: int, has_bare_edges: bool) -> list[Entry]:
     def pulse(text: str, role: str, sign: int) -> Entry:
         return Entry(text, partial(draw_sample_pulse, theme=theme, role=role, sign=sign), (role, sign))
 
     limits, stage = story.limits, story.stages[place]
     if stage.kind == "update":
-        entries = [pulse(f"Rises by {brief(limits.change)}", "change", 1), pulse("Falls", "change", -1)]
+        entries = [
+            pulse("Rises" + f" by {brief(limits.change)}" * has_bare_edges, "change", 1),
+            pulse("Falls", "change", -1),
+        ]
     elif stage.kind == "batch":
         entries = [line_entry(theme, f"The update’s gradient, up to ±{brief(limits.pooled)}", theme.gradient)]
     else:

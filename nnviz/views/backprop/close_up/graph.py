@@ -68,7 +68,7 @@ class Graph(Picture):
         self._zoom = zoom = min(zoom, pitch / theme.px(_NARROWEST))
         self._focus = min(max(self._focus, (count - 1) // 2), len(boxes) - count + (count - 1) // 2)
         first, tall, gap = int(self._focus) - (count - 1) // 2, theme.px(42 * zoom), theme.px(22 * zoom)
-        middle = (self.height() + theme.px(14)) / 2
+        middle = (self.height() + theme.px(19)) / 2
         self.rects = {
             first + i: QRectF(margin + i * pitch + gap / 2, middle - tall / 2, pitch - gap, tall) for i in range(count)
         }
@@ -131,7 +131,7 @@ class Graph(Picture):
         theme, decimals = self.theme, min(self.options.decimals, 7)
         painter.setFont(theme.font(0.95 * self._zoom))
         line = painter.fontMetrics().height() - 1
-        room = max(1, min(_MOST_LINES, int((self.height() - rect.bottom() - 2) / line) - 1))
+        room = max(1, min(_MOST_LINES, int((self.height() - rect.bottom() - 3) / line) - 1))
         texts = [] if values is None else [squeezed(value, decimals) for value in values[:room].tolist()]
         if values is not None and len(values) > room:
             texts[-1] += " …"

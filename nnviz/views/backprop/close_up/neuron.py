@@ -73,7 +73,10 @@ class Curve(Plot):
         painter.setFont(theme.font(1.1, bold=True))
         line = QRectF(theme.px(8), 0, mapping.width, theme.px(18))
         for name, value, role in (("z", inside.z, "value"), ("slope", inside.slope, "gradient")):
-            write(painter, line, f"{name} = {decimal(value, self._decimals)}", text_colour(theme, role), LEFT)
+            text = f"{name} = {decimal(value, self._decimals)}"
+            line.setWidth(painter.fontMetrics().horizontalAdvance(text))
+            painter.fillRect(line, theme.tint(theme.surface, 0))
+            write(painter, line, text, text_colour(theme, role), LEFT)
             line.translate(0, line.height())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -115,7 +118,7 @@ class NeuronPage(Page):
         neuron = scene.selection.neuron or (parameter and Neuron(parameter.layer, parameter.unit))
         if (neuron, options.sample) != self._subject:
             self._subject, self._z = (neuron, options.sample), None
-        self.own_z.setEnabled(self._z is not None)
+        self.own_z.setVisible(is_open and self._z is not None)
         self.inside.ask(InsideRequest(options.sample, neuron, options.notation, self._z) if is_open else None)
         if self.inside.result:
             self._show(self.inside.result)

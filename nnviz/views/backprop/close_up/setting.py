@@ -82,15 +82,18 @@ def _rows(theme: Theme, wording: Wording, size: float, room: float) -> list[list
     rows: list[list[_Placed]] = []
     left = end
     for equation, (title, words) in enumerate(wording):
-        signs = [advance(word.sign) + 0.7 * digit if word.sign else 0 for word in words]
-        widths = [max(glyphs(word.tex).width * em, (word.length + 0.6) * digit) for word in words]
+        signs = [advance(word.sign) + 1.2 * digit if word.sign else 0 for word in words]
+        widths = [max(glyphs(word.tex).width * em, (word.length + 0.5) * digit) for word in words]
         title_width = QFontMetricsF(title_font(theme, size)).horizontalAdvance(title)
         if left + max(sum(signs) + sum(widths), title_width) > end:
             rows.append([])
             left = _MARGIN
         title_end = left + title_width
         for term, (word, sign, width) in enumerate(zip(words, signs, widths, strict=True)):
-            if term and left + sign + width > end:
+            # A line breaks between two products, unless one is too long for it.
+            stop = next((i for i in range(term + 1, len(words)) if words[i].sign != "×"), len(words))
+            ahead = sum(signs[term:stop]) + sum(widths[term:stop]) if word.sign in ("+", "−") else sign + width
+            if term and left + ahead > end:
                 rows.append([])
                 left, title_end = 3 * digit, 0
             rows[-1].append(_Placed(equation, term, left, sign, width, word.tex))
@@ -109,7 +112,7 @@ def _stacked(theme: Theme, rows: list[list[_Placed]], size: float, room: QSize) 
         )
         for row in rows
     ]
-    height = sum(sum(parts) + theme.px(3) for parts in heights)
+    height = sum(sum(parts) + theme.px(5) for parts in heights)
     spare = max(0, room.height() - height) / (len(rows) + 1)
     titles, slots, top = [], [], spare
     for row, (title, above, below) in zip(rows, heights, strict=True):
@@ -119,5 +122,5 @@ def _stacked(theme: Theme, rows: list[list[_Placed]], size: float, room: QSize) 
             sign = QRectF(left, top + title, sign_width, above + below)
             box = QRectF(sign.right(), sign.top(), width, sign.height())
             slots.append(Slot(equation, term, sign, box, top + title + above + 1))
-        top += title + above + below + theme.px(3) + spare
+        top += title + above + below + theme.px(5) + spare
     return Setting(size, titles, slots, height)

@@ -41,6 +41,8 @@ class Sheet(Picture):
         return bool(self.equations) and self.equations is self._coming[0]
 
     def show_equations(self, equations: Sequence[Equation], decimals: int) -> None:
+        if (equations, decimals) == self._coming and self.is_ready:
+            return
         self._coming = equations, decimals
         if self._typesetter.has([term.symbol.tex for each in equations for _, term in each.signed_terms()]):
             self.equations, self._decimals = self._coming

@@ -13,7 +13,7 @@ from nnviz.views.backprop.close_up.operations import OperationsPage
 from nnviz.views.backprop.close_up.page import Page
 from nnviz.views.backprop.stages import WALKING, stages_of
 from nnviz.views.theme import Theme
-from nnviz.views.view import View
+from nnviz.views.backprop.unhurried import UnhurriedView
 from nnviz.views.widgets.buttons import Choice, Segments
 
 _TABS = (
@@ -26,8 +26,8 @@ _NOTATIONS = {"indexed": "Indexed", "mazur": "w1, w2, …"}
 _DECIMALS = {count: f"{count} decimal{'s' * (count > 1)}" for count in range(1, MOST_DECIMALS + 1)}
 
 
-class CloseUpView(View):
-    name, title, part, stretch = "close_up", "Close-up", "backprop", (100, 38)
+class CloseUpView(UnhurriedView):
+    name, title, stretch = "close_up", "Close-up", (100, 38)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
@@ -35,12 +35,14 @@ class CloseUpView(View):
         self.batch, self.operations = BatchPage(self), OperationsPage(self)
         self.pages: dict[PageName, Page] = {name: getattr(self, name) for name in get_args(PageName)}
         self.tabs = Segments(_TABS)
-        self.notation = Choice("Notation", "Indices for layer, unit and input, or Mazur’s w1 to w8", characters=5)
+        self.notation = Choice("Notation", "Indices for layer, unit and input, or Mazur’s w1 to w8", characters=6)
         self.decimals = Choice("Decimals", "The network shows fewer where they would not fit", characters=6)
         for page in self.pages.values():
             self.body.addWidget(page, 1)
             for control in page.controls:
                 self.controls.addWidget(control)
+            for widget in (page, *page.controls):
+                widget.hide()
         for control in (self.tabs, self.notation, self.decimals):
             self.controls.addWidget(control)
         self.tabs.chosen.connect(lambda page: self.choose(page=page))
@@ -63,6 +65,7 @@ class CloseUpView(View):
         self.notation.show_choices(_NOTATIONS, options.notation)
         self.decimals.show_choices(_DECIMALS, options.decimals)
         for name, page in self.pages.items():
-            for widget in (page, *page.controls):
-                widget.setVisible(name == options.page)
+            if page.isHidden() == (name == options.page):
+                for widget in (page, *page.controls):
+                    widget.setVisible(name == options.page)
             page.show_scene(scene, name == options.page)
