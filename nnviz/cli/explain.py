@@ -28,13 +28,13 @@ def explain(
     if (weight is None) == (bias is None):
         raise Refusal("give either --weight LAYER,UNIT,INPUT or --bias LAYER,UNIT.")
     address = _address("--bias", bias or "", 2) if weight is None else _address("--weight", weight, 3)
-    from nnviz.spec.files import open_experiment
+    from nnviz.cli.opening import opened
 
-    experiment = open_experiment(file)
+    saved = opened(file)
     from nnviz.cli.explain_report import explain_and_report
     from nnviz.messages.backprop import DerivationRequest
 
-    explain_and_report(experiment, steps, DerivationRequest(sample, address, notation, check=True), decimals, as_json)
+    explain_and_report(saved, steps, DerivationRequest(sample, address, notation, check=True), decimals, as_json)
 
 
 def _address(option: str, text: str, count: int) -> Address:

@@ -10,17 +10,18 @@ from nnviz.cli.output import print_json
 from nnviz.cli.train import _train
 from nnviz.messages.backprop import DerivationRequest
 from nnviz.messages.backprop_formulas import Equation, Term, decimal
-from nnviz.spec.experiment import Experiment
-from nnviz.spec.refusal import Refusal
+from nnviz.messages.frames import CURRENT
+from nnviz.spec.refusal import Refusal, quoted
 from nnviz.training.batches import next_batch
 from nnviz.training.run import Run
+from nnviz.training.run_file import SavedRun
 
 
-def explain_and_report(
-    experiment: Experiment, steps: int, request: DerivationRequest, decimals: int, as_json: bool
-) -> None:
-    run = Run(experiment)
-    if not experiment.changes:
+def explain_and_report(saved: SavedRun, steps: int, request: DerivationRequest, decimals: int, as_json: bool) -> None:
+    run = saved.runs[CURRENT]
+    if run.problem.description.kind not in request.kinds:
+        raise Refusal(f"explain needs a network, not a model of kind {quoted(run.problem.description.kind)}.")
+    if not run.experiment.changes:
         _check_address(run, request)  # before the wait, not after it
     _train(run, steps, None)
     run.quick_scores()

@@ -12,11 +12,6 @@ from nnviz.spec.address import Address, Neuron
 from nnviz.spec.backprop import DataPoint, NotationName
 
 Sample = int | DataPoint
-IMAGE_SIDE = 28
-
-
-def has_images(description: Description) -> bool:
-    return description.data.name == "MNIST" and description.shape.widths[0] == IMAGE_SIDE**2
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,9 +40,8 @@ def report(name, canvas, is_moving, seconds):
     times, moving = np.array(paints.times).T
     gaps = np.diff(times)[moving[:-1] > 0]  # the rests between stages are meant to be still
     cost = 1000 * (time.process_time() - began) / len(times)
-    print(
-        f"{name:<34} {1 / gaps.mean():5.1f} frames/s, 99% of gaps under {1000 * np.percentile(gaps, 99):5.1f} ms, {cost:4.1f} ms of CPU a frame"
-    )
+    rate, slow = 1 / gaps.mean(), 1000 * np.percentile(gaps, 99)
+    print(f"{name:<36} {rate:5.1f} frames/s, 99% of gaps under {slow:5.1f} ms, {cost:4.1f} ms of CPU a frame")
 
 
 def main():
@@ -68,7 +67,12 @@ def main():
             report(name, canvas, lambda: canvas.tween.is_running, SECONDS)
         choose(playing=False, page="chain", stage=30)
         session.intend(Play())
-        report("Training under the Backprop tab", canvas, lambda: True, SECONDS / 3)
+        report(
+            "Training under Backprop: boundary",
+            window.studio.stage.views["boundary"].plot.viewport(),
+            lambda: True,
+            SECONDS / 3,
+        )
         window.menus.tabs.arrange("Health")
         report(
             "Training under the Health tab",

@@ -7,7 +7,6 @@ from torch import Tensor
 
 from nnviz.analysis.backprop.flow import Study
 from nnviz.messages.backprop_formulas import Equation, Term, times, word
-from nnviz.model.network import Network
 from nnviz.spec.address import Address
 
 NUDGE = 1e-6
@@ -29,19 +28,16 @@ def checks(study: Study, address: Address, own: Term, pooled: Term) -> tuple[Equ
 
 
 def _opinions(study: Study, index: int, rows: Sequence[Tensor], is_update: bool) -> tuple[float, float]:
-    problem, spec = study.problem, study.problem.settings.objective
-    activations = (*problem.description.activations, problem.description.output)
+    problem = study.problem
     with torch.inference_mode(False), torch.enable_grad():
         # In float64 even for a float32 run, in which so small a nudge would be lost.
         x, target, *masks = (torch.tensor(part.numpy(), dtype=torch.float64) for part in rows)
 
         def objective(parameters: Tensor) -> Tensor:
-            trace = Network(problem.shape, activations, parameters).forward(x, masks)
-            loss = problem.loss.forward(trace.sums, trace.prediction, target).sum()
-            if not is_update:
-                return loss
-            w = parameters[: None if spec.penalize_biases else problem.shape.weight_count]
-            return study.share * loss + spec.l2 / 2 * w.square().sum() + spec.l1 * w.abs().sum()
+            if is_update:
+                return problem.value(parameters, x, target, masks)
+            network = problem.network_on(parameters)
+            return problem.objective(network).sample_losses(network.forward(x, masks), target).sum()
 
         parameters = torch.tensor(study.moment.state.parameters, dtype=torch.float64)
         nudge = torch.zeros_like(parameters)

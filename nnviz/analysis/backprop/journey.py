@@ -15,6 +15,7 @@ from nnviz.analysis.moment import Answers, Moment
 from nnviz.messages import backprop as messages
 from nnviz.messages.arrays import Floats
 from nnviz.messages.backprop import BatchPoints, Box, Journey, Operations
+from nnviz.messages.real_data import has_digits
 from nnviz.messages.requests import Window
 from nnviz.messages.results import Block, DecisionMap
 from nnviz.model.operations import BiasAdd, WeightMultiply
@@ -93,7 +94,7 @@ def _journey(study: Study, window: Window, pinned: Address | None) -> Journey:
 
 def _columns(study: Study, window: Window, pinned: Address | None) -> tuple[tuple[int, ...], ...]:
     columns = [list(units) for units in window.columns(study.problem.shape)]
-    if messages.has_images(study.moment.description):
+    if has_digits(study.moment.description.data):
         # The first pixels are always blank, and would carry nothing: take some from along the stroke.
         pixels = study.sample.layers[0].inputs
         inked = np.flatnonzero(pixels >= pixels.max() / 2)

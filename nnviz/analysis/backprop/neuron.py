@@ -5,7 +5,7 @@ import torch
 
 from nnviz.analysis.backprop.chain import abridged
 from nnviz.analysis.backprop.check import NUDGE
-from nnviz.analysis.backprop.flow import study_of, Study, copied
+from nnviz.analysis.backprop.flow import Study, copied, study_of
 from nnviz.analysis.moment import Answers, Moment
 from nnviz.messages.backprop import Inside, InsideRequest
 from nnviz.messages.backprop_formulas import Equation, Notation, Symbol, Term, derivative, times, word

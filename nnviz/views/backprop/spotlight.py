@@ -17,7 +17,6 @@ from nnviz.views.backprop.tween import STAGE_SECONDS, Tween
 from nnviz.views.boundary.view import BoundaryView
 from nnviz.views.intents import Show
 from nnviz.views.plotting.plot import Mapping
-from nnviz.views.plotting.strokes import draw_segments
 from nnviz.views.view import Addon
 
 _REACH = 14  # of a click
@@ -104,9 +103,7 @@ class Spotlight(Addon):
         if (batch.y.ndim == 1) != bool(points.data.classes):  # of other data, for one frame
             return
         if self.moved.request and (before := self._view.map.result) and before.axes == points.axes:
-            lines = np.empty_like(before.lines)
-            lines[:, ::2], lines[:, 1::2] = mapping.across(before.lines[:, ::2]), mapping.down(before.lines[:, 1::2])
-            draw_segments(painter, theme.pen(theme.faint, 1.7), lines)
+            self._plot.draw_lines(painter, before, mapping, QColor(theme.faint))
         *others, chosen = (QPointF(x, y) for x, y in self._places(batch.x[:, points.axes], batch.y, mapping))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         is_pooling = self.stage == Stage("batch")

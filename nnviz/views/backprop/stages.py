@@ -3,7 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
-from nnviz.messages.backprop import Journey, has_images
+from nnviz.messages.backprop import Journey
+from nnviz.messages.real_data import has_digits
 from nnviz.spec.backprop import NotationName
 from nnviz.spec.names import label
 
@@ -31,7 +32,7 @@ def stages_of(journey: Journey) -> list[Stage]:
         stages.append(Stage("seed"))
     for layer in reversed(range(len(layers))):
         stages += [Stage("slope", layer), Stage("weights", layer)]
-        if layer or has_images(journey.sample.description):
+        if layer or has_digits(journey.sample.description.data):
             stages.append(Stage("back", layer))
     return [*stages, *[Stage("batch")] * journey.is_pooled, Stage("update")]
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from nnviz.messages.backprop import IMAGE_SIDE
+from nnviz.messages.real_data import DIGIT_SIDE
 from nnviz.spec.address import Address, Neuron
 from nnviz.spec.backprop import BackpropOptions
 from nnviz.spec.scene import Selection
@@ -135,9 +135,9 @@ class Canvas(QWidget):
             return None
         for picture in (plan.image, plan.saliency) if plan.has_image else ():
             if picture.adjusted(0, 0, -1, -1).contains(point):
-                spot, chosen = (point - picture.topLeft()) * (IMAGE_SIDE / picture.width()), self.selection
+                spot, chosen = (point - picture.topLeft()) * (DIGIT_SIDE / picture.width()), self.selection
                 into = next((part for part in (chosen.parameter, chosen.neuron) if part and part.layer == 0), None)
-                return Address(0, into.unit if into else plan.columns[1][0], int(spot.y()) * IMAGE_SIDE + int(spot.x()))
+                return Address(0, into.unit if into else plan.columns[1][0], int(spot.y()) * DIGIT_SIDE + int(spot.x()))
         tagged = (a for tags in self.tags if tags for a, box in tags.boxes.items() if box.contains(point))
         return next(tagged, None) or plan.target_at(point)
 

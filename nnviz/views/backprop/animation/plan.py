@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QFontMetricsF
 
 from nnviz.messages.arrays import Floats
-from nnviz.messages.backprop import IMAGE_SIDE, has_images
 from nnviz.messages.description import Description
+from nnviz.messages.real_data import DIGIT_SIDE, has_digits
 from nnviz.spec.address import Address, Neuron
 from nnviz.spec.backprop import NotationName
 from nnviz.views.notation import output_names, pretty
@@ -46,7 +46,7 @@ class Plan:
         notation: NotationName,
     ) -> None:
         self.theme, self.size, self.description, self.columns = theme, size, description, columns
-        self.has_image = has_images(description)
+        self.has_image = has_digits(description.data)
         self.input_names = [pretty(description.data.features[unit]) for unit in columns[0]]
         self.output_names = [output_names(description)[unit] for unit in columns[-1]]
         self.is_mazur = notation == "mazur"
@@ -131,7 +131,7 @@ class Plan:
         self.image = QRectF(self._left, self.top + (self.height / 2 - side) / 2, side, side)
         self.saliency = self.image.translated(0, self.height / 2 + self.theme.px(6))
         for unit in self.columns[0] if self.has_image else ():
-            (row, place), pixel = divmod(unit, IMAGE_SIDE), side / IMAGE_SIDE
+            (row, place), pixel = divmod(unit, DIGIT_SIDE), side / DIGIT_SIDE
             self.boxes[Neuron(-1, unit)] = QRectF(place * pixel, row * pixel, pixel, pixel).translated(
                 self.image.topLeft()
             )

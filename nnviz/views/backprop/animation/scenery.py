@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from nnviz.messages.arrays import Array, Floats
-from nnviz.messages.backprop import IMAGE_SIDE
+from nnviz.messages.real_data import DIGIT_SIDE
 from nnviz.spec.address import Address, Neuron
 from nnviz.spec.names import label
 from nnviz.views.backprop.animation.plan import HEADER, Plan
@@ -116,7 +116,7 @@ class Scenery:
             write(painter, above, f"∂L/∂pixel, ±{brief(limit)}", theme.muted, LEFT)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         for box, pixels in pictures:
-            painter.drawImage(box, as_image(pixels.reshape(IMAGE_SIDE, IMAGE_SIDE)[::-1]))
+            painter.drawImage(box, as_image(pixels.reshape(DIGIT_SIDE, DIGIT_SIDE)[::-1]))
             plate(painter, box, 0, None, theme.faint)
 
     def _paint_headings(self, painter: QPainter) -> None:

@@ -17,9 +17,9 @@ from nnviz.views.backprop.animation.strip import Strip
 from nnviz.views.backprop.animation.words import ABOUT_THE_SCALES, about, legend_entries
 from nnviz.views.backprop.stages import WALKING, caption
 from nnviz.views.backprop.tween import STAGE_SECONDS
+from nnviz.views.backprop.unhurried import UnhurriedView
 from nnviz.views.intents import Show
 from nnviz.views.theme import Theme
-from nnviz.views.backprop.unhurried import UnhurriedView
 from nnviz.views.widgets.buttons import Choice, icon_button
 from nnviz.views.widgets.labels import describe, plain_label
 from nnviz.views.widgets.legend import Legend

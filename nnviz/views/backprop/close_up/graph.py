@@ -64,7 +64,7 @@ class Graph(Picture):
         theme, boxes = self.theme, operations.boxes
         margin, zoom = theme.px(38), min(1.5, max(1, self.height() / theme.px(200)))
         count = max(1, min(len(boxes), int((self.width() - 2 * margin) / theme.px(_NARROWEST))))
-        pitch = (self.width() - 2 * margin) / count
+        pitch = max((self.width() - 2 * margin) / count, theme.px(_NARROWEST))
         self._zoom = zoom = min(zoom, pitch / theme.px(_NARROWEST))
         self._focus = min(max(self._focus, (count - 1) // 2), len(boxes) - count + (count - 1) // 2)
         first, tall, gap = int(self._focus) - (count - 1) // 2, theme.px(42 * zoom), theme.px(22 * zoom)

@@ -1,13 +1,17 @@
 """TeX into pictures. Typesetting is slow, so it is done one symbol between two events, and kept."""
 
-from functools import lru_cache
-from typing import NamedTuple
+import warnings
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QByteArray, QObject, QRectF, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from nnviz.views.plotting.strokes import blank, smooth_painter
+
+if TYPE_CHECKING:
+    from ziamath.zmath import Latex
 
 _EM = 100
 _AXIS = 0.26  # how far above the baseline a fraction's bar and a plus sign are, in ems
@@ -26,14 +30,20 @@ class Glyphs(NamedTuple):
 _typeset: dict[str, Glyphs] = {}
 
 
-def glyphs(tex: str) -> Glyphs:
-    if tex not in _typeset:
-        # Only once a formula is wanted: it reads its font as it loads.
+@cache
+def _latex() -> type["Latex"]:
+    """Loaded only once a formula is wanted: ziamath reads its font as it loads, by a deprecated call."""
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         from ziamath.config import config
         from ziamath.zmath import Latex
 
-        config.svg2 = False  # Qt cannot draw SVG 2's symbols
-        drawing = Latex(tex, size=_EM)
+    config.svg2 = False  # Qt cannot draw SVG 2's symbols
+    return Latex
+
+
+def glyphs(tex: str) -> Glyphs:
+    if tex not in _typeset:
+        drawing = _latex()(tex, size=_EM)
         _, top, width, height = (float(part) / _EM for part in drawing.svgxml().attrib["viewBox"].split())
         if len(_typeset) >= _MOST_KEPT:
             del _typeset[next(iter(_typeset))]
@@ -65,7 +75,7 @@ class Typesetter(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._waiting: list[str] = []
-        self._timer = QTimer(self, interval=1)
+        self._timer = QTimer(self, singleShot=True, interval=1)
         self._timer.timeout.connect(self._set_one)
 
     def has(self, symbols: list[str]) -> bool:
@@ -76,6 +86,7 @@ class Typesetter(QObject):
 
     def _set_one(self) -> None:
         glyphs(self._waiting.pop())
-        if not self._waiting:
-            self._timer.stop()
+        if self._waiting:
+            self._timer.start()
+        else:
             self.finished.emit()

@@ -12,8 +12,8 @@ from nnviz.views.backprop.close_up.neuron import NeuronPage
 from nnviz.views.backprop.close_up.operations import OperationsPage
 from nnviz.views.backprop.close_up.page import Page
 from nnviz.views.backprop.stages import WALKING, stages_of
-from nnviz.views.theme import Theme
 from nnviz.views.backprop.unhurried import UnhurriedView
+from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import Choice, Segments
 
 _TABS = (

@@ -1,0 +1,48 @@
+"""Steps that the tests of the Backprop tab share."""
+
+from PySide6.QtCore import QPointF
+
+from nnviz.assets import asset
+from nnviz.views.intents import Show
+
+
+def example(name):
+    return asset("examples", f"{name}.toml").read_text(encoding="utf-8")
+
+
+def choose(studio, **options):
+    studio.do(Show("backprop", studio.session.scene.backprop.but(**options)))
+
+
+def opened(studio, toml="", step=0, **options):
+    studio.open(toml, step)
+    studio.tab("Backprop")
+    choose(studio, **{"speed": 100.0, **options})
+    return studio.view("backprop")
+
+
+def at_rest(studio):
+    """The canvas, freshly painted once nothing moves."""
+    canvas = studio.view("backprop").canvas
+    studio.wait(lambda: not canvas.tween.is_running)
+    studio.settle()
+    canvas.grab()
+    return canvas
+
+
+def go_to(studio, stage):
+    choose(studio, stage=studio.view("backprop").canvas.story.stages.index(stage))
+    return at_rest(studio)
+
+
+def click_weight(studio, address):
+    canvas = at_rest(studio)
+    tags, (x1, y1, x2, y2) = canvas.tags[address.layer], canvas.plan.edge(address)
+    studio.click(canvas, tags.boxes[address].center() if tags else QPointF(0.8 * x1 + 0.2 * x2, 0.8 * y1 + 0.2 * y2))
+
+
+def whole_sheet(studio):
+    sheet = studio.view("close_up").chain.sheet
+    studio.wait(lambda: sheet.is_ready and sheet.revealed is None)
+    sheet.grab()
+    return sheet
