@@ -11,12 +11,12 @@ from nnviz.data.encoding import Feature, Scaling
 from nnviz.data.reader import ReadOptions, read_table
 from nnviz.data.table import Table
 from nnviz.data.tabular import tabular
+from nnviz.messages.real_data import DIGIT_SIDE
 from nnviz.spec.data import DataSpec
 from nnviz.spec.names import label
 from nnviz.spec.refusal import Refusal
 
 _FILES = {"iris": "iris.csv", "penguins": "penguins.csv", "california": "california_housing.csv.gz"}
-_SIDE = 28
 
 
 @cache
@@ -39,7 +39,7 @@ def bundled(data: DataSpec, seed: int) -> Dataset:
 def _digits() -> tuple[Rows, Rows]:
     with np.load(asset("data", "mnist.npz")) as file:
         train, test = (
-            Rows(file[f"{part}_images"].reshape(-1, _SIDE**2), file[f"{part}_labels"].astype(int))
+            Rows(file[f"{part}_images"].reshape(-1, DIGIT_SIDE**2), file[f"{part}_labels"].astype(int))
             for part in ("train", "test")
         )
     return train, test
@@ -55,7 +55,7 @@ def _mnist(data: DataSpec, seed: int) -> Dataset:
     if data.test_fraction is not None:
         held_out = splitting.test_rows(len(train), train.y, data.test_fraction, seed)
         train, test = train.at(~held_out), train.at(held_out)
-    pixels = [Feature(f"pixel {i // _SIDE + 1},{i % _SIDE + 1}", i) for i in range(_SIDE**2)]
+    pixels = [Feature(f"pixel {i // DIGIT_SIDE + 1},{i % DIGIT_SIDE + 1}", i) for i in range(DIGIT_SIDE**2)]
     names = Names(
         source=label("mnist"),
         inputs=tuple((pixel.name, ()) for pixel in pixels),

@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.description import DataSummary, Description, Rect
 from nnviz.messages.requests import Inputs, Request
 from nnviz.spec.real_data import Handwriting, Part
 
 DIGIT_SIDE = 28
+_GRID_LINES, _GRID_POINTS = 11, 41
 
 
 def has_digits(data: DataSummary) -> bool:
@@ -20,6 +23,15 @@ def plane_of(data: DataSummary) -> tuple[str, ...] | None:
     if len(data.inputs) > 2 or len(data.targets) > 1 or any(item.categories for item in data.inputs):
         return None
     return (data.task, *(item.name for item in data.inputs), *data.targets)
+
+
+def input_grid(rect: Rect, inputs: int) -> Floats:
+    """[line, point, (x, y)]: the lines that the hidden space warps. One input has just the one."""
+    if inputs == 1:
+        return np.column_stack([np.linspace(rect.left, rect.right, 200), np.zeros(200)])[None]
+    shares = np.stack(np.meshgrid(np.linspace(0, 1, _GRID_POINTS), np.linspace(0, 1, _GRID_LINES)), axis=-1)
+    span = np.array([rect.right - rect.left, rect.top - rect.bottom])
+    return np.asarray(np.concatenate([shares, shares[..., ::-1]]) * span + [rect.left, rect.bottom])
 
 
 class Errors(NamedTuple):

@@ -8,7 +8,9 @@ from pydantic import AfterValidator, Field
 from nnviz.spec.fields import Index, Spec
 from nnviz.spec.refusal import Refusal, quoted, suggest
 
-RealDataViewName = Literal["confusion"]
+RealDataViewName = Literal[
+    "agreement", "coefficients", "map", "confusion", "mistakes", "digit_network", "digit", "pad", "hidden"
+]
 Part = Literal["train", "test"]
 Tool = Literal["move", "add", "spray", "erase"]
 # Lines drawn on the pad, which runs from 0 to 1, rightwards and downwards.
@@ -23,6 +25,7 @@ class RealDataOptions(Spec):
     brush: Index = 0  # a class, or one of a few levels of the target
     residuals: bool = True
     least_squares: bool = True
+    agreement: Literal["predicted", "residual"] = "predicted"  # what is drawn against the actual values
     output: Index = 0  # whose coefficients are listed
     mapped: Literal["predicted", "actual"] = "predicted"
     part: Part = "test"  # of the confusion matrix

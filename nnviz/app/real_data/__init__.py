@@ -4,11 +4,13 @@ from PySide6.QtGui import QKeySequence
 
 from nnviz.app.menus import Menus
 from nnviz.app.panel.sources import TYPE_A_TABLE
+from nnviz.app.real_data.digits import GoToDigits
 from nnviz.app.real_data.importer import Importer
 
 
 def install(menus: Menus) -> None:
     session, edit = menus.session, menus.edit
+    GoToDigits(session)
     importer = Importer(menus)
     menus.documents.open_table = importer.open_file
     edit.addSeparator()

@@ -1,0 +1,127 @@
+"""The rows behind a cell of the confusion matrix: as pictures if they are digits, else as a table."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QRegion, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from nnviz.messages.description import Description
+from nnviz.messages.real_data import DIGIT_SIDE, Confusion, ConfusionRequest, has_digits
+from nnviz.spec.scene import Scene
+from nnviz.views.intents import Show
+from nnviz.views.notation import number, pretty
+from nnviz.views.real_data.digit import DIGIT_ROWS
+from nnviz.views.real_data.ledger import Ledger
+from nnviz.views.real_data.sheet import RealDataView, Sheet, draw_digit, font, write
+from nnviz.views.theme import Theme
+from nnviz.views.widgets.buttons import text_button
+from nnviz.views.widgets.labels import describe
+
+_MOST_COLUMNS = 12
+_SIDE = 50
+
+
+class Gallery(Sheet):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Misread digits")
+        describe(
+            self, "Misread digits", "Actual → predicted. Click one to send it through the network; wheel for more."
+        )
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.confusion: Confusion | None = None
+        self._skipped = 0  # lines
+
+    def show_confusion(self, confusion: Confusion) -> None:
+        if self.confusion and self.confusion.cell != confusion.cell:
+            self._skipped = 0
+        self.confusion = confusion
+        self.update()
+
+    def boxes(self) -> dict[int, QRectF]:
+        """Of each picture in sight, by its place in the list."""
+        caption, gap = self.theme.px(18), self.theme.px(5)
+        lines = max(1, round(self.height() / (self.theme.px(_SIDE) + caption)))
+        side = max(8, self.height() // lines - caption)
+        across, count = max(1, (self.width() + gap) // (side + gap)), len(self.confusion.rows) if self.confusion else 0
+        self._skipped = max(0, min(self._skipped, -(-count // across) - lines))
+        return {
+            place: QRectF(
+                place % across * (side + gap), (place // across - self._skipped) * (side + caption), side, side
+            )
+            for place in range(self._skipped * across, min(count, (self._skipped + lines) * across))
+        }
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._skipped += (event.angleDelta().y() < 0) - (event.angleDelta().y() > 0)
+        self.update()
+
+    def draw(self, painter: QPainter, dirty: QRegion) -> None:
+        if confusion := self.confusion:
+            painter.setFont(font(self.theme, 1.0, bold=True))
+            for place, box in self.boxes().items():
+                draw_digit(painter, self.theme, box, confusion.inputs[place].reshape(DIGIT_SIDE, DIGIT_SIDE))
+                caption = QRectF(box.left(), box.bottom(), box.width(), self.theme.px(17))
+                write(painter, caption, f"{confusion.actual[place]} → {confusion.predicted[place]}", self.theme.ink)
+
+
+class MistakesView(RealDataView):
+    name, title, stretch = "mistakes", "Mistakes", (70, 37)
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.every = text_button("All mistakes", "List the mistakes of every cell")
+        self.every.clicked.connect(lambda: self.choose(cell=None))
+        self.controls.addWidget(self.every)
+        self.gallery, self.table = Gallery(theme), Ledger(theme, "Rows", live=1, widest="−0.888")
+        for part in (self.gallery, self.table):
+            self.body.addWidget(part, 1)
+        self.gallery.hide()
+        self.gallery.clicked.connect(self._follow)
+        self.confusion = self.subscribe(self._show)
+
+    @classmethod
+    def applies(cls, description: Description) -> bool:
+        return bool(description.data.classes)
+
+    def canvases(self) -> list[QWidget]:
+        return [self.table if self.gallery.isHidden() else self.gallery]
+
+    def show_scene(self, scene: Scene) -> None:
+        super().show_scene(scene)
+        self.every.setVisible(self.options.cell is not None)
+        self.confusion.ask(ConfusionRequest(self.options.part, self.options.cell))
+
+    def _show(self, confusion: Confusion) -> None:
+        data, counts, cell = confusion.data, confusion.counts, confusion.cell
+        if cell:
+            actual, predicted = (data.classes[k][:14] for k in cell)
+            self.heading.setText(f"{actual} taken for {predicted}: {counts[cell]:,}")
+        else:
+            wrong = counts.sum() - counts.trace()
+            self.heading.setText(
+                f"{wrong:,} mistake{'s' * int(wrong != 1)} in {counts.sum():,}" + ", surest first" * int(wrong > 1)
+            )
+        self.gallery.setVisible(has_digits(data))
+        self.table.setHidden(has_digits(data))
+        if has_digits(data):
+            self.gallery.show_confusion(confusion)
+            return
+        columns = [*data.telling, *(i for i in range(len(data.inputs)) if i not in data.telling)][:_MOST_COLUMNS]
+
+        def cells(row: int) -> list[str]:
+            values = [(data.inputs[column].categories, confusion.inputs[row, column]) for column in columns]
+            return [
+                " → ".join(data.classes[k][:12] for k in (confusion.actual[row], confusion.predicted[row])),
+                f"{confusion.outputs[row]:.2f}",
+                *(names[int(value)] if names else number(value) for names, value in values),
+            ]
+
+        headings = ("Actual → predicted", "Output", *(pretty(data.inputs[column].name) for column in columns))
+        self.table.show_rows(headings, len(confusion.rows), cells)
+
+    def _follow(self) -> None:
+        confusion, pointer, gesture = self.gallery.confusion, self.gallery.pointer, object()
+        for place, box in self.gallery.boxes().items():
+            if confusion and pointer is not None and box.contains(pointer):
+                self.choose(gesture, digit=(confusion.part, int(confusion.rows[place])), handwriting=())
+                self.intended.emit(Show("layout", self.scene.layout.but(rows=DIGIT_ROWS, enlarged=None), gesture))
+                return
