@@ -116,7 +116,7 @@ class Sources(QWidget):
 
     def _choose(self, source: str) -> None:
         self._check()  # the button follows the run, once the run has followed the button
-        if source != self._current:
+        if source != self._current or source == POINTS:
             fresh = {f"data.{name}": None for name in DataSpec.model_fields}
             left_behind = {"model.dtype": Settings().model.dtype} if self._current == "mnist" else {}
             self._intend(Set({**fresh, "data.source": source, **left_behind, **_SUITED.get(source, {})}))

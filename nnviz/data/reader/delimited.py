@@ -4,17 +4,19 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from nnviz.data.reader.delimiter import SPACES, find_delimiter
-from nnviz.data.reader.grid import MARGIN, Grid, gathered
+from nnviz.data.reader.grid import MARGIN, Grid, check_size, gathered
 from nnviz.data.reader.options import Mark, Report
+from nnviz.spec.names import MAX_ROWS
 from nnviz.spec.refusal import Refusal, quoted
 
 _PIECE = 2**20  # characters; also the longest line
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _EXCEL_HINT = re.compile(r'"?sep=([,;|\t:])"?[,;\t]*\s*', re.IGNORECASE)
 _WRAPPED = re.compile(r'"((?:[^"]++|"")*+)"\s*')
+_FILLED = re.compile(r'[\w"][^\n]*')
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
 
 _Rows = Iterator[tuple[int, list[str]]]
@@ -22,6 +24,7 @@ _Rows = Iterator[tuple[int, list[str]]]
 
 def text_grid(text: str, decimal: Mark | None, report: Report) -> Grid:
     _refuse_other_formats(text[:4096].lstrip("\ufeff"))
+    _refuse_too_many_lines(text)
     lines = _lines(text, report)
     head = list(islice(lines, 2 * MARGIN))
     notes: tuple[str, ...] = ()
@@ -54,6 +57,14 @@ def _refuse_other_formats(start: str) -> None:
         raise Refusal("is not a text file.")
     if re.match(r'\s*(\[\s*[{\[]|\{\s*"|<(\?xml|!doctype|html|table))', start, re.IGNORECASE):
         raise Refusal("is JSON, XML or HTML: save the table as CSV or XLSX.")
+
+
+def _refuse_too_many_lines(text: str) -> None:
+    """Counts lines that are surely rows, which is far quicker than splitting them."""
+    if text.count("\n") > MAX_ROWS:
+        lines = (found[0] for found in _FILLED.finditer(text))
+        whole_rows = takewhile(lambda line: line.count('"') % 2 == 0, lines)
+        check_size(sum(1 for _ in islice(whole_rows, MAX_ROWS + 3 * MARGIN)) - 2 * MARGIN, 1)
 
 
 def _lines(text: str, report: Report) -> Iterator[str]:

@@ -47,8 +47,9 @@ ARRANGEMENTS: tuple[Arrangement, ...] = (
     Arrangement(
         "Fit",
         "Residuals, errors and coefficients, beside those of least squares",
-        (("boundary", "agreement"), ("coefficients", "loss")),
+        (("boundary", "coefficients"), ("agreement", "loss")),
         lambda description: AgreementView.applies(description) and not MapView.applies(description),
+        in_columns=True,
     ),
     Arrangement(
         "Map",
@@ -59,8 +60,9 @@ ARRANGEMENTS: tuple[Arrangement, ...] = (
     Arrangement(
         "Mistakes",
         "The confusion matrix, and the rows behind each of its cells",
-        (("boundary", "confusion"), ("coefficients", "mistakes")),
+        (("boundary", "coefficients"), ("confusion", "mistakes")),
         lambda description: ConfusionView.applies(description) and not DigitView.applies(description),
+        in_columns=True,
     ),
     Arrangement(
         "Hidden space",

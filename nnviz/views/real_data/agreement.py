@@ -1,5 +1,6 @@
 """A regression's predictions against the actual values, with its errors beside those of least squares."""
 
+import math
 from html import escape
 
 import numpy as np
@@ -11,11 +12,11 @@ from nnviz.messages.description import Description
 from nnviz.messages.real_data import Fit, FitRequest, LeastSquares, LeastSquaresRequest
 from nnviz.spec.scene import Scene
 from nnviz.views.boundary.picture import curve_marker
-from nnviz.views.notation import number, pretty
+from nnviz.views.notation import pretty
 from nnviz.views.plotting.markers import draw_points, marker_entry
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Scale
-from nnviz.views.real_data.ledger import Ledger
+from nnviz.views.real_data.ledger import Ledger, figure
 from nnviz.views.real_data.sheet import RealDataView, outline
 from nnviz.views.theme import Theme
 from nnviz.views.view import Feed
@@ -30,7 +31,7 @@ class AgreementPlot(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Predicted against actual")
         self.places = np.empty((0, 2))
-        self._is_test = np.empty(0, int)
+        self._is_test, self._times = np.empty(0, int), 1.0
         self._scales, self._is_residual = (Scale(0, 0), Scale(0, 0)), False
 
     def show_fit(self, fit: Fit, is_residual: bool) -> None:
@@ -41,8 +42,13 @@ class AgreementPlot(Plot):
         low, high = fit.data.target_range
         room = 0.06 * (high - low) or 1.0
         across = Scale(low - room, high + room)
-        reach = np.array([-1, 1]) * (high - low) / 8 if is_residual else np.array([low, high])
-        scales = across, self._scales[1].fitted("linear", np.append(self.places[:, 1], reach))
+        # The range moves in jumps, and leaves out the wildest hundredth.
+        middle, least = (0, (high - low) / 8 + room) if is_residual else ((low + high) / 2, (high - low) / 2 + room)
+        distances = np.sort(np.abs(self.places[:, 1] - middle))
+        times = max(1.0, float(distances[int(0.99 * len(distances))]) / least)
+        if not self._times / 2 < times <= self._times:
+            self._times = 1.3 ** math.ceil(math.log(times, 1.3))
+        scales = across, Scale(middle - self._times * least, middle + self._times * least)
         if scales != self._scales:
             self._scales = scales
             self.show_scales(*scales)
@@ -60,7 +66,7 @@ class AgreementPlot(Plot):
 
 
 class AgreementView(RealDataView):
-    name, title, stretch = "agreement", "Against the truth", (40, 63)
+    name, title, stretch = "agreement", "Against the truth", (42, 70)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
@@ -72,7 +78,11 @@ class AgreementView(RealDataView):
         )
         self.mode.chosen.connect(lambda mode: self.choose(agreement=mode))
         self.controls.addWidget(self.mode)
-        self.plot, self.legend, self.errors = AgreementPlot(theme), Legend(theme), Ledger(theme, "Errors", live=3)
+        self.plot, self.legend, self.errors = (
+            AgreementPlot(theme),
+            Legend(theme),
+            Ledger(theme, "Errors", live=3, widest="−0.88888"),
+        )
         describe(
             self.errors,
             "Errors",
@@ -114,9 +124,9 @@ class AgreementView(RealDataView):
             rows += [(f"Least squares, {part}", errors) for part, errors in zip(parts, reference.errors, strict=False)]
         self.errors.setFixedHeight((1 + 2 * len(parts)) * self.errors.line)
         self.errors.show_rows(
-            ("Network on a sample" if fit.is_sampled else "On all rows", "MSE", "MAE", "R²"),
+            ("On a sample" if fit.is_sampled else "On all rows", "MSE", "MAE", "R²"),
             len(rows),
-            lambda row: (rows[row][0], *(number(value, 4) for value in rows[row][1])),
+            lambda row: (rows[row][0], *(figure(value) for value in rows[row][1])),
         )
 
     def _show_words(self, fit: Fit, is_residual: bool) -> None:

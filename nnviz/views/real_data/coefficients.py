@@ -1,5 +1,7 @@
 """What the network makes of each input, in the data's own units, and how the inputs are scaled."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QRegion
@@ -9,9 +11,9 @@ from nnviz.messages.arrays import Floats
 from nnviz.messages.description import Description
 from nnviz.messages.real_data import LeastSquares, LeastSquaresRequest, Slopes, SlopesRequest, has_digits
 from nnviz.spec.scene import Scene
-from nnviz.views.notation import number, output_names, pretty
+from nnviz.views.notation import number, pretty
 from nnviz.views.plotting.scales import steady
-from nnviz.views.real_data.ledger import Ledger
+from nnviz.views.real_data.ledger import Ledger, figure
 from nnviz.views.real_data.sheet import LEFT, RealDataView, Sheet, font, write
 from nnviz.views.theme import Theme
 from nnviz.views.view import Feed
@@ -19,6 +21,7 @@ from nnviz.views.widgets.buttons import Choice
 from nnviz.views.widgets.labels import describe
 
 _MOST_TERMS = 3
+_UNLIMITED = 2**24 - 1
 
 
 def subject(slopes: Slopes) -> str:
@@ -37,7 +40,10 @@ def equation(slopes: Slopes) -> str:
     features = slopes.description.data.features
     if slopes.intercept is None or len(features) > _MOST_TERMS:
         return ""
-    terms = [*zip(slopes.slopes.tolist(), map(pretty, features), strict=True), (slopes.intercept, "")]
+    # An intercept on its way to 0 is written to the target's own precision, not as 6.3e−6.
+    low, high = slopes.description.data.target_range
+    intercept = round(slopes.intercept, 4 - math.floor(math.log10(high - low or 1)))
+    terms = [*zip(slopes.slopes.tolist(), map(pretty, features), strict=True), (intercept, "")]
     written = " ".join(f"{'−' if value < 0 else '+'} {number(abs(value), 4)} {name}" for value, name in terms)
     return f"{subject(slopes)} = {written.removeprefix('+ ').strip()}"
 
@@ -67,8 +73,8 @@ class Effects(Ledger):
     """A bar beside each row: the change in the output over one deviation of the input."""
 
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "Coefficients", live=1)
-        self.spare, self._limit = 0.17, 1.0
+        super().__init__(theme, "Coefficients", live=1, may_grow=True)
+        self.spare, self._limit = 0.12, 1.0
         self._effects: Floats = np.empty((0, 2))
 
     def show_effects(self, effects: Floats) -> None:
@@ -98,7 +104,7 @@ class Effects(Ledger):
 
 
 class CoefficientsView(RealDataView):
-    name, title, stretch = "coefficients", "Coefficients", (70, 42)
+    name, title, stretch = "coefficients", "Coefficients", (80, 42)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
@@ -110,6 +116,7 @@ class CoefficientsView(RealDataView):
             self.table,
             "Coefficients",
             "The change in the output for one more unit of each input, whether or not the inputs are standardised. "
+            "If they are, the network sees each minus its mean and divided by its SD, over the training rows. "
             "A network that is not linear has its slopes averaged over up to 500 training rows. A bar is the change "
             "over one standard deviation (SD), and its tick that of least squares.",
         )
@@ -131,8 +138,9 @@ class CoefficientsView(RealDataView):
         super().show_scene(scene)
         self.slopes.ask(SlopesRequest(self.options.output))
         self.reference.ask(LeastSquaresRequest(self.options.output))
+        self._show()
 
-    def _show(self, _: object) -> None:
+    def _show(self, _: object = None) -> None:
         if (slopes := self.slopes.result) is None:
             return
         description, features, is_linear = (
@@ -140,24 +148,31 @@ class CoefficientsView(RealDataView):
             slopes.description.data.features,
             slopes.intercept is not None,
         )
-        best = self.reference.result
+        data, best = description.data, self.reference.result
         if best and (best.data is not description.data or description.output != "linear"):
             best = None
-        self.heading.setText(f"{'Coefficients' if is_linear else 'Mean slopes'} of {subject(slopes)[:34]}")
+        self.heading.setText(f"{'Coefficients' if is_linear else 'Mean slopes'}: {subject(slopes)[:34]}")
         self.output.setVisible(description.shape.widths[-1] > 1)
-        self.output.show_choices(dict(enumerate(output_names(description))), slopes.output)
+        self.output.show_choices(dict(enumerate(data.classes or map(pretty, data.targets))), slopes.output)
         self.headline.show_text(equation(slopes))
 
         def cells(row: int) -> list[str]:
             if row == len(features):
-                return ["Intercept", number(slopes.intercept or 0, 4), *([number(best.intercept, 4)] if best else [])]
+                return ["Intercept", figure(slopes.intercept or 0), *([figure(best.intercept)] if best else [])]
             values = [slopes.slopes, *([best.slopes] if best else []), slopes.means, slopes.deviations]
-            return [pretty(features[row]), *(number(column[row], 4) for column in values)]
+            return [pretty(features[row]), *(figure(column[row]) for column in values)]
 
         scaling = ("− Mean", "÷ SD") if slopes.is_standardized else ("Mean", "SD")
-        first = "Input, standardised" if slopes.is_standardized else "Input, unscaled"
         self.table.show_rows(
-            (first, "Network", *["Least squares"] * bool(best), *scaling), len(features) + is_linear, cells
+            ("Per unit of", "Network", *["Least squares"] * bool(best), *scaling), len(features) + is_linear, cells
         )
+        self._fit_height(len(features) + is_linear)
         references = best.slopes if best else np.full(len(features), np.nan)
         self.table.show_effects(np.column_stack([slopes.slopes, references]) * slopes.deviations[:, None])
+
+    def _fit_height(self, rows: int) -> None:
+        """Under another view, a short list leaves the room to it."""
+        layout = self.scene.layout
+        is_below = layout.in_columns and any(self.name in column[1:] for column in layout.visible_rows())
+        wanted = self.theme.px(56 + 24 * (rows + 1)) + self.headline.height() * bool(self.headline.text)
+        self.setMaximumHeight(max(wanted, self.minimumHeight()) if is_below else _UNLIMITED)

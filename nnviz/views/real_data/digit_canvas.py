@@ -16,7 +16,7 @@ from nnviz.views.real_data.digit_lettering import DOT_LEVELS, backdrop, dot_shee
 from nnviz.views.real_data.sheet import RIGHT, Sheet, font, write
 from nnviz.views.theme import Theme
 
-STRONGEST = 36  # wires, shared among the layers
+_STRONGEST = 30  # wires, shared among the earlier layers
 _WIRE_LEVELS = 4
 
 
@@ -95,12 +95,15 @@ class DigitCanvas(Sheet):
             draw_segments(painter, flat_pen(colour, max(2, 0.45 * gap)), bars[chosen])
 
     def _draw_wires(self, painter: QPainter, geometry: DigitGeometry, layer: int, terms: Floats) -> None:
-        """`terms` is [unit, input] of weight × activation: the largest are drawn, or all of a marked unit's."""
+        """`terms` is [unit, input] of weight × activation: a marked unit's are drawn, else the winning
+        output's, else the largest."""
         sizes, own = np.abs(terms), np.zeros(terms.shape, bool)
         for neuron in self.marked:
             if neuron.layer in (layer, layer + 1) and neuron.unit in (units := geometry.units[neuron.layer]):
                 (own.T if neuron.layer == layer else own)[units.index(neuron.unit)] = True
-        strongest = np.argsort(sizes, axis=None)[-STRONGEST // (geometry.shape.layers - 1) :]
+        if not own.any() and self.digit and layer == geometry.shape.layers - 2:
+            own[self.digit.activations[-1].argmax()] = True
+        strongest = np.argsort(sizes, axis=None)[-_STRONGEST // max(1, geometry.shape.layers - 2) :]
         unit, source = np.nonzero(own) if own.any() else np.unravel_index(strongest, terms.shape)
         levels = np.ceil(sizes[unit, source] / (sizes.max() or 1) * _WIRE_LEVELS) * np.sign(terms[unit, source])
         left, right = (np.full(len(unit), x) for x in geometry.xs[layer : layer + 2])

@@ -41,8 +41,9 @@ class DigitNetworkView(OfADigit):
         describe(
             self.legend,
             "Scales",
-            "A unit's bar and dot show its activation for this digit. Wires are the largest products of an activation "
-            "and a weight: point at a unit to see all of its own. The wheel pages through a wide first layer.",
+            "A unit's bar and dot show its activation for this digit. Wires are drawn into the winning "
+            "output, and for the strongest signals before it: point at a unit to see its own. The wheel pages "
+            "through a wide first layer.",
         )
         self.body.addWidget(self.canvas, 1)
         self.body.addWidget(self.legend)
@@ -88,7 +89,7 @@ class DigitNetworkView(OfADigit):
             self._scale, limit = scale, brief(scale[0])
             what = "Change in weight" if self.options.learned else "Weight"
             ramp = ramp_entry(f"{what}  −{limit}", f"+{limit}", shades(self.theme, 1.0, 3))
-            self.legend.show_entries([ramp, Entry("Bars and dots: activations"), Entry("Wires: the strongest signals")])
+            self.legend.show_entries([ramp, Entry("Bars and dots: activations"), Entry("Wires: activation × weight")])
 
     def _pointed_at(self) -> Neuron | None:
         geometry, pointer = self.canvas.layout_of, self.canvas.pointer

@@ -1,25 +1,35 @@
 """A table of live figures. It writes only the rows in sight, and repaints only the cells that have changed."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QRegion, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar
 
+from nnviz.views.notation import number
 from nnviz.views.real_data.sheet import LEFT, RIGHT, Sheet, font, write
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.labels import describe
+
+_MOST_ZOOM = 1.5
+
+
+def figure(value: float) -> str:
+    """Four digits, where they fit a column."""
+    return number(value, 3 if 0 < abs(value) < 1e-3 else 4)
 
 
 class Ledger(Sheet):
     """The first column takes the spare room. Columns that do not fit are left off the end."""
 
-    def __init__(self, theme: Theme, name: str, live: int, widest: str = "−0.00888") -> None:
-        """The `live` columns after the first are in bold."""
+    def __init__(self, theme: Theme, name: str, live: int, widest: str = "−0.008888", may_grow: bool = False) -> None:
+        """The `live` columns after the first are in bold. One that `may_grow` writes a few rows larger."""
         super().__init__(theme, name)
         self._live, self._widest = live, widest
         self._metrics = QFontMetrics(font(theme, bold=True))
-        self.line = self._metrics.height() + theme.px(2)
+        self._may_grow, self._zoom = may_grow, 1.0
+        self.line = self._plain_line = self._metrics.height() + theme.px(2)
         self.headings: Sequence[str] = ()
         self.rows: list[Sequence[str]] = []  # those in sight
         self.spare = 0.0  # the share of the width that is kept free on the right, for a subclass
@@ -61,11 +71,11 @@ class Ledger(Sheet):
                 box = self.box(row, column)
                 if text and dirty.intersects(box.toRect().adjusted(2, 1, -2, -1)):
                     is_live = row >= 0 and 0 < column <= self._live
-                    painter.setFont(font(theme, 0.95 if row < 0 else 1.0, is_live))
+                    painter.setFont(font(theme, 0.95 if row < 0 else self._zoom, is_live))
                     colour = theme.ink if is_live or (row >= 0 and not column) else theme.muted
                     write(
                         painter,
-                        box.adjusted(theme.px(6) * bool(column), 0, 0, 0),
+                        box,
                         text,
                         colour,
                         RIGHT if column else LEFT,
@@ -78,21 +88,21 @@ class Ledger(Sheet):
 
     def _arrange(self) -> None:
         px, advance = self.theme.px, self._metrics.horizontalAdvance
+        right = self.width() * (1 - self.spare) - px(10)
+        wanted = [min(max(0.92 * advance(text), advance(self._widest)), px(130)) + px(8) for text in self.headings[1:]]
+        least = min(px(90), right / 3)
+        if self._may_grow:
+            fitting = min(self.height() / (self._plain_line * (self._count + 1)), right / (sum(wanted) + px(120)))
+            self._zoom = min(max(1, int(10 * fitting) / 10), _MOST_ZOOM)
+        self.line = int(self._zoom * self._plain_line)
+        ends = [end for end in accumulate(self._zoom * width for width in wanted) if end <= right - least]
+        first = min(right - max(ends, default=0), self._zoom * px(230))
+        self._edges = [0, first, *(first + end for end in ends)]
         room = max(1, self.height() // self.line - 1)
-        self.bar.setRange(0, max(0, self._count - room))
         self.bar.setPageStep(room)
+        self.bar.setRange(0, max(0, self._count - room))
         self.bar.setGeometry(self.width() - px(8), self.line, px(8), self.height() - self.line)
         self.bar.setVisible(self._count > room)
-        right = self.width() * (1 - self.spare) - px(10)
-        least = min(px(110), right / 3)
-        widths: list[int] = []
-        for heading in self.headings[1:]:
-            width = min(max(advance(heading), advance(self._widest)), px(130)) + px(9)
-            if sum(widths) + width > right - least:
-                break
-            widths.append(width)
-        first = min(right - sum(widths), px(230))
-        self._edges = [0, *(first + sum(widths[:column]) for column in range(len(widths) + 1))]
         self.update()
 
     def _fill(self) -> None:

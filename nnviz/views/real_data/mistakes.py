@@ -71,7 +71,7 @@ class MistakesView(RealDataView):
         self.every = text_button("All mistakes", "List the mistakes of every cell")
         self.every.clicked.connect(lambda: self.choose(cell=None))
         self.controls.addWidget(self.every)
-        self.gallery, self.table = Gallery(theme), Ledger(theme, "Rows", live=1, widest="−0.888")
+        self.gallery, self.table = Gallery(theme), Ledger(theme, "Rows", live=1, widest="−0.888", may_grow=True)
         for part in (self.gallery, self.table):
             self.body.addWidget(part, 1)
         self.gallery.hide()
@@ -123,5 +123,7 @@ class MistakesView(RealDataView):
         for place, box in self.gallery.boxes().items():
             if confusion and pointer is not None and box.contains(pointer):
                 self.choose(gesture, digit=(confusion.part, int(confusion.rows[place])), handwriting=())
-                self.intended.emit(Show("layout", self.scene.layout.but(rows=DIGIT_ROWS, enlarged=None), gesture))
+                self.intended.emit(
+                    Show("layout", self.scene.layout.but(rows=DIGIT_ROWS, in_columns=False, enlarged=None), gesture)
+                )
                 return

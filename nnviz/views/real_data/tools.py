@@ -41,7 +41,7 @@ class Brush(Choice):
     """A class, which may be a new one; or, on a surface, a value of the target."""
 
     def __init__(self, theme: Theme) -> None:
-        super().__init__("Brush", "What new points are", characters=5)
+        super().__init__("Brush", "The class, or the value, of new points", characters=4)
         self._theme = theme
         self.values: list[float] = []
         self._offered: object = None
@@ -49,8 +49,7 @@ class Brush(Choice):
     def show_brushes(self, data: DataSummary, brush: int) -> None:
         theme = self._theme
         if data.classes:
-            names = [f"Class {name}" if name.isdigit() else name for name in data.classes]
-            names = [*names, "New class"][:MAX_CLASSES]
+            names = [*data.classes, "New"][:MAX_CLASSES]
             self.values, markers = list(range(len(names))), class_markers(theme, theme.classes)
         else:
             self.values = [float(f"{value:.3g}") for value in np.linspace(*data.target_range, _LEVELS)]
