@@ -1,5 +1,6 @@
 """What `nnviz data` prints."""
 
+import io
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -35,6 +36,8 @@ def read_and_report(path: Path, options: dict[str, object], as_json: bool) -> No
     if as_json:
         print_json(_for_programs(table, dataset, notes))
     else:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # a column may be named in any script
         print_rows(_for_people(data, table, dataset, notes))
 
 

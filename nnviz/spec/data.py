@@ -54,7 +54,9 @@ class DataSpec(Spec):
         description="The share of rows kept out of training. Default: 0.5 for generators, 0.2 for tables, "
         '0 for "points", and the standard splits of california and mnist.',
     )
-    standardize: Annotated[Flag | None, Control("Standardise", rare=True)] = Field(
+    standardize: Annotated[
+        Flag | None, Control("Standardise", rare=True, applies=lambda data: data.source != "mnist")
+    ] = Field(
         None,
         description="Shift and scale the inputs, and the target of a linear output, to mean 0 and deviation 1 "
         "on the training rows. Default: true for tables, bundled ones too, but not for mnist.",

@@ -91,7 +91,7 @@ class Matrix(Sheet):
         theme, line, count = self.theme, self.theme.px(18), len(self._classes)
         if QRectF(dirty.boundingRect()).left() >= first.left() and dirty.boundingRect().top() >= first.top():
             return
-        painter.setFont(font(theme, min(1.0, round(first.height() / theme.px(13), 1))))
+        painter.setFont(font(theme, min(1.0, round(max(first.height(), 8) / theme.px(13), 1))))
         for k, name in enumerate(self._classes):
             above = QRectF(first.left() + k * first.width(), first.top() - line, first.width() - 2, line)
             beside = QRectF(line, first.top() + k * first.height(), first.left() - line - theme.px(6), first.height())

@@ -1,8 +1,6 @@
 """Adds, sprays, drags and erases points on the boundary's plane."""
 
-import math
 
-import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter
 
@@ -18,10 +16,11 @@ from nnviz.views.intents import Set
 from nnviz.views.plotting.plot import Mapping
 from nnviz.views.plotting.scales import Scale
 from nnviz.views.real_data.overlays import OnTheBoundary
+from nnviz.views.real_data.places import place_at, point_near
 from nnviz.views.real_data.stroke_log import StrokeLog
 from nnviz.views.real_data.tools import Brush, Tools
 
-_RADIUS, _GRIP = 20, 7
+_RADIUS = 20
 _SENDING_MS = 60
 _LONGEST_STROKE = 8  # places; a longer drag goes on in a new stroke
 _TICKS_A_PUFF = 3  # a spray that is held still goes on
@@ -36,7 +35,7 @@ class Drawing(OnTheBoundary):
             control.hide()
         self.tools.chosen.connect(self._choose_tool)
         self.brush.chosen.connect(lambda brush: self.choose(brush=brush))
-        self._points = view.subscribe(self._hold_still)
+        self._points = view.subscribe(self._show_points)
         self._log = StrokeLog()
         self._frame: Frame | None = None
         self._plane: tuple[str, ...] | None = None
@@ -58,18 +57,15 @@ class Drawing(OnTheBoundary):
         self._points.ask(PointsRequest(scene.boundary.inputs))
         self.tools.show_value(self._tool)
         self.tools.setVisible(self._plane is not None)
-        data = self._frame and self._frame.description.data
-        has_brush = bool(data and self._plane and (data.classes or len(data.inputs) == 2))
-        self.brush.setVisible(has_brush and self._tool in ("add", "spray"))
-        if data and self._stroke is None:
-            self.brush.show_brushes(data, scene.real_data.brush)
+        if points := self._points.result:
+            has_brush = bool(self._plane and (points.data.classes or len(points.axes) == 2))
+            self.brush.setVisible(has_brush and self._tool in ("add", "spray"))
+            self.brush.show_brushes(points.data, scene.real_data.brush)
 
     def show_frame(self, frame: Frame) -> None:
         last, self._frame = self._frame, frame
-        if last is None or last.description.data is not frame.description.data:
-            self._plane = plane_of(frame.description.data)
+        if last is None or last.settings.data is not frame.settings.data:
             self._log.see(frame.settings.data)
-            self.show_scene(self.view.scene)
 
     def draw(self, painter: QPainter, mapping: Mapping) -> None:
         if self._pointer is not None and self._plane and self._tool in ("spray", "erase"):
@@ -95,7 +91,7 @@ class Drawing(OnTheBoundary):
                 self._extend(pointer)
             return True
         is_inside = QRectF(QPointF(), plot.mapping().size).contains(pointer)
-        grip = self._point_near(pointer) if self._tool == "move" else None
+        grip = point_near(self.view, pointer) if self._tool == "move" else None
         is_ours = is_inside and (grip is not None or self._tool != "move")
         cursor = Qt.CursorShape.OpenHandCursor if grip else Qt.CursorShape.CrossCursor
         plot.viewport().setCursor(cursor if is_ours else Qt.CursorShape.ArrowCursor)
@@ -111,32 +107,18 @@ class Drawing(OnTheBoundary):
         if tool != "move":  # or the plane would shift under the pointer to fit each new point
             self.view.choose(gesture, zoom=tuple(self.view.plot.visible_rect()))
 
-    def _hold_still(self, _: Points) -> None:
+    def _show_points(self, points: Points) -> None:
+        """Where the plot shows only a sample, a new point might not appear in it."""
+        is_whole = len(points.train_x) == points.data.train_rows or bool(
+            self._frame and self._frame.settings.data.strokes
+        )
+        self._plane = plane_of(points.data) if is_whole else None
+        self.show_scene(self.view.scene)
         if (rect := self._held) and rect != self.view.plot.visible_rect():
             self.view.plot.show_scales(Scale(rect.left, rect.right), Scale(rect.bottom, rect.top))
 
-    def _point_near(self, pointer: QPointF) -> tuple[float, float] | None:
-        points, mapping = self.view.plot.points, self.view.plot.mapping()
-        if points is None:
-            return None
-        x, y = points.train_x, points.train_y
-        if self.view.scene.boundary.test_points:
-            x, y = np.vstack([x, points.test_x]), np.concatenate([y, points.test_y])
-        up = x[:, 1] if x.shape[1] == 2 else y.ravel() / max(1, len(points.data.classes) - 1)
-        distances = np.hypot(mapping.across(x[:, 0]) - pointer.x(), mapping.down(up) - pointer.y())
-        nearest = int(distances.argmin())
-        return self._rounded(x[nearest, 0], up[nearest], 6) if distances[nearest] <= self.view.theme.px(_GRIP) else None
-
-    def _rounded(self, x: float, y: float, digits: int = 3) -> tuple[float, float]:
-        """To about a pixel, which keeps the file short."""
-        rect = self.view.plot.visible_rect()
-        across, up = (
-            digits - math.floor(math.log10(span)) for span in (rect.right - rect.left, rect.top - rect.bottom)
-        )
-        return round(float(x), across), round(float(y), up)
-
     def _place(self, pixel: QPointF) -> tuple[float, float]:
-        return self._rounded(*self.view.plot.mapping().place(pixel))
+        return place_at(self.view.plot.mapping(), pixel)
 
     def _begin(self, pointer: QPointF, grip: tuple[float, float] | None) -> None:
         if self._frame is None or self._plane is None:
