@@ -70,7 +70,7 @@ def decimal(value: float, decimals: int) -> str:
     """With that many decimals, unless they would hide a small number or swamp a large one."""
     if not math.isfinite(value):
         return "–"
-    if value and not min(0.01, 10.0 ** (1 - decimals)) <= abs(value) < 1e6:
+    if value and not 10.0 ** ((decimals > 3) - decimals) <= abs(value) < 1e6:
         mantissa, _, exponent = f"{value:.{max(0, min(decimals - 3, 5))}e}".partition("e")
         return f"{mantissa}e{int(exponent)}".replace("-", "−")
     return f"{value + 0.0:.{decimals}f}".replace("-", "−")

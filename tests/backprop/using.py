@@ -15,8 +15,8 @@ def choose(studio, **options):
 
 
 def opened(studio, toml="", step=0, **options):
-    studio.open(toml, step)
     studio.tab("Backprop")
+    studio.open(toml, step)
     choose(studio, **{"speed": 100.0, **options})
     return studio.view("backprop")
 

@@ -22,12 +22,12 @@ _MOST_TERMS = 4
 _MOST_FACTORS = 8
 
 
-def abridged(products: list[Product], role: Role = "gradient", most: int = _MOST_TERMS) -> tuple[Product, ...]:
+def abridged(products: list[Product], role: Role = "gradient") -> tuple[Product, ...]:
     """A long sum keeps its largest terms, in order, and gathers the rest into one."""
-    if len(products) <= most:
+    if len(products) <= _MOST_TERMS:
         return tuple(products)
     ranked = sorted(range(len(products)), key=lambda place: -abs(products[place].value))
-    kept, rest = sorted(ranked[: most - 1]), ranked[most - 1 :]
+    kept, rest = sorted(ranked[: _MOST_TERMS - 1]), ranked[_MOST_TERMS - 1 :]
     words = f"{len(rest)} more"
     total = sum(products[place].value for place in rest)
     gathered = Term(word(words), total, role)

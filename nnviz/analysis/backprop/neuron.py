@@ -70,6 +70,7 @@ def _weighted_sum(study: Study, names: Notation, neuron: Neuron) -> Equation:
         times(weight, Term(names.activation(layer - 1, source), here.inputs[source], "value"))
         for source, weight in enumerate(weights)
     ]
+    terms = products if len(products) <= _MOST_INPUTS else abridged(products, "value")
     result = Term(names.sum(layer, unit), here.sums[unit], "value")
     title = f"Layer {layer + 1}, unit {unit + 1}: its weighted sum"
-    return Equation(title, result, (*abridged(products, "value", _MOST_INPUTS), times(bias)))
+    return Equation(title, result, (*terms, times(bias)))

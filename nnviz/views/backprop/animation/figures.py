@@ -45,11 +45,12 @@ class Figures:
         for neuron in plan.boxes if with_biases else ():
             if neuron.layer < 0:
                 continue
-            (value, _), box = self._story.numbers(place, Address(*neuron)), plan.bias(neuron)
+            (value, news), box = self._story.numbers(place, Address(*neuron)), plan.bias(neuron)
             if plan.style.rows == 3:
                 name = self._names.parameter(Address(*neuron)).text if self._names.name == "mazur" else "b"
+                colour = self._signed(news.value) if news and news.role == "plain" and news.value else theme.muted
                 name += " =" * (plan.style.halves == 2)
-                self._write(painter, box, f"{name} {squeezed(value, plan.style.decimals)}", theme.muted)
+                self._write(painter, box, f"{name} {squeezed(value, plan.style.decimals)}", colour)
             else:
                 plate(painter, box, 2, self._signed(value))
 
@@ -87,6 +88,10 @@ class Figures:
                 self._paint_cell(painter, QRectF(left, box.top() + row * tall, plan.cell, tall), cell)
         mask = self._story.journey.sample.layers[neuron.layer].mask
         is_dropped = a is not None and mask is not None and not mask[neuron.unit]
+        if is_dropped:
+            veil = QColor(theme.surface)
+            veil.setAlphaF(0.6)
+            plate(painter, box, self._radius, veil)
         edge = theme.warning if is_dropped else theme.muted if z else theme.faint
         plate(painter, box, self._radius, None, edge, theme.scale * (1 + is_dropped))
 

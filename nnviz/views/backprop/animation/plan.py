@@ -58,7 +58,7 @@ class Plan:
         self.top = theme.px(HEADER)
         self.height = size.height() - self.top - (theme.px(_FOOTER) if any(self.is_elided) else 0)
         self._pitch = self.height / max(map(len, columns[self.has_image :]))
-        self._image_side = min(self.height / 2 - theme.px(20), size.width() / 5)
+        self._image_side = min(self.height / 2 - theme.px(26), size.width() / 5)
         self._adopt(next((style for style in self._styles(decimals) if self._fits(style)), Style(0.85, 1, 0, 1)))
         self._place()
 
@@ -99,7 +99,7 @@ class Plan:
     def _fits(self, style: Style) -> bool:
         self._adopt(style)
         has_width = self.gap * (len(self.columns) - 1) >= sum(self._least_gaps())
-        return has_width and self._pitch >= style.rows * self.line + self.theme.px(3)
+        return has_width and self._pitch >= style.rows * self.line + self.theme.px(8 if style.rows == 2 else 3)
 
     def _least_gaps(self) -> list[float]:
         """Numbers on edges need room, the more so where the edges cross."""

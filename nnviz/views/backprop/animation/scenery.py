@@ -20,7 +20,7 @@ _LEVELS = 10
 
 
 def widest_wire(plan: Plan) -> float:
-    return float(np.clip(48 / sum(map(len, plan.edges)) ** 0.5, 2.4, 6)) * plan.theme.scale
+    return float(np.clip(34 / sum(map(len, plan.edges)) ** 0.5, 2.2, 6)) * plan.theme.scale
 
 
 class Scenery:

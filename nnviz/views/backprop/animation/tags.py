@@ -33,7 +33,8 @@ def _layer_tags(plan: Plan, layer: int, with_names: bool) -> Tags | None:
             font = plan.theme.font(size)
             metrics = QFontMetricsF(font)
             width = max(map(metrics.horizontalAdvance, ("−0." + "0" * style.decimals, "−0e−0"))) + plan.theme.px(4)
-            if (centres := _spread(edges, np.array([width, rows * metrics.height()]))) is not None:
+            is_roomy = edges[0, 2] - edges[0, 0] >= width * (1.25 + len(edges) / 20)  # the edges must still show
+            if is_roomy and (centres := _spread(edges, np.array([width, rows * metrics.height()]))) is not None:
                 boxes = [
                     QRectF(x - width / 2, y - rows * metrics.height() / 2, width, rows * metrics.height())
                     for x, y in centres
@@ -49,7 +50,7 @@ def _spread(edges: Floats, size: Floats) -> list[Floats] | None:
     steepness = np.abs(edges[:, 3] - edges[:, 1])
     # Edges lie furthest apart, and are easiest to tell apart, beside the column with more units.
     roomy = 0.5 + 0.22 * np.sign(len(set(edges[:, 3])) - len(set(edges[:, 1])))
-    for favourite in (roomy, float(roomy > 0.5), 0.5, 0.3, 0.7, float(roomy <= 0.5)):
+    for favourite in (roomy, 0.7, 0.3, 0.5, float(roomy > 0.5)):
         placed: dict[int, Floats] = {}
         for edge in np.argsort(-steepness, kind="stable").tolist():
             crossings = (np.abs(stops[:, :, 1] - stops[edge, :, 1]) < size[1] / 2).sum(axis=0)

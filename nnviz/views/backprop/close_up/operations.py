@@ -38,7 +38,7 @@ class OperationsPage(Page):
         self.graph, self.source = Graph(self.theme), QPlainTextEdit(readOnly=True)
         describe(self.source, "Source", "The code that trains. Click its box again to close it.")
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        font.setPixelSize(self.theme.font(1.08).pixelSize())
+        font.setPixelSize(self.theme.font(0.96).pixelSize())
         self.source.setFont(font)
         self.source.setFrameShape(QFrame.Shape.NoFrame)
         self.source.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # it would take the clicker's keys

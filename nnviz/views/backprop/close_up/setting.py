@@ -106,7 +106,7 @@ def _stacked(theme: Theme, rows: list[list[_Placed]], size: float, room: QSize) 
     em, numbers = symbol_size(theme, size), QFontMetricsF(theme.font(size)).height() + theme.px(2)
     heights = [
         (
-            QFontMetricsF(title_font(theme, size)).height() * any(item.term == 0 for item in row),
+            (QFontMetricsF(title_font(theme, size)).height() + theme.px(2)) * any(item.term == 0 for item in row),
             em * max(0.55, *(glyphs(item.tex).above for item in row)),
             em * max(0.55, *(glyphs(item.tex).below for item in row)) + numbers,
         )
