@@ -1,6 +1,6 @@
 """Which analysis answers which request."""
 
-from nnviz.analysis import backprop, decision, landscape, progress, real_data, units
+from nnviz.analysis import backprop, decision, landscape, progress, real_data, theory, units
 from nnviz.analysis.moment import Analyses, Moment
 from nnviz.messages import requests
 from nnviz.messages.landscape import RouteRequest, SliceRequest
@@ -19,6 +19,7 @@ ANALYSES: Analyses = {
     requests.UnitMapsRequest: units.unit_maps,
     SliceRequest: landscape.objective_slice,
     RouteRequest: landscape.route,
+    **theory.ANALYSES,
     **backprop.ANALYSES,
     **real_data.ANALYSES,
 }

@@ -61,14 +61,14 @@ def _map(request: MapRequest, moment: Moment, cells: int) -> Slow[DecisionMap]:
     if len(axes) == 1:
         lines = []
     elif data.classes:
-        lines = yield from _boundaries(margins, rect)
+        lines = yield from boundaries(margins, rect)
     else:
         levels = np.linspace(*data.target_range, _LEVEL_LINES + 2)[1:-1]
         lines = contours(outputs[:, :, min(request.target, outputs.shape[2] - 1)], rect, levels.tolist())
     return DecisionMap(moment.step, data, axes, rect, outputs, np.concatenate([np.empty((0, 4)), *lines]))
 
 
-def _boundaries(margins: Floats, rect: Rect) -> Slow[list[Floats]]:
+def boundaries(margins: Floats, rect: Rect) -> Slow[list[Floats]]:
     """Contours of the margin, which is close to linear near 0, where the probability's would wobble."""
     if margins.shape[2] == 1:
         return contours(margins[:, :, 0], rect, [0])

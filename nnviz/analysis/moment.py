@@ -23,6 +23,7 @@ class Moment:
         self.description = run.problem.description
         self.recorded_scores = run.history.scores.before(run.step)
         self.recorded_parameters = run.trail.before(run.step)
+        self.samples = run.kept_samples()
         self.trail_fineness = run.trail.per_doubling
         self.recorded_gradients = run.gradient_sizes.before(run.step + 1)
 

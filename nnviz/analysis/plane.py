@@ -35,6 +35,10 @@ def _features(dataset: Dataset, axes: tuple[int, ...], rect: Rect, size: tuple[i
     return torch.tensor(features, dtype=torch.float32)
 
 
+def grid_features(dataset: Dataset, axes: tuple[int, ...], rect: Rect, size: tuple[int, int]) -> Tensor:
+    return _features(dataset, axes, rect, size, range(size[0] * size[1]))
+
+
 def over_grid(
     moment: Moment, axes: tuple[int, ...], rect: Rect, size: tuple[int, int], read: Callable[[Trace], Tensor]
 ) -> Slow[Floats]:

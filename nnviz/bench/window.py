@@ -77,8 +77,8 @@ def wait(seconds: float) -> None:
 def measure(experiment: Experiment, seconds: float) -> Report:
     """The baseline is timed before and after, and the two averaged, as a machine's speed drifts."""
     problem = pose(experiment.start, Source(experiment.data))
-    if problem.description.surface:
-        raise Refusal("bench measures networks, and this experiment is a surface.")
+    if problem.description.kind != "mlp" or experiment.training.is_sampler:
+        raise Refusal("bench compares a network's training with PyTorch's, so it takes no surface, bases or sampler.")
     before = baseline_steps_per_second(problem, _BASELINE_SECONDS)
     application()
     with tempfile.TemporaryDirectory() as folder:

@@ -9,6 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
+import torch
 from rich.console import Console
 from rich.progress import Progress
 
@@ -16,10 +17,11 @@ from nnviz.cli.output import print_json, print_rows
 from nnviz.messages.arrays import Floats
 from nnviz.messages.frames import CURRENT
 from nnviz.messages.results import Scores
+from nnviz.spec.names import label
 from nnviz.spec.refusal import Refusal, quoted
 from nnviz.training.run import Run
 from nnviz.training.run_file import SavedRun, save_run, snapshot
-from nnviz.training.scoring import at_once, predict, score
+from nnviz.training.scoring import at_once, averaged, predict, score
 
 _MOST_PRINTED_PARAMETERS = 40
 
@@ -37,6 +39,10 @@ def train_and_report(
     if save:
         save_run(snapshot(*saved), save)
     scores = at_once(score(run.problem, run.trainer.objective, run.step))
+    training, kept = run.problem.settings.training, len(run.kept_samples()[0])
+    if rows and training.is_sampler and not kept:
+        first = run.trainer.chain + training.burn_in + training.thin
+        raise Refusal(f"--predict: no sample is kept before step {first:,}. Train longer, or lower burn_in and thin.")
     predictions = _predictions(run, rows)
     shape, vector = run.problem.shape, run.trainer.state().parameters
     layers = range(0 if run.problem.description.surface else shape.layers)
@@ -54,6 +60,8 @@ def train_and_report(
             "features": list(run.problem.description.data.features) if layers else None,
             "classes": list(run.problem.description.data.classes) or None,
             "predictions": [outputs.tolist() for outputs in predictions],
+            "acceptance": run.trainer.state().acceptance if training.is_sampler else None,
+            "kept_samples": kept if training.is_sampler else None,
             "notes": list(run.problem.description.data.notes),
             "stopped": str(run.divergence) if run.is_stuck else None,
         }
@@ -86,8 +94,17 @@ def _predictions(run: Run, rows: Sequence[str]) -> list[Floats]:
             raw = run.problem.dataset.parse(next(csv.reader([" ".join(row.splitlines())], skipinitialspace=True)))
         except Refusal as refusal:
             raise Refusal(f"--predict {quoted(row)}: {refusal}") from None
-        results.append(predict(run.problem, run.trainer.network, raw[None])[0])
+        results.append(_prediction(run, raw))
     return results
+
+
+def _prediction(run: Run, raw: Floats) -> Floats:
+    """A sampler's is the average over its kept samples."""
+    problem, states = run.problem, run.kept_samples()[1]
+    if not len(states):
+        return predict(problem, run.trainer.network, raw[None])[0]  # type: ignore[no-any-return]
+    x = torch.tensor(problem.dataset.encode(raw[None]))
+    return problem.in_own_units(at_once(averaged(problem, states, x))[0])[0]  # type: ignore[no-any-return]
 
 
 def _for_people(run: Run, scores: Scores, predictions: dict[str, Floats]) -> Iterator[tuple[str, str]]:
@@ -99,10 +116,15 @@ def _for_people(run: Run, scores: Scores, predictions: dict[str, Floats]) -> Ite
         return
     yield "Data", f"{data.name}: {data.train_rows:,} training rows, {data.test_rows:,} test rows"
     yield from (("", note) for note in data.notes)
-    yield "Network", f"{shape}, {shape.size:,} parameters"
+    yield label(run.problem.description.kind), f"{shape}, {run.problem.trained:,} trained parameters"
     yield "Steps", f"{run.step:,} (epochs done: {run.trainer.epoch:,})"
     if run.is_stuck:
         yield "Stopped", str(run.divergence)
+    if run.problem.settings.training.is_sampler and run.step > run.trainer.chain:
+        yield (
+            "Samples",
+            f"{len(run.kept_samples()[0]):,} kept; {run.trainer.state().acceptance:.1%} of proposals accepted",
+        )
     figures = [
         ("Training loss", scores.train_loss, ".9g"),
         ("Test loss", scores.test_loss, ".9g"),
@@ -111,7 +133,7 @@ def _for_people(run: Run, scores: Scores, predictions: dict[str, Floats]) -> Ite
         ("Test accuracy", scores.test_accuracy, ".2%"),
     ]
     yield from ((name, format(value, form)) for name, value, form in figures if not math.isnan(value))
-    if shape.size <= _MOST_PRINTED_PARAMETERS:
+    if run.problem.description.kind == "mlp" and shape.size <= _MOST_PRINTED_PARAMETERS:
         vector = run.trainer.state().parameters
         for layer in range(shape.layers):
             for unit, bias in enumerate(shape.biases(vector, layer)):

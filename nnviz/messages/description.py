@@ -70,7 +70,7 @@ class Shape:
     """Where each parameter lies in the flat vector: all weights, layer by layer, then all biases."""
 
     widths: tuple[int, ...]  # features, hidden layers, outputs
-    has_biases: bool = True  # a point on a surface is one unit's weights, and no more
+    biased_layers: int = 99  # radial bases have only their radii, and a point on a surface has none
 
     @property
     def layers(self) -> int:
@@ -79,7 +79,7 @@ class Shape:
     @cached_property
     def _starts(self) -> tuple[int, ...]:
         sizes = [inputs * units for inputs, units in pairwise(self.widths)] + [
-            self.has_biases * w for w in self.widths[1:]
+            units * (layer < self.biased_layers) for layer, units in enumerate(self.widths[1:])
         ]
         return (0, *accumulate(sizes))
 
@@ -112,7 +112,7 @@ class Shape:
 
     def has(self, address: Address) -> bool:
         layer, unit, source = address
-        if source is None and not self.has_biases:
+        if source is None and layer >= self.biased_layers:
             return False
         return 0 <= layer < self.layers and unit < self.widths[layer + 1] and (source or 0) < self.widths[layer]
 

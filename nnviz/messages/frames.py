@@ -35,6 +35,7 @@ class Standing:
     experiment: Experiment
     settings: Settings
     description: Description
+    trained: int  # how many parameters training may move
     divergence: Divergence | None
 
 

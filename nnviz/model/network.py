@@ -58,12 +58,17 @@ class Network:
 
     def backward(self, trace: Trace, loss: Loss, target: Tensor, share: float) -> None:
         """Fills `gradient`. Each sample's loss counts `share` times: 1 for a sum, 1 / n for a mean."""
+        upstream = self._to_the_first(trace, loss, target, share)
+        # The data has nothing to learn, so the gradient need not pass the first weights.
+        self.layers[0].multiply.store_gradient(trace.values[0], upstream)
+
+    def _to_the_first(self, trace: Trace, loss: Loss, target: Tensor, share: float) -> Tensor:
+        """Goes back through the chain, and gives the gradient that reaches its first operation."""
         chain, values = trace
         upstream = loss.backward(values[-1], target) * share
         for i in range(len(chain) - 1 - loss.reaches_the_sum, 0, -1):
             upstream = chain[i].backward(values[i], values[i + 1], upstream)
-        # The data has nothing to learn, so the gradient need not pass the first weights.
-        self.layers[0].multiply.store_gradient(values[0], upstream)
+        return upstream
 
     def _layer(self, layer: int, activation: str) -> Layer:
         weights, biases = self.shape.weight_span(layer), self.shape.bias_span(layer)

@@ -10,13 +10,12 @@ from nnviz.spec.training import ObjectiveSpec
 
 
 class Objective:
-    def __init__(self, network: Network, loss: Loss, spec: ObjectiveSpec, train_biases: bool) -> None:
+    def __init__(self, network: Network, loss: Loss, spec: ObjectiveSpec, trained: int, penalised: slice) -> None:
+        """Only the first `trained` parameters may move."""
         self.network, self.loss = network, loss
         self.l1, self.l2, self.is_mean = spec.l1, spec.l2, spec.reduction == "mean"
-        weights = network.shape.weight_count
-        penalised = slice(None if spec.penalize_biases else weights)
         self._penalised, self._penalised_gradient = network.parameters[penalised], network.gradient[penalised]
-        self._frozen_gradient = None if train_biases else network.gradient[weights:]
+        self._frozen_gradient = network.gradient[trained:] if trained < network.shape.size else None
 
     def sample_losses(self, trace: Trace, target: Tensor) -> Tensor:
         return self.loss.forward(trace.sums, trace.prediction, target).sum(1)

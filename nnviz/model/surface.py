@@ -1,7 +1,8 @@
 """A point on a surface, which offers what a network does: a flat vector, its gradient and a value."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 import torch
 from torch import Tensor
@@ -16,6 +17,13 @@ OPERATORS: dict[str, Callable[..., Tensor]] = {
     "negate": operator.neg, "sin": torch.sin, "cos": torch.cos, "tan": torch.tan, "tanh": torch.tanh,
     "exp": torch.exp, "log": torch.log, "ln": torch.log, "sqrt": torch.sqrt, "abs": torch.abs,
 }  # fmt: skip
+
+
+@contextmanager
+def tracing() -> Iterator[None]:
+    """For autograd, which needs clones of whatever training has made."""
+    with torch.inference_mode(False), torch.enable_grad():
+        yield
 
 
 def height(term: Term, point: Tensor) -> Tensor:
@@ -39,7 +47,7 @@ class Height(Objective):
         return height(self._term, self.network.parameters)
 
     def gradient(self, x: Tensor, target: Tensor, dropout: Sequence[Tensor] = ()) -> Tensor:
-        with torch.inference_mode(False), torch.enable_grad():
+        with tracing():
             point = self.network.parameters.clone().requires_grad_()
             (slope,) = torch.autograd.grad(height(self._term, point), point)
         return self.network.gradient.copy_(slope)

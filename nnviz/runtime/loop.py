@@ -143,7 +143,12 @@ class Loop:
         self._painting_until = time.perf_counter() + FRAME_SECONDS
         standings = {
             name: Standing(
-                r.step, r.experiment, r.problem.settings, r.problem.description, r.divergence if r.is_stuck else None
+                r.step,
+                r.experiment,
+                r.problem.settings,
+                r.problem.description,
+                r.problem.trained,
+                r.divergence if r.is_stuck else None,
             )
             for name, r in workspace.runs.items()
         }

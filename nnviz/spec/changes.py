@@ -82,27 +82,31 @@ class Change(Spec):
     def lineage(self, before: ModelSpec) -> list[tuple[int, list[int]] | None]:
         """For each hidden layer after this change, the layer and units that it was before, if any."""
         layers: list[tuple[int, list[int]] | None]
-        layers = [(layer, list(range(width))) for layer, width in enumerate(before.hidden)]
+        layers = [(layer, list(range(width))) for layer, width in enumerate(before.widths)]
         if self.remove and self.remove.unit is None:
             del layers[self.remove.layer]
         elif self.remove:
-            units = range(before.hidden[self.remove.layer])
+            units = range(before.widths[self.remove.layer])
             layers[self.remove.layer] = (self.remove.layer, [u for u in units if u != self.remove.unit])
         elif self.insert:
             layers.insert(self.insert.layer, None)
-        elif isinstance(hidden := self.model.get("hidden"), list | tuple):
+        elif before.kind == "mlp" and isinstance(hidden := self.model.get("hidden"), list | tuple):
             layers = [*layers, *[None] * len(hidden)][: len(hidden)]
         return layers
 
     def _reshaping(self, before: ModelSpec) -> dict[str, Any]:
         """The keys that follow from a change of shape."""
-        self._check_surgery(before.hidden)
+        self._check_surgery(before.widths)
+        if before.kind != "mlp" and self.is_surgery:
+            if self.remove is None or self.remove.unit is None:
+                raise Refusal("only a network has layers to insert or remove.")
+            return {"model.bases": before.bases - 1}
         values: dict[str, Any] = {}
         lineage = self.lineage(before)
         if self.is_surgery:
             new_width = self.insert.units if self.insert else 0
             values["model.hidden"] = [len(origin[1]) if origin else new_width for origin in lineage]
-        if len(lineage) != len(before.hidden) and not isinstance(before.activation, str):
+        if len(lineage) != len(before.widths) and not isinstance(before.activation, str):
             like_the_last = before.activation[-1] if before.activation else "tanh"
             values["model.activation"] = [before.activation[o[0]] if o else like_the_last for o in lineage]
         return values

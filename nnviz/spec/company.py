@@ -14,7 +14,16 @@ from nnviz.spec.settings import SECTIONS
 MAX_LANES = 6
 MAX_GHOSTS = 6
 _UNPINNED_GHOSTS = 3
-_SHAPING = ("model.hidden", "model.output", "data.features", "data.classes", "model.surface", "model.formula")
+_SHAPING = (
+    "model.kind",
+    "model.bases",
+    "model.hidden",
+    "model.output",
+    "data.features",
+    "data.classes",
+    "model.surface",
+    "model.formula",
+)
 
 
 class Ghost(Spec):
@@ -82,7 +91,9 @@ def rival_of(experiment: Experiment, values: Mapping[str, Any]) -> Experiment:
             for section in SECTIONS
         }
         update |= {"edits": ()} if own_start else {}
-        update |= {"remove": None, "insert": None} if "model.hidden" in values else {}
+        update |= (
+            {"remove": None, "insert": None} if {"model.hidden", "model.bases", "model.kind"} & values.keys() else {}
+        )
         changes.append(change.model_copy(update=update))
     if "model.hidden" in values and not isinstance(start.model.activation, str):
         given |= {"model.activation": (*start.model.activation, "tanh")[0]}

@@ -9,7 +9,7 @@ from nnviz.spec.experiment import Experiment
 from nnviz.spec.settings import Settings
 
 _DEFINES_THE_PROBLEM = ("data.source", "data.target", "data.task", "model.kind", "model.surface", "model.formula")
-_DRAWS_THE_WEIGHTS = ("seed", "model.init", "model.start")
+_DRAWS_THE_WEIGHTS = ("seed", "model.init", "model.start", "model.placement", "model.radius")
 
 
 def with_change(experiment: Experiment, change: Change) -> Experiment:
@@ -40,7 +40,7 @@ def restarted(experiment: Experiment, now: Settings, step: int, values: Mapping[
             kept.append(change)
         elif change.step <= step:
             reshaped = change.is_surgery or "hidden" in change.model
-            keys = [*change.values, *(("model.hidden", "model.activation") if reshaped else ())]
+            keys = [*change.values, *(("model.hidden", "model.activation", "model.bases") if reshaped else ())]
             carried |= {key: now.get(key) for key in keys}
     at_start = {key: value for key, value in values.items() if Settings.restarts(key)}
     carried |= {key: value for key, value in values.items() if key not in at_start}
@@ -76,7 +76,7 @@ def _supersedes(change: Change, last: Change) -> bool:
     return (
         isinstance(last, LiveChange)
         and last.step == change.step
-        and not (last.is_surgery or change.is_surgery or "hidden" in change.model)
+        and not (last.is_surgery or change.is_surgery or {"hidden", "bases"} & change.model.keys())
         and last.values.keys() == change.values.keys()
         and [edit.address for edit in last.edits] == [edit.address for edit in change.edits]
     )

@@ -15,7 +15,11 @@ from nnviz.spec.model import ModelSpec
 from nnviz.spec.refusal import Refusal, quoted
 
 MAX_FILE_MB = 8
-_SURFACE_KEYS = ("surface", "formula", "curvature", "cross_curvature", "tilt", "start")
+_OWN_KEYS = {
+    "mlp": ("hidden", "activation", "dropout", "init", "train_biases"),
+    "radial": ("bases", "basis", "placement", "train_radii"),
+    "surface": ("surface", "formula", "curvature", "cross_curvature", "tilt"),
+}
 _FORMULA = ModelSpec().formula
 _MOST_MERGED_MB = 1  # tomlkit reads slowly
 EXPERIMENT_SUFFIX = ".toml"
@@ -71,10 +75,11 @@ def as_values(experiment: Experiment, folder: Path) -> dict[str, Any]:
         "format": experiment.format,
         **experiment.start.model_dump(mode="json", exclude_none=True),
     }
-    # Keys of the other kind of model would only be noise, unless they have been set.
+    # Keys of other kinds of model would only be noise, unless they have been set.
+    model = experiment.model
     for key, field in ModelSpec.model_fields.items():
-        is_idle = key != "kind" and (key in _SURFACE_KEYS) != (experiment.model.kind == "surface")
-        if is_idle and getattr(experiment.model, key) == field.default and experiment.model.formula == _FORMULA:
+        kind = next((kind for kind, keys in _OWN_KEYS.items() if key in keys), model.kind)
+        if kind != model.kind and getattr(model, key) == field.default and model.formula == _FORMULA:
             values["model"].pop(key, None)
     if experiment.data.is_file:
         values["data"]["source"] = _relative(Path(experiment.data.source), folder)

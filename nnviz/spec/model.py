@@ -6,11 +6,12 @@ from pydantic import Field, field_validator, model_validator
 
 from nnviz.spec.fields import Control, Flag, Name, Number, Restarts, Slider, Spec, Whole
 from nnviz.spec.formula import FUNCTIONS, read_formula
-from nnviz.spec.names import MAX_LAYERS, MAX_UNITS, ActivationName, InitName, OutputName
+from nnviz.spec.names import MAX_BASES, MAX_LAYERS, MAX_UNITS, ActivationName, InitName, Kind, OutputName
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.surfaces import SURFACES, SurfaceName
 
 Width = Annotated[Whole, Field(ge=1, le=MAX_UNITS)]
+Radius = Annotated[Number, Field(ge=1e-9)]
 _CURVATURE = Slider(0.1, 100, log=True)
 
 
@@ -19,15 +20,15 @@ def _for_surfaces(label: str, slider: Slider | None = None, *surfaces: SurfaceNa
 
 
 class ModelSpec(Spec):
-    kind: Annotated[Name[Literal["mlp", "surface"]], Restarts()] = Field(
-        "mlp", description="A network of fully connected layers, or a point on a surface, which needs no data."
+    kind: Annotated[Name[Kind], Restarts(), Control("Model")] = Field(
+        "mlp", description="A network of fully connected layers, a sum of radial bases, or a point on a surface."
     )
-    hidden: Annotated[tuple[Width, ...], Field(max_length=MAX_LAYERS), Control("Layers")] = Field(
+    hidden: Annotated[tuple[Width, ...], Field(max_length=MAX_LAYERS), Control("Layers", kinds=("mlp",))] = Field(
         (4, 2), description=f"The units in each hidden layer: up to {MAX_LAYERS} layers of up to {MAX_UNITS}."
     )
     activation: Annotated[
         Name[ActivationName] | tuple[Name[ActivationName], ...],
-        Control("Activation", applies=lambda model: bool(model.hidden)),
+        Control("Activation", applies=lambda model: bool(model.hidden), kinds=("mlp",)),
     ] = Field("tanh", description="What hidden units do to their sums: one name, or one for each layer.")
     output: Annotated[Name[OutputName], Control("Output", rare=True)] = Field(
         "auto", description="Auto is sigmoid for two classes, softmax for more, and linear for regression."
@@ -35,9 +36,9 @@ class ModelSpec(Spec):
     dropout: Annotated[
         Number,
         Field(ge=0, lt=1),
-        Control("Dropout", Slider(0, 0.9), rare=True, applies=lambda model: bool(model.hidden)),
+        Control("Dropout", Slider(0, 0.9), rare=True, applies=lambda model: bool(model.hidden), kinds=("mlp",)),
     ] = Field(0.0, description="The chance that a hidden unit is silenced for one sample of one step.")
-    init: Annotated[Name[InitName], Restarts(), Control("Start from", rare=True)] = Field(
+    init: Annotated[Name[InitName], Restarts(), Control("Start from", rare=True, kinds=("mlp",))] = Field(
         "xavier",
         description="How the first weights are drawn. Xavier: U(±√(6 / (inputs + units))). He: N(0, 2 / inputs). "
         "Normal: N(0, 1), the biases too. Uniform: U(±0.5). Otherwise biases start at 0.",
@@ -48,13 +49,28 @@ class ModelSpec(Spec):
     biases: Annotated[tuple[tuple[Number, ...], ...] | None, Restarts()] = Field(
         None, description="The first biases, as [layer][unit]. Default: set by init."
     )
-    train_biases: Annotated[Flag, Control("Train the biases", rare=True)] = Field(
+    train_biases: Annotated[Flag, Control("Train the biases", rare=True, kinds=("mlp",))] = Field(
         True, description="Whether training may move the biases."
     )
     dtype: Annotated[Name[Literal["float64", "float32"]], Restarts(), Control("Precision", rare=True)] = Field(
         "float64", description="The precision of the arithmetic. Large networks train faster in float32."
     )
 
+    bases: Annotated[Whole, Field(ge=1, le=MAX_BASES), Control("Bases", Slider(1, 30), kinds=("radial",))] = Field(
+        6, description='How many, for kind = "radial".'
+    )
+    basis: Annotated[Name[Literal["round", "square"]], Control("Shape", kinds=("radial",))] = Field(
+        "round", description="exp(−d² / (2 r²)), with d the straight distance to the centre, or the largest difference."
+    )
+    placement: Annotated[Name[Literal["kmeans", "random"]], Restarts(), Control("Start from", kinds=("radial",))] = (
+        Field("kmeans", description="Where the centres start: by k-means, or on random training points.")
+    )
+    radius: Annotated[Radius | Annotated[tuple[Radius, ...], Field(min_length=1)] | None, Restarts()] = Field(
+        None, description="The first radius, or a list that the bases take in turn. Default: from the data's spread."
+    )
+    train_radii: Annotated[Flag, Control("Train the radii", kinds=("radial",))] = Field(
+        True, description="Whether training may change the radii. Fix them where they are known."
+    )
     surface: Annotated[Name[SurfaceName], Restarts(), _for_surfaces("Surface")] = Field(
         "tilted_bowl", description='The function to minimise, for kind = "surface".'
     )
@@ -74,6 +90,11 @@ class ModelSpec(Spec):
     start: Annotated[Annotated[tuple[Number, ...], Field(min_length=1, max_length=2)] | None, Restarts()] = Field(
         None, description="Where the point starts: [x] or [x, y]. Default: the surface's own place."
     )
+
+    @property
+    def widths(self) -> tuple[int, ...]:
+        """Of the layers between the inputs and the outputs."""
+        return {"mlp": self.hidden, "radial": (self.bases,), "surface": ()}[self.kind]
 
     @property
     def surface_formula(self) -> str:

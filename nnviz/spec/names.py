@@ -9,7 +9,8 @@ ActivationName = Literal["tanh", "relu", "leaky_relu", "sigmoid", "gelu", "silu"
 OutputName = Literal["auto", "sigmoid", "softmax", "linear"]
 InitName = Literal["xavier", "he", "normal", "uniform", "zeros"]
 LossName = Literal["cross_entropy", "squared", "half_squared", "absolute", "signed"]
-MethodName = Literal["sgd", "adam", "rmsprop", "adagrad", "probe", "coordinate", "newton"]
+MethodName = Literal["sgd", "adam", "rmsprop", "adagrad", "probe", "coordinate", "newton", "langevin", "hmc"]
+SAMPLERS = ("langevin", "hmc")
 # These compare values of the objective, which a mini-batch would make noisy.
 SEARCHES = ("probe", "coordinate", "newton")
 
@@ -19,6 +20,7 @@ ANY_KIND: tuple[Kind, ...] = (*ON_DATA, "surface")
 MAX_CLASSES = 20
 MAX_LAYERS = 10
 MAX_UNITS = 512
+MAX_BASES = 100
 MAX_NEWTON_PARAMETERS = 300
 MAX_ROWS = 200_000
 MAX_FEATURES = 2_000
@@ -59,6 +61,10 @@ _LABELS = {
     "gelu": "GELU",
     "silu": "SiLU",
     "sgd": "SGD",
+    "hmc": "HMC",
+    "mlp": "Network",
+    "radial": "Radial bases",
+    "kmeans": "k-means",
     "probe": "Probe search",
     "rmsprop": "RMSprop",
     "cross_entropy": "Cross-entropy",

@@ -9,12 +9,13 @@ from nnviz.spec.backprop import BackpropOptions, BackpropViewName
 from nnviz.spec.company import Company
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.fields import Spec
+from nnviz.spec.theory import TheoryOptions, TheoryViewName
 from nnviz.spec.real_data import RealDataOptions, RealDataViewName
 
 ViewName = (
     Literal["network", "boundary", "weights", "loss", "landscape", "race", "results"]
     | BackpropViewName
-    | RealDataViewName
+    | RealDataViewName | TheoryViewName
 )
 
 
@@ -94,6 +95,7 @@ class Scene(Spec):
     weights: WeightsOptions = WeightsOptions()
     loss: LossOptions = LossOptions()
     landscape: LandscapeOptions = LandscapeOptions()
+    theory: TheoryOptions = TheoryOptions()
     backprop: BackpropOptions = BackpropOptions()
     real_data: RealDataOptions = RealDataOptions()
 

@@ -5,13 +5,17 @@ from typing import Annotated, Literal
 from pydantic import Field, model_validator
 
 from nnviz.spec.fields import Control, Flag, Name, Number, Slider, Spec, Whole
-from nnviz.spec.names import ANY_KIND, SEARCHES, LossName, MethodName
+from nnviz.spec.names import ANY_KIND, SAMPLERS, SEARCHES, LossName, MethodName
 
 _PENALTY = Slider(1e-5, 1, log=True, first=0.0)
 
 
 def _has_a_rate(training: "TrainingSpec") -> bool:
     return training.method not in ("coordinate", "newton")
+
+
+def _for_samplers(label: str, slider: Slider) -> Control:
+    return Control(label, slider, applies=lambda training: training.is_sampler, kinds=ANY_KIND)
 
 
 class ObjectiveSpec(Spec):
@@ -29,7 +33,7 @@ class ObjectiveSpec(Spec):
     reduction: Annotated[Name[Literal["mean", "sum"]], Control("Over samples", rare=True)] = Field(
         "mean", description="How the losses of several samples combine."
     )
-    penalize_biases: Annotated[Flag, Control("Penalise the biases too", rare=True)] = Field(
+    penalize_biases: Annotated[Flag, Control("Penalise the biases too", rare=True, kinds=("mlp",))] = Field(
         False, description="Whether the penalties include the biases."
     )
 
@@ -39,15 +43,15 @@ class TrainingSpec(Spec):
         "sgd", description="The update rule. Changing it clears its memory."
     )
     learning_rate: Annotated[
-        Number, Field(ge=0), Control("Learning rate", Slider(1e-4, 10, log=True), applies=_has_a_rate, kinds=ANY_KIND)
+        Number, Field(ge=0), Control("Learning rate", Slider(1e-5, 10, log=True), applies=_has_a_rate, kinds=ANY_KIND)
     ] = Field(0.03, description="The size of a step. Coordinate descent and Newton find their own.")
     batch_size: Annotated[
         Name[Literal["all"]] | Annotated[Whole, Field(ge=1)],
-        Control("Batch size", Slider(1, 500, log=True, last="all")),
+        Control("Batch size", Slider(1, 500, log=True, last="all"), applies=lambda training: not training.is_sampler),
     ] = Field(
         10,
         description="Samples in one step. They are reshuffled every epoch; the last batch may be short. "
-        'Probe search, coordinate descent and Newton default to "all".',
+        'Searches, Newton and samplers default to "all".',
     )
     momentum: Annotated[
         Number,
@@ -68,8 +72,22 @@ class TrainingSpec(Spec):
         Control("Rate decay", Slider(1e-6, 1, log=True, first=0.0), rare=True, applies=_has_a_rate, kinds=ANY_KIND),
     ] = Field(0.0, description="The rate at step t, from 0, is learning rate / (1 + decay × t).")
 
+    one_basis: Annotated[
+        Flag, Control("One basis at a time", applies=lambda training: training.method == "newton", kinds=("radial",))
+    ] = Field(True, description="Whether Newton moves radial bases in turn, or all together.")
+    burn_in: Annotated[
+        Whole, Field(ge=0, lt=2**40), _for_samplers("Burn-in", Slider(10, 50_000, log=True, first=0))
+    ] = Field(10_000, description="The steps that a sampler takes before any state is kept.")
+    thin: Annotated[Whole, Field(ge=1, lt=2**40), _for_samplers("Keep one in", Slider(1, 5000, log=True))] = Field(
+        1000, description="The steps between two kept states."
+    )
+
+    @property
+    def is_sampler(self) -> bool:
+        return self.method in SAMPLERS
+
     @model_validator(mode="before")
     @classmethod
     def _searches_see_all_rows(cls, values: object) -> object:
-        is_search = isinstance(values, dict) and str(values.get("method")).lower() in SEARCHES
+        is_search = isinstance(values, dict) and str(values.get("method")).lower() in (*SEARCHES, *SAMPLERS)
         return {"batch_size": "all", **values} if is_search and isinstance(values, dict) else values

@@ -10,6 +10,7 @@ from nnviz.views.company.results import ResultsView
 from nnviz.views.landscape.view import LandscapeView
 from nnviz.views.loss import LossView
 from nnviz.views.network.view import NetworkView
+from nnviz.views.theory import catalogue as theory
 from nnviz.views.view import Arrangement, View
 from nnviz.views.weights import WeightsView
 
@@ -22,7 +23,7 @@ _KINDS: list[type[View]] = [
     RaceView,
     ResultsView,
     *backprop.VIEWS,
-    *real_data.VIEWS,
+    *real_data.VIEWS, *theory.VIEWS,
 ]
 VIEWS: dict[ViewName, type[View]] = {view.name: view for view in _KINDS}
 ADDONS = (
@@ -30,7 +31,7 @@ ADDONS = (
     ("weights", OtherTrails),
     ("boundary", GhostBoundaries),
     *backprop.ADDONS,
-    *real_data.ADDONS,
+    *real_data.ADDONS, *theory.ADDONS,
 )
 RACE = Arrangement(
     "Race", "Train variants side by side", (("race", "results"), ("loss", "weights")), in_columns=True, kinds=ON_DATA
@@ -46,6 +47,7 @@ ARRANGEMENTS = (
     Arrangement("Training", "The network, its boundary, its weights and its loss", Layout().rows),
     *backprop.ARRANGEMENTS,
     *real_data.ARRANGEMENTS,
+    *theory.ARRANGEMENTS,
     Arrangement(
         "Landscape",
         "The loss over a plane of the weights",

@@ -2,27 +2,71 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Protocol
+from functools import cached_property
+from typing import NamedTuple, Protocol
 
 import torch
 from torch import Tensor
 
+from nnviz.messages.arrays import Floats
+from nnviz.model.objective import Objective
+from nnviz.model.surface import tracing
+from nnviz.training.chance import StepChance
 from nnviz.training.problem import Problem
 
 Memory = dict[str, Tensor]
 
 
+class Proposal(NamedTuple):
+    """What a sampler tried."""
+
+    drift: Floats  # the gradient's part of the first leap
+    noise: Floats  # the random part
+    path: Floats  # [leap, parameter], from the present state to the proposal
+    odds: float
+    is_accepted: bool
+
+
+def newton_blocks(problem: Problem) -> list[list[int]]:
+    return problem.blocks() if problem.settings.training.one_basis else [list(range(problem.trained))]
+
+
 class Around:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, objective: Objective) -> None:
+        """`objective` is on the parameters that the method moves."""
         self._problem, self.spec, self.trained = problem, problem.settings.training, problem.trained
         self.batch: tuple[Tensor, Tensor, Sequence[Tensor]]
+        self._objective, self.step = objective, 0
+        self.is_watched = False  # whether a sampler should say what it tried
+        self.proposal: Proposal | None = None
+
+    @cached_property
+    def blocks(self) -> list[list[int]]:
+        return newton_blocks(self._problem)
+
+    @cached_property
+    def order(self) -> list[int]:
+        return [index for block in self._problem.blocks() for index in block]
+
+    @cached_property
+    def _chance(self) -> StepChance:
+        return StepChance(self._problem.settings.seed)
+
+    def chance(self) -> torch.Generator:
+        return self._chance.at(self.step)
+
+    def value_here(self) -> float:
+        return float(self._objective.value(*self.batch))
+
+    def gradient_here(self) -> Tensor:
+        return self._objective.gradient(*self.batch)
 
     def value(self, w: Tensor) -> float:
         return float(self._problem.value(w, *self.batch))
 
     def hessian(self, w: Tensor, rows: Sequence[int]) -> Tensor:
         """Some of its rows, by autograd."""
-        with _tracing():
+        with tracing():
             x, target, masks = self.batch
             w = w.clone().requires_grad_()
             value = self._problem.value(w, x.clone(), target.clone(), [mask.clone() for mask in masks])
@@ -43,7 +87,9 @@ class Method(Protocol):
         """Updates the parameters and the memory in place."""
 
 
-@contextmanager
-def _tracing() -> Iterator[None]:
-    with torch.inference_mode(False), torch.enable_grad():
-        yield
+def around_all_rows(problem: Problem, parameters: Floats) -> tuple[Around, Tensor]:
+    """For use outside training: on every training row, with a copy of the parameters for it to move."""
+    network = problem.network(parameters)
+    around = Around(problem, problem.objective(network))
+    around.batch = (*problem.rows("train"), ())
+    return around, network.parameters

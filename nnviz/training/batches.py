@@ -9,6 +9,7 @@ from torch import Tensor
 
 from nnviz.data.streams import Stream, stream
 from nnviz.messages.arrays import Array
+from nnviz.training.chance import StepChance
 from nnviz.training.problem import Problem
 from nnviz.training.state import State
 
@@ -43,16 +44,14 @@ class DropoutMasks:
     def __init__(self, problem: Problem) -> None:
         model = problem.settings.model
         self._widths, self._keep, self._dtype = list(model.hidden), 1 - model.dropout, problem.dtype
-        self._first_seed = int(stream(problem.settings.seed, Stream.DROPOUT).integers(2**32))
-        self._generator = torch.Generator()
+        self._chance = StepChance(problem.settings.seed)
 
     @staticmethod
     def apply_to(problem: Problem) -> bool:
-        return bool(problem.settings.model.dropout and problem.settings.model.hidden)
+        return bool(problem.settings.model.dropout and problem.description.activations)
 
     def at(self, step: int, rows: int) -> list[Tensor]:
-        self._generator.manual_seed(self._first_seed + step)
-        chance = torch.rand(rows, sum(self._widths), generator=self._generator, dtype=self._dtype)
+        chance = torch.rand(rows, sum(self._widths), generator=self._chance.at(step), dtype=self._dtype)
         return chance.lt_(self._keep).div_(self._keep).split_with_sizes(self._widths, 1)  # type: ignore[return-value]
 
 

@@ -12,7 +12,7 @@ from nnviz.messages.frames import Divergence
 from nnviz.spec.formula import VARIABLES
 from nnviz.spec.refusal import quoted
 from nnviz.spec.surfaces import SURFACES
-from nnviz.training.around import Around
+from nnviz.training.around import around_all_rows
 from nnviz.training.problem import Problem
 from nnviz.training.repeatable import repeatable
 
@@ -71,6 +71,13 @@ def _growth(problem: Problem, before: Floats, after: Floats) -> dict[str, float]
     if not problem.description.surface:
         names = [f"layer {layer + 1}" for layer in range(shape.layers - 1)] + ["the output"]
         spans = {f"the weights of {name}": shape.weight_span(layer) for layer, name in enumerate(names)}
+        if problem.description.kind == "radial":
+            spans = {
+                "the centres": shape.weight_span(0),
+                "the weights": shape.weight_span(1),
+                "the radii": shape.bias_span(0),
+            }
+            names = []
         spans |= {f"the biases of {name}": shape.bias_span(layer) for layer, name in enumerate(names)}
     typical = float(np.abs(before).mean()) or 1.0
     return {
@@ -97,9 +104,8 @@ def _cause(problem: Problem, calm: Floats, loss: float) -> tuple[str, str, dict[
     cause = f"the learning rate of {rate:g} is too high, so each step overshoots by more than the last"
 
     if problem.description.surface:
-        around = Around(problem)
-        around.batch = (*problem.rows("train"), ())
-        hessian = around.hessian(torch.tensor(calm), range(len(calm))).nan_to_num()
+        around, point = around_all_rows(problem, calm)
+        hessian = around.hessian(point, range(len(calm))).nan_to_num()
         curvature = float(torch.linalg.eigvalsh(hessian)[-1])
         if is_sgd and not training.momentum and rate * curvature > 2:
             cause = (

@@ -30,6 +30,7 @@ class History:
         # These two have a series for each shape that the network has had, by the step at which it got it.
         self.trails: dict[int, Series] = {}
         self.gradients: dict[int, Series] = {}
+        self.samples: dict[int, Series] = {}  # by the step at which the chain began
         self.checkpoints = [first]
         self.interval = _FIRST_INTERVAL
         self._checkpoint_bytes = first.state.nbytes
@@ -37,7 +38,7 @@ class History:
 
     @property
     def nbytes(self) -> int:
-        series = [self.scores, *self.trails.values(), *self.gradients.values()]
+        series = [self.scores, *self.trails.values(), *self.gradients.values(), *self.samples.values()]
         return self._checkpoint_bytes + sum(each.nbytes for each in series)
 
     def trail(self, born: int, size: int) -> Series:
@@ -52,6 +53,11 @@ class History:
         if born not in self.gradients:
             self.gradients[born] = Series(layers, np.float64, FINEST, origin=born)
         return self.gradients[born]
+
+    def samples_of(self, chain: int, size: int) -> Series:
+        if chain not in self.samples:
+            self.samples[chain] = Series(size, np.float64, 1, origin=chain)
+        return self.samples[chain]
 
     def next_checkpoint(self, after: int) -> int:
         return (after // self.interval + 1) * self.interval
@@ -91,6 +97,7 @@ class History:
         kept.scores = self.scores.cut(step)
         kept.trails = {born: series.cut(step) for born, series in self.trails.items() if born < step}
         kept.gradients = {born: series.cut(step + 1) for born, series in self.gradients.items() if born < step}
+        kept.samples = {chain: series.cut(step + 1) for chain, series in self.samples.items() if chain < step}
         kept.checkpoints = self.checkpoints[: self._checkpoints_until(step)]
         kept._checkpoint_bytes -= sum(lost.state.nbytes for lost in self.checkpoints[len(kept.checkpoints) :])
         return kept

@@ -16,7 +16,7 @@ from nnviz.training.run import Run
 from nnviz.training.series import Series
 from nnviz.training.state import State
 
-_COUNTS = ("step", "epoch", "rows_seen", "born")
+_COUNTS = ("step", "epoch", "rows_seen", "born", "chain")
 
 
 @dataclass
@@ -53,9 +53,10 @@ def pack_history(run: Run, budget: int, shelf: Shelf) -> dict[str, Any]:
             }
             for state in ordered
         ],
-        "vectors": shelf.put(np.concatenate(vectors, dtype=run.trainer.state().parameters.dtype)),
+        "vectors": shelf.put(np.concatenate(vectors)),
         "scores": _pack_series(history.scores, shelf),
         "trails": {born: _pack_series(series, shelf) for born, series in history.trails.items()},
+        "samples": {chain: _pack_series(series, shelf) for chain, series in history.samples.items()},
         "gradients": {born: _pack_series(series, shelf) for born, series in history.gradients.items()},
     }
 
@@ -69,12 +70,13 @@ def unpack_history(run: Run, packed: dict[str, Any], shelf: Shelf) -> Run:
     history.interval = int(packed["interval"])
     history.keep(*others)
     history.scores = _unpack_series(packed["scores"], 0, 5, shelf)
-    for born in {*packed["trails"], *packed["gradients"]}:
+    for born in {*packed["trails"], *packed["gradients"], *packed["samples"]}:
         changes = [change for change in run.experiment.changes if change.step <= int(born)]
         shape = pose(after(run.experiment.start, changes), run.source).shape
         for key, series, width in (
             ("trails", history.trails, shape.size),
             ("gradients", history.gradients, shape.layers),
+            ("samples", history.samples, shape.size),
         ):
             if born in packed[key]:
                 series[int(born)] = _unpack_series(packed[key][born], int(born), width, shelf)

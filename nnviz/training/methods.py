@@ -8,6 +8,7 @@ from torch.optim.rmsprop import rmsprop
 from torch.optim.sgd import sgd
 
 from nnviz.training.around import Around, Memory, Method
+from nnviz.training.samplers import HamiltonianMonteCarlo, Langevin
 from nnviz.training.searches import CoordinateDescent, Newton, ProbeSearch
 
 
@@ -75,4 +76,6 @@ METHODS: dict[str, Method] = {
     "probe": ProbeSearch(),
     "coordinate": CoordinateDescent(),
     "newton": Newton(),
+    "langevin": Langevin(),
+    "hmc": HamiltonianMonteCarlo(),
 }

@@ -18,7 +18,9 @@ from nnviz.spec.names import MAX_NEWTON_PARAMETERS
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.settings import Settings
 from nnviz.spec.surfaces import SURFACES
+from nnviz.training.around import newton_blocks
 from nnviz.training.problem import Problem
+from nnviz.training.radial import RadialProblem
 
 # A Hessian takes a backward pass over the batch for each parameter.
 _MOST_NEWTON_WORK = 2_000_000
@@ -32,7 +34,7 @@ class SurfaceProblem(Problem):
         formula = settings.model.surface_formula
         self._term = read_formula(formula)
         self.dtype, self.loss, self.target_scaling = torch.float64, Squared(), _BLANK.target_scaling
-        self.shape = Shape((dimensions(self._term), 1), has_biases=False)
+        self.shape = Shape((dimensions(self._term), 1), biased_layers=0)
         self.description = Description(_BLANK.summary, self.shape, (), "linear", "squared", "surface", formula)
         self.rows_per_pass = 10_000
 
@@ -49,14 +51,18 @@ class SurfaceProblem(Problem):
         return np.array(model.start or SURFACES[model.surface].start[:size])
 
 
+_KINDS: dict[str, type[Problem]] = {"mlp": Problem, "radial": RadialProblem, "surface": SurfaceProblem}
+
+
 def pose(settings: Settings, source: Source) -> Problem:
-    problem = (SurfaceProblem if settings.model.kind == "surface" else Problem)(settings, source)
+    problem = _KINDS[settings.model.kind](settings, source)
     if settings.training.method == "newton":
-        if problem.trained > MAX_NEWTON_PARAMETERS:
+        moved = max(map(len, newton_blocks(problem)))
+        if moved > MAX_NEWTON_PARAMETERS:
             raise Refusal(
                 f"training.method: Newton inverts a matrix with a row for each parameter, so it takes at most "
-                f"{MAX_NEWTON_PARAMETERS} of them. This network has {problem.trained:,}."
+                f"{MAX_NEWTON_PARAMETERS} of them. This network has {moved:,}."
             )
-        if problem.batch_size > (most := _MOST_NEWTON_WORK // problem.trained):
+        if problem.batch_size > (most := _MOST_NEWTON_WORK // moved):
             raise Refusal(f"training.batch_size: on this network, Newton takes at most {most:,} rows a step.")
     return problem

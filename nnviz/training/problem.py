@@ -13,7 +13,7 @@ from nnviz.data.encoding import Scaling
 from nnviz.data.source import Source
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.description import Description, Shape
-from nnviz.model.initialisation import first_parameters
+from nnviz.model.initialisation import drawn, first_parameters
 from nnviz.model.losses import loss_for
 from nnviz.model.network import Network
 from nnviz.model.objective import Objective
@@ -41,10 +41,11 @@ class Problem:
         self.dataset = source.dataset(settings.data, settings.seed)
         self.dtype: torch.dtype = getattr(torch, settings.model.dtype)
         output, outputs = self._output()
-        self.shape = Shape((len(self.dataset.encode.features), *settings.model.hidden, outputs))
+        self.shape = self._shape(len(self.dataset.encode.features), outputs)
         loss = self._loss(output)
         self.loss = loss_for(loss, output)
-        self.description = Description(self.dataset.summary, self.shape, settings.model.activations, output, loss)
+        activations = settings.model.activations if settings.model.kind == "mlp" else ()
+        self.description = Description(self.dataset.summary, self.shape, activations, output, loss, settings.model.kind)
         self.target_scaling = self.dataset.target_scaling if output == "linear" else Scaling()
         self.rows_per_pass = max(8, PASS_BUDGET // self.shape.size)
 
@@ -57,6 +58,14 @@ class Problem:
 
     def first_parameters(self) -> Floats:
         return first_parameters(self.shape, self.settings.model, self.settings.seed)
+
+    def fresh_parameters(self, occasion: int) -> Floats:
+        """For the units that a change adds."""
+        return drawn(self.shape, self.settings.model.init, self.settings.seed, occasion)
+
+    def blocks(self) -> list[list[int]]:
+        """The trained parameters, in the groups and the order in which a search takes them."""
+        return [list(range(self.trained))]
 
     def value(self, parameters: Tensor, x: Tensor, target: Tensor, dropout: Sequence[Tensor] = ()) -> Tensor:
         """The objective at any parameters. autograd and vmap can both go through it."""
@@ -78,7 +87,10 @@ class Problem:
         return float(float(np.max(self.target_scaling.scale)) ** self.loss.unit_power)
 
     def objective(self, network: Network) -> Objective:
-        return Objective(network, self.loss, self.settings.objective, self.settings.model.train_biases)
+        spec = self.settings.objective
+        return Objective(
+            network, self.loss, spec, self.trained, slice(None if spec.penalize_biases else self.shape.weight_count)
+        )
 
     def rows(self, part: Literal["train", "test"], most: int | None = None) -> Batch:
         """All of a part's rows as tensors, or a fixed sample of them."""
@@ -88,6 +100,9 @@ class Problem:
 
     def in_own_units(self, prediction: Tensor) -> Floats:
         return self.target_scaling.undo(prediction.numpy())
+
+    def _shape(self, features: int, outputs: int) -> Shape:
+        return Shape((features, *self.settings.model.hidden, outputs))
 
     def _cached(self, key: tuple[object, ...], rows: Callable[[], Rows]) -> Batch:
         known = _batches.setdefault(self.dataset, {})

@@ -6,14 +6,17 @@ from copy import copy
 from operator import attrgetter
 from typing import Self
 
+import numpy as np
+
 from nnviz.data.source import Source
-from nnviz.messages.arrays import Floats
+from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.frames import Divergence
 from nnviz.messages.results import Scores
 from nnviz.spec.changes import Change
 from nnviz.spec.editing import first_difference
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.refusal import Refusal
+from nnviz.training.chain import keeping
 from nnviz.training.divergence import diagnose, has_run_away
 from nnviz.training.history import Checkpoint, History
 from nnviz.training.posing import pose
@@ -62,6 +65,15 @@ class Run:
     @property
     def is_stuck(self) -> bool:
         return self.divergence is not None and self.step >= self.divergence.step
+
+    def kept_samples(self) -> tuple[Array, Floats]:
+        """A sampler's steps and states so far."""
+        rule, series = keeping(self.problem, self.trainer.chain), self.history.samples.get(self.trainer.chain)
+        if rule is None or series is None:
+            return np.empty(0, int), np.empty((0, self.problem.shape.size))
+        steps, states = series.before(self.step + 1)
+        counted = rule.among(steps, self.step)
+        return (steps, states) if counted.all() else (steps[counted], states[counted])
 
     def advance(self, steps: int) -> None:
         """Trains on, or as far as the last finite state."""
@@ -139,11 +151,17 @@ class Run:
                 self.history.scores.next_due(step),
                 self.gradient_sizes.next_due(step),
             )  # the trail's are among them
-            stop = int(min(goal, next_change, self.history.next_checkpoint(step), *recorded))
+            rule = keeping(self.problem, self.trainer.chain)
+            next_sample = rule.next_after(step) if rule else math.inf
+            stop = int(min(goal, next_change, self.history.next_checkpoint(step), next_sample, *recorded))
             if not self.trainer.train(stop - step):
                 return False
             if stop > (sizes := self.gradient_sizes).last_step and sizes.is_due(stop):
                 sizes.add(stop, self.problem.shape.layer_sizes(self.trainer.network.gradient.numpy()))
+            if stop == next_sample:
+                samples = self.history.samples_of(self.trainer.chain, self.problem.shape.size)
+                if stop > samples.last_step:
+                    samples.add(stop, self.trainer.network.parameters.numpy())
             if self.history.wants_checkpoint(stop):
                 self.history.keep(Checkpoint(self.problem.settings, self.trainer.state()))
             if stop == next_change:

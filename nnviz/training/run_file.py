@@ -109,7 +109,7 @@ def _unpack(arrays: dict[str, Array], folder: Path) -> SavedRun:
         pairs = zip(plain.changes, packed["live"], strict=True)
         experiment = Experiment.of(plain.start, [LiveChange(**dict(c)) if is_live else c for c, is_live in pairs])
         # A run file never sends nnviz to read another file.
-        table = tables[packed["table"]] if experiment.data.is_file and experiment.model.kind == "mlp" else None
+        table = tables[packed["table"]] if experiment.data.is_file and experiment.model.kind != "surface" else None
         runs[name] = unpack_history(Run(experiment, Source(experiment.data, table)), packed, shelf)
     ghosts = [ghost | {"experiment": runs[f"ghost {ghost['number']}"].experiment} for ghost in manifest["ghosts"]]
     company = Company.read({"ghosts": ghosts, "rivals": manifest["rivals"]})

@@ -4,6 +4,7 @@ import math
 from collections.abc import Generator
 from typing import TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -80,3 +81,18 @@ def _part(problem: Problem, objective: Objective, rows: Batch, whole: int) -> Sl
     if not count:
         return math.nan, math.nan
     return loss / count if objective.is_mean else loss * (whole / count), right / count if has_classes else math.nan
+
+
+def averaged(problem: Problem, states: Floats, x: Tensor, weights: Floats | None = None) -> Slow[tuple[Tensor, Tensor]]:
+    """The mean and the deviation of the prediction for some features, over many sets of parameters."""
+    shares = torch.tensor(np.full(len(states), 1 / len(states)) if weights is None else weights)
+    at_once = max(1, min(problem.rows_per_pass, 400_000 // sum(problem.shape.widths)) // len(x))
+    each = torch.vmap(lambda w: problem.network_on(w).forward(x).prediction)
+    mean = square = torch.zeros((), dtype=torch.float64)
+    for start in range(0, len(states), at_once):
+        if start:
+            yield
+        predictions = each(torch.tensor(states[start : start + at_once], dtype=x.dtype)).double()
+        weighted = shares[start : start + at_once, None, None].double() * predictions
+        mean, square = mean + weighted.sum(0), square + (weighted * predictions).sum(0)
+    return mean, (square - mean * mean).clamp_min(0).sqrt()

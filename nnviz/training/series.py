@@ -38,7 +38,7 @@ class Series:
 
     def add(self, step: int, row: Array | tuple[float, ...]) -> None:
         if self._count == len(self._steps):
-            self._steps = np.concatenate([self._steps, np.empty(self.per_doubling, np.int64)])
+            self._steps = np.concatenate([self._steps, np.empty(max(self.per_doubling, self._count // 16), np.int64)])
             rows, self._rows = self._rows, np.empty((len(self._steps), self._rows.shape[1]), self._rows.dtype)
             self._rows[: self._count] = rows
         self._steps[self._count], self._rows[self._count] = step, row

@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 
 from nnviz.messages.arrays import Array, Floats
-from nnviz.model.initialisation import drawn
 from nnviz.spec.changes import Change
 from nnviz.spec.refusal import Refusal
 from nnviz.training.posing import pose
@@ -23,6 +22,13 @@ class State:
     epoch: int = 0
     rows_seen: int = 0  # in this epoch
     born: int = 0  # the step at which the network got its shape
+    chain: int = 0  # the step at which the method last started afresh
+
+    @property
+    def acceptance(self) -> float:
+        """The share of a sampler's proposals that it has accepted."""
+        proposals = self.step - self.chain
+        return float(self.memory.get("accepted", 0)) / proposals if proposals else np.nan
 
     @property
     def nbytes(self) -> int:
@@ -49,10 +55,13 @@ def changed_problem(problem: Problem, change: Change) -> Problem:
 def changed(before: Problem, state: State, change: Change) -> tuple[Problem, State]:
     after = changed_problem(before, change)
     if is_reshaped(before, after):
-        state = replace(state, parameters=_survivors(before, after, state, change), memory={}, born=state.step)
+        state = replace(state, parameters=_survivors(before, after, state, change), born=state.step)
     old, new = before.settings, after.settings
-    if (old.training.method, old.model.train_biases) != (new.training.method, new.model.train_biases):
-        state = replace(state, memory={})
+    # Samples of one posterior must not be mixed with those of another, or with a state set by hand.
+    is_new_chain = new.training.is_sampler and bool(change.edits or change.data or change.model or change.objective)
+    is_new_method = (old.training.method, before.trained) != (new.training.method, after.trained)
+    if is_new_method or is_new_chain or is_reshaped(before, after):
+        state = replace(state, memory={}, chain=state.step)
     if state.rows_seen >= len(after.dataset.train):
         state = replace(state, epoch=state.epoch + 1, rows_seen=0)
     if change.edits:
@@ -78,13 +87,14 @@ def _survivors(before: Problem, after: Problem, state: State, change: Change) ->
         *hidden,
         (before.shape.layers, list(range(before.shape.widths[-1]))) if same_outputs else None,
     ]
-    vector = drawn(after.shape, after.settings.model.init, after.settings.seed, occasion=state.step)
+    vector = after.fresh_parameters(state.step)
     for layer, (source, target) in enumerate(pairwise(columns)):
         if target is None:
             continue
         old_layer = target[0] - 1
         units, old_units = _kept(target[1], after.shape.widths[layer + 1])
-        after.shape.biases(vector, layer)[units] = before.shape.biases(state.parameters, old_layer)[old_units]
+        if layer < after.shape.biased_layers:
+            after.shape.biases(vector, layer)[units] = before.shape.biases(state.parameters, old_layer)[old_units]
         if source is not None and source[0] == old_layer:
             inputs, old_inputs = _kept(source[1], after.shape.widths[layer])
             old_weights = before.shape.weights(state.parameters, old_layer)[np.ix_(old_units, old_inputs)]

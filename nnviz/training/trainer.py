@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from nnviz.messages.arrays import Array, Floats
-from nnviz.training.around import Around
+from nnviz.training.around import Around, Proposal
 from nnviz.training.batches import DropoutMasks, batches
 from nnviz.training.methods import METHODS
 from nnviz.training.problem import Problem
@@ -29,6 +29,7 @@ class Trainer:
         )
         self.network = problem.network(state.parameters)
         self.objective = problem.objective(self.network)
+        self.around, self.chain = Around(problem, self.objective), state.chain
         self._method = METHODS[problem.settings.training.method]
         self.memory = self._method.init(self.network.parameters)
         for name, array in state.memory.items():
@@ -45,9 +46,10 @@ class Trainer:
             self.memory,
             self._dropout,
         )
-        gradient_of, update, around = self.objective.gradient, self._method.step, Around(self.problem)
+        gradient_of, update, around = self.objective.gradient, self._method.step, self.around
         for step in range(self.step, self.step + steps):
             x, target, self.epoch, self.rows_seen = next(self._batches)
+            around.step = step
             around.batch = batch = x, target, dropout.at(step, x.shape[0]) if dropout else ()
             update(w, gradient_of(*batch), memory, spec.learning_rate / (1 + spec.decay * step), around)
             self.step = step + 1
@@ -63,18 +65,20 @@ class Trainer:
     def state(self) -> State:
         memory = {name: tensor.numpy().copy() for name, tensor in self.memory.items() if tensor.numpy().any()}
         parameters = self.network.parameters.numpy().copy()
-        return State(self.step, parameters, memory, self.epoch, self.rows_seen, self.born)
+        return State(self.step, parameters, memory, self.epoch, self.rows_seen, self.born, self.chain)
 
 
 class Update(NamedTuple):
     gradient: Floats  # of the batch's loss, with the penalties
     after: Floats
     memory: dict[str, Array]  # the method's, after the step
+    proposal: Proposal | None  # a sampler's
 
 
 def next_update(problem: Problem, state: State) -> Update:
     """The very step that training takes next, made on a copy."""
     trainer = Trainer(problem, state, batches_ahead=1)
+    trainer.around.is_watched = True
     trainer.train(1)
     memory = {name: tensor.numpy() for name, tensor in trainer.memory.items()}
-    return Update(trainer.network.gradient.numpy(), trainer.network.parameters.numpy(), memory)
+    return Update(trainer.network.gradient.numpy(), trainer.network.parameters.numpy(), memory, trainer.around.proposal)

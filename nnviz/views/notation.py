@@ -43,6 +43,11 @@ def pretty(name: str) -> str:
     return _FEATURES.get(name, name)
 
 
+def escaped_name(name: str) -> str:
+    """Rich text, short enough for an axis."""
+    return escape(pretty(name)[:40])
+
+
 def output_names(description: Description) -> list[str]:
     data = description.data
     if not data.classes:

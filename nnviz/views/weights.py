@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QWidget
 from nnviz.messages.requests import TrailsRequest
 from nnviz.messages.results import Trails
 from nnviz.spec.address import Address
-from nnviz.spec.names import ON_DATA
 from nnviz.spec.scene import Scene, Selection
 from nnviz.views.intents import Show
 from nnviz.views.notation import in_words, number, symbol
@@ -26,7 +25,6 @@ _CURVES_IN_A_RACE = 3
 
 class WeightsView(View):
     name, title, stretch = "weights", "Weights", (44, 37)
-    kinds = ON_DATA
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

@@ -9,6 +9,7 @@ from nnviz.app.panel.section import Section
 from nnviz.app.panel.sources import Sources
 from nnviz.app.panel.surfaces import Surfaces
 from nnviz.messages.frames import Frame
+from nnviz.spec.names import label
 from nnviz.training.methods import METHODS
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.labels import plain_label
@@ -63,7 +64,7 @@ class Panel(QFrame):
             return
         is_surface = bool(frame.description.surface)
         self.sections[0].setVisible(not is_surface)
-        self.sections[1].title.setText("Surface" if is_surface else "Network")
+        self.sections[1].title.setText(label(frame.description.kind))
         self.surfaces.setVisible(is_surface)
         self.rule.setVisible(is_surface)
         if is_surface:

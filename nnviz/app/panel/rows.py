@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QMenu, QWidget
 from nnviz.app.number_slider import NumberSlider
 from nnviz.messages.frames import Frame
 from nnviz.spec.fields import Control
-from nnviz.spec.names import SEARCHES, label
+from nnviz.spec.names import SAMPLERS, SEARCHES, label
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.settings import Settings
 from nnviz.views.company.sweeps import can_sweep, race_of, suggested
 from nnviz.views.intents import Complain, Intent, Set
 from nnviz.views.theme import Theme
+from nnviz.views.theory.sampling import start_sampling
 from nnviz.views.widgets.buttons import Choice
 from nnviz.views.widgets.labels import describe, plain_label
 from nnviz.views.widgets.typed import Field, typed_widths
@@ -64,7 +65,7 @@ class Row(Labelled):
                 tip += ' Type "8, 4", or "8x6" for six layers of eight.'
         super().__init__(theme, control.label, tip, editor)
         self.key, self.control, self._intend = key, control, intend
-        self._choices: dict[Any, str] = {choice: label(choice) for choice in spec.choices(name)}
+        self._choices: dict[Any, str] = {choice: label(choice) for choice in spec.choices(name) if choice != "surface"}
         self._value: Any = None
         self._frame: Frame | None = None
         for child in self.findChildren(QWidget) if can_sweep(key) else ():
@@ -92,6 +93,8 @@ class Row(Labelled):
     def _choose(self, value: Any) -> None:
         if isinstance(self.editor, NumberSlider):
             self._intend(Set({self.key: value}, self.editor.slider.gesture))
+        elif self.key == "training.method" and value in SAMPLERS and self._frame:
+            self._intend(start_sampling(value, self._frame))
         elif self.key == "training.method" and value in SEARCHES:
             self._intend(Set({self.key: value, "training.batch_size": "all"}))
         elif value != self._value:

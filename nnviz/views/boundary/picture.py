@@ -46,6 +46,9 @@ class BoundaryPlot(Plot):
         self.points: Points | None = None
         self.overlays: list[Callable[[QPainter, Mapping], None]] = []  # painted over the points, under the lines
         self._map: DecisionMap | None = None
+        self.on_top: list[Callable[[QPainter, Mapping], None]] = []
+        self.line_width = 1.7
+        self._ground: DecisionMap | None = None
         self._image = QImage()
         self._target, self._with_test = 0, True
         self._scatter = QPixmap()
@@ -57,15 +60,23 @@ class BoundaryPlot(Plot):
             self.show_map(self._map)
         self.redraw()
 
-    def show_map(self, decision: DecisionMap) -> None:
-        self._map, data = decision, decision.data
-        if len(decision.axes) == 2 or data.classes:
-            self._image = as_image(
-                prediction_pixels(self.theme, data, decision.outputs, self._target, map_strength(data))
-            )
-        else:
-            self._image = QImage()
+    def show_map(self, decision: DecisionMap | None) -> None:
+        self._map = decision
+        if self._ground is None:
+            self._colour()
         self.redraw()
+
+    def show_ground(self, ground: DecisionMap | None) -> None:
+        """Another map to colour the plane by, under the network's own lines."""
+        self._ground = ground
+        self._colour()
+        self.redraw()
+
+    def _colour(self) -> None:
+        ground, self._image = self._ground or self._map, QImage()
+        if ground and (len(ground.axes) == 2 or ground.data.classes):
+            pixels = prediction_pixels(self.theme, ground.data, ground.outputs, self._target, map_strength(ground.data))
+            self._image = as_image(pixels)
 
     def show_rect(self, rect: Rect, home: Rect, same_unit: bool) -> None:
         span = np.array([home.right - home.left, home.top - home.bottom])
@@ -89,7 +100,7 @@ class BoundaryPlot(Plot):
         is_current = decision is not None and decision.axes == points.axes and decision.data.name == points.data.name
         if decision and is_current and not self._image.isNull():
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            painter.drawImage(self._image_box(decision, mapping), self._image)
+            painter.drawImage(self._image_box(self._ground or decision, mapping), self._image)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if (key := (points, mapping, self._target, self._with_test)) != self._scattered:
             self._scatter, self._scattered = self._paint_points(points, mapping), key
@@ -98,6 +109,8 @@ class BoundaryPlot(Plot):
             overlay(painter, mapping)
         if decision and is_current:
             self.draw_lines(painter, decision, mapping)
+        for overlay in self.on_top:
+            overlay(painter, mapping)
 
     def _image_box(self, decision: DecisionMap, mapping: Mapping) -> QRectF:
         rect, (rows, columns) = decision.rect, decision.outputs.shape[:2]
@@ -111,16 +124,8 @@ class BoundaryPlot(Plot):
     ) -> None:
         theme, data = self.theme, decision.data
         if len(decision.axes) == 2:
-            lines = np.empty_like(decision.lines)
-            lines[:, ::2], lines[:, 1::2] = (
-                mapping.across(decision.lines[:, ::2]),
-                mapping.down(decision.lines[:, 1::2]),
-            )
-            draw_segments(
-                painter,
-                theme.pen(colour or theme.ink, 1.7) if data.classes else theme.pen(colour or theme.muted, 0.8),
-                lines,
-            )
+            pen = theme.pen(colour or theme.ink, self.line_width) if data.classes else theme.pen(colour or theme.muted, 0.8)
+            draw_segments(painter, pen, mapping.segments(decision.lines))
             return
         outputs = decision.outputs[0]
         x = mapping.across(np.linspace(decision.rect.left, decision.rect.right, len(outputs)))

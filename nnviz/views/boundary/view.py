@@ -12,7 +12,7 @@ from nnviz.spec.names import ON_DATA
 from nnviz.spec.scene import Scene
 from nnviz.views.boundary.picture import BoundaryPlot
 from nnviz.views.boundary.words import ABOUT_THE_SLICE, at_value, held_at, legend_entries
-from nnviz.views.notation import number, output_names, pretty, tooltip
+from nnviz.views.notation import escaped_name, number, output_names, pretty, tooltip
 from nnviz.views.theme import Theme
 from nnviz.views.view import View
 from nnviz.views.widgets.buttons import Choice, icon_button, text_button
@@ -105,7 +105,7 @@ class BoundaryView(View):
             shown[-1].categories * (len(axes) - 1),
         )
         up = shown[1].name if len(axes) == 2 else "probability" if data.classes else data.targets[target]
-        self.plot.name_axes(*(escape(pretty(name)[:40]) for name in (shown[0].name, up)))
+        self.plot.name_axes(escaped_name(shown[0].name), escaped_name(up))
         self.plot.show_points(points, target, options.test_points)
         self._frame_the_data()
 

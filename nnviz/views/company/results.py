@@ -105,7 +105,7 @@ class ResultsView(View):
             return
         results = [(self.others.members[0], self.scores.result), *self.others.results()]
         results = [(member, scores) for member, scores in results if member.name in frame.standings]
-        sizes = [frame.standings[member.name].description.shape.size for member, _ in results]
+        sizes = [frame.standings[member.name].trained for member, _ in results]
         columns: dict[str, tuple[list[float], Callable[[float], str], Callable[..., float] | None]] = {
             "Value" if frame.description.surface else "Train loss": ([s.train_loss for _, s in results], number, min),
             "Test loss": ([s.test_loss for _, s in results], number, min),

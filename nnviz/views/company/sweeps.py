@@ -11,6 +11,7 @@ from nnviz.spec.settings import SECTIONS, Settings
 from nnviz.views.intents import StartRace
 
 _FOR_A_RACE: dict[str, list[Any]] = {
+    "model.kind": ["mlp", "radial"],
     "model.hidden": [(), (3,), (8,), (8, 8), (8, 8, 8, 8)],
     "model.activation": ["tanh", "relu", "sigmoid", "silu", "sine", "linear"],
     "training.batch_size": [1, 10, 100, "all"],
@@ -32,7 +33,7 @@ def can_sweep(key: str) -> bool:
 
 def sweepable(settings: Settings) -> list[str]:
     keys = [f"{section}.{name}" for section in reversed(SECTIONS) for name in SECTIONS[section].model_fields]
-    seed = ["seed"] * (settings.model.kind == "mlp")
+    seed = ["seed"] * (settings.model.kind != "surface")
     return [key for key in keys if settings.has_control(key) and can_sweep(key)] + seed
 
 

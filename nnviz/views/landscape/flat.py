@@ -55,7 +55,7 @@ class FlatPlot(Plot):
         mapping, piece = self.mapping(), self.piece
         assert piece is not None
         if places.shape[1] == 2:
-            return np.column_stack([mapping.across(places[:, 0]), mapping.down(places[:, 1])])
+            return mapping.pixels(places)
         xs = np.linspace(piece.rect.left, piece.rect.right, piece.values.shape[1])
         return np.column_stack(
             [mapping.across(places[:, 0]), mapping.down(np.interp(places[:, 0], xs, piece.values[0]))]
@@ -127,6 +127,6 @@ class FlatPlot(Plot):
             else:
                 whole = QRectF(0.5, 0.5, piece.values.shape[1] - 1, rows - 1)
                 painter.drawImage(QRectF(0, 0, mapping.width, mapping.height), terrain_image(theme, piece), whole)
-                lines = self.pixels(piece.lines.reshape(-1, 2)).reshape(-1, 4)
+                lines = mapping.segments(piece.lines)
                 draw_segments(painter, theme.pen(theme.tint(theme.muted, 0.75), 1 / theme.scale), lines)
         return pixmap

@@ -1,6 +1,8 @@
-"""A slice as a surface that can be turned. It is projected and painted far to near, so it needs no OpenGL."""
+"""A surface that can be turned. It is projected and painted far to near, so it needs no OpenGL."""
 
 import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
@@ -8,7 +10,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPix
 from PySide6.QtWidgets import QWidget
 
 from nnviz.messages.arrays import Floats
-from nnviz.messages.landscape import Slice
+from nnviz.messages.description import Rect
 from nnviz.views.landscape.flat import LONGEST_ARROW, height_colours, shade_of
 from nnviz.views.landscape.routes import Traveller, arrows, draw_arrow, draw_path
 from nnviz.views.notation import number
@@ -18,7 +20,15 @@ from nnviz.views.theme import Theme, mix
 _HEIGHT = 0.55  # of the relief, where the floor is 1 wide
 _FINE_MESH, _COARSE_MESH = 41, 17
 _DEGREES_A_PIXEL = 0.4
-_SHADES = 48
+SHADES = 48
+
+
+@dataclass(frozen=True, eq=False)
+class Relief:
+    rect: Rect
+    heights: Floats  # [row, column], from 0 to 1
+    shades: Floats  # likewise
+    lines: Floats  # drawn on the floor
 
 
 def _bilinear(grid: Floats, at: Floats) -> Floats:
@@ -33,19 +43,20 @@ def _bilinear(grid: Floats, at: Floats) -> Floats:
 class Solid(QWidget):
     turned = Signal(float, float)
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, colours: Sequence[QColor], draw_over: Callable[[QPainter], None]) -> None:
+        """`colours` has one for each of SHADES."""
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setAccessibleName("Loss landscape in three dimensions")
+        self.setAccessibleName("Surface in three dimensions")
         self.setCursor(Qt.CursorShape.OpenHandCursor)
-        self.theme = theme
-        self.piece: Slice | None = None
-        self.travellers: list[Traveller] = []
-        self.arrow_limit, self.turn, self.pitch = 1.0, 0.0, 0.0
-        self.names = ("", "")
-        self.is_hurried = False  # the slice is changing too fast for a fine mesh
+        self.theme, self._fills, self._draw_over = theme, colours, draw_over
+        self._pens = [QPen(mix(fill, theme.muted, 0.35), 0) for fill in colours]
+        self.relief: Relief | None = None
+        self.turn, self.pitch = 0.0, 0.0
+        self.names: tuple[str, ...] = ()
+        self._is_hurried = False
         self._grip: tuple[QPointF, float, float] | None = None
-        self._relief = QPixmap()
+        self._pixmap = QPixmap()
         self._painted: object = None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -65,24 +76,31 @@ class Solid(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            if (piece := self.piece) is None or len(piece.values) == 1:
+            if (piece := self.relief) is None:
                 painter.fillRect(self.rect(), QColor(self.theme.surface))
                 return
-            mesh = _COARSE_MESH if self._grip or self.is_hurried else _FINE_MESH
+            mesh = _COARSE_MESH if self._grip or self._is_hurried else _FINE_MESH
             if (key := (piece, self.size(), self.turn, self.pitch, mesh, self.names)) != self._painted:
-                self._relief, self._painted = self._paint_relief(piece, mesh), key
-            painter.drawPixmap(0, 0, self._relief)
+                self._pixmap, self._painted = self._paint_relief(piece, mesh), key
+            painter.drawPixmap(0, 0, self._pixmap)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            corner, span = np.array(piece.rect)[::2], np.diff(piece.rect)[::2]
-            for traveller in self.travellers:
-                if traveller.route.places.shape[1] != 2:
-                    continue
-                at = ((traveller.route.places - corner) / span).clip(0, 1)
-                pixels = self._on_the_surface(piece, at)
-                for arrow, colour in arrows(self.theme, traveller.route) if traveller.is_current else ():
-                    share = arrow / self.arrow_limit * self.theme.px(LONGEST_ARROW) / self._zoom() * span.max() / span
-                    draw_arrow(painter, self.theme, pixels[-1], self._on_the_surface(piece, at[-1:] + share)[0], colour)
-                draw_path(painter, self.theme, pixels, traveller)
+            self._draw_over(painter)
+
+    def show_relief(self, relief: Relief | None) -> None:
+        self.relief = relief
+        self.update()
+
+    def hurry(self, is_hurried: bool) -> None:
+        """A relief that changes at every frame gets a coarser mesh."""
+        if is_hurried != self._is_hurried:
+            self._is_hurried = is_hurried
+            self.update()
+
+    def pixels(self, places: Floats, heights: Floats | None = None) -> Floats:
+        """On the surface, unless heights are given. What lies beyond its edge is drawn there."""
+        assert self.relief is not None
+        at = ((places - np.array(self.relief.rect)[::2]) / np.diff(self.relief.rect)[::2]).clip(0, 1)
+        return self._project(self.relief, at, _bilinear(self.relief.heights, at) if heights is None else heights)[0]
 
     def _zoom(self) -> float:
         pitch = math.radians(self.pitch)
@@ -91,7 +109,7 @@ class Solid(QWidget):
             1, min((self.width() - self.theme.px(70)) / math.sqrt(2), (self.height() - self.theme.px(16)) / tallest)
         )
 
-    def _project(self, piece: Slice, at: Floats, heights: Floats | float) -> tuple[Floats, Floats]:
+    def _project(self, piece: Relief, at: Floats, heights: Floats | float) -> tuple[Floats, Floats]:
         """Pixels, and how far away each is."""
         span, turn, pitch = np.diff(piece.rect)[::2], math.radians(self.turn), math.radians(self.pitch)
         x, y = ((at - 0.5) * span / span.max()).T
@@ -99,30 +117,25 @@ class Solid(QWidget):
         up = away * math.sin(pitch) + (heights - 0.5) * _HEIGHT * math.cos(pitch)
         return np.column_stack([self.width() / 2 + self._zoom() * across, self.height() / 2 - self._zoom() * up]), away
 
-    def _on_the_surface(self, piece: Slice, at: Floats) -> Floats:
-        return self._project(piece, at, _bilinear(piece.heights, at))[0]
-
-    def _paint_relief(self, piece: Slice, mesh: int) -> QPixmap:
+    def _paint_relief(self, piece: Relief, mesh: int) -> QPixmap:
         theme = self.theme
         at = np.stack(np.meshgrid(*[np.linspace(0, 1, mesh)] * 2), axis=-1).reshape(-1, 2)
         pixels, away = self._project(piece, at, _bilinear(piece.heights, at))
         points = [QPointF(x, y) for x, y in pixels.tolist()]
         firsts = np.arange(mesh * mesh).reshape(mesh, mesh)[:-1, :-1].ravel()
         firsts = firsts[np.argsort(-away[firsts])]
-        shades = (_bilinear(shade_of(piece), at[firsts] + 0.5 / (mesh - 1)) * (_SHADES - 1)).astype(int)
-        fills = height_colours(theme, _SHADES)
-        pens = [QPen(mix(fill, theme.muted, 0.35), 0) for fill in fills]
+        shades = (_bilinear(piece.shades, at[firsts] + 0.5 / (mesh - 1)) * (SHADES - 1)).astype(int)
         pixmap = blank(QSizeF(self.size()), self.devicePixelRatioF(), theme.surface)
         with smooth_painter(pixmap) as painter:
             self._paint_floor(painter, piece)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, mesh == _FINE_MESH)
             for first, shade in zip(firsts.tolist(), shades.tolist(), strict=True):
-                painter.setPen(pens[shade])
-                painter.setBrush(fills[shade])
+                painter.setPen(self._pens[shade])
+                painter.setBrush(self._fills[shade])
                 painter.drawPolygon([points[first], points[first + 1], points[first + mesh + 1], points[first + mesh]])
         return pixmap
 
-    def _paint_floor(self, painter: QPainter, piece: Slice) -> None:
+    def _paint_floor(self, painter: QPainter, piece: Relief) -> None:
         theme, corners = self.theme, np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]], float)
         floor, away = self._project(piece, corners, 0)
         draw_segments(painter, theme.pen(theme.faint), np.hstack([floor[:-1], floor[1:]]))

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from nnviz.messages.frames import Frame
@@ -14,10 +14,10 @@ from nnviz.spec.names import ANY_KIND
 from nnviz.spec.scene import Scene
 from nnviz.views.company.others import Others
 from nnviz.views.intents import Show
-from nnviz.views.landscape.flat import FlatPlot, height_colours
+from nnviz.views.landscape.flat import FlatPlot, height_colours, shade_of
 from nnviz.views.landscape.handling import Handling
-from nnviz.views.landscape.routes import Traveller
-from nnviz.views.landscape.solid import Solid
+from nnviz.views.landscape.routes import Traveller, arrows, draw_arrow, draw_path
+from nnviz.views.landscape.solid import SHADES, Relief, Solid
 from nnviz.views.notation import brief, number, percent, symbol, typeset_formula
 from nnviz.views.plotting.scales import steady
 from nnviz.views.theme import Theme
@@ -48,7 +48,7 @@ class LandscapeView(View):
         self.looks = Segments([("flat", "Contours", "Look from above"), ("solid", "3-D", "Drag to turn the surface")])
         for control in (self.across, self.up, self.planes, self.looks):
             self.controls.addWidget(control)
-        self.flat, self.solid = FlatPlot(theme), Solid(theme)
+        self.flat, self.solid = FlatPlot(theme), Solid(theme, height_colours(theme, SHADES), self._draw_on_the_solid)
         self._pictures = QStackedLayout()
         self.body.addLayout(self._pictures, 1)  # first, or its pictures would open as windows
         self._pictures.addWidget(self.flat)
@@ -89,9 +89,7 @@ class LandscapeView(View):
         if frame.description.surface != self.formula:
             self.formula = frame.description.surface
             self._show_controls()
-        if self.solid.is_hurried != (frame.playing and not self.is_surface):
-            self.solid.is_hurried = not self.solid.is_hurried
-            self.solid.update()
+        self.solid.hurry(frame.playing and not self.is_surface)
         super().show_frame(frame)
 
     def ask(self) -> None:
@@ -125,7 +123,7 @@ class LandscapeView(View):
 
     def _show_slice(self, piece: Slice) -> None:
         last, plane = self.flat.piece, piece.plane
-        self.solid.piece = piece
+        self.solid.show_relief(Relief(piece.rect, piece.heights, shade_of(piece), piece.lines) if len(piece.values) > 1 else None)
         self.flat.show_slice(piece)
         if last is None or (last.plane.addresses, last.plane.shape, last.sampled) != (
             plane.addresses,
@@ -143,14 +141,14 @@ class LandscapeView(View):
         self._show_travellers()
 
     def _axis_names(self, plane: Plane) -> tuple[str, str]:
-        if not plane.shape.has_biases:
+        if not plane.shape.biased_layers:
             return f"<i>{VARIABLES[0]}</i>", f"<i>{VARIABLES[1] if plane.shape.size == 2 else 'f'}</i>"
         across, up = [symbol(address) for address in plane.addresses] or ("first direction", "second direction")
         return across, up
 
     def _show_route(self, route: Route) -> None:
         longest = float(max(np.linalg.norm(route.downhill), np.linalg.norm(route.momentum)))
-        self.flat.arrow_limit = self.solid.arrow_limit = steady(self.flat.arrow_limit, longest, slack=8)
+        self.flat.arrow_limit = steady(self.flat.arrow_limit, longest, slack=8)
         self._show_travellers()
         self._show_legends(route)
         if route.probed and self.flat.pointer is not None and route.probed.step == self._probe:
@@ -163,9 +161,19 @@ class LandscapeView(View):
         travellers = [Traveller(route, other.colour) for other, route in self.others.results()]
         if self.route.result:
             travellers.append(Traveller(self.route.result, QColor(self.theme.ink), is_current=True))
-        self.flat.travellers = self.solid.travellers = travellers
+        self.flat.travellers = travellers
         self.flat.redraw()
         self.solid.update()
+
+    def _draw_on_the_solid(self, painter: QPainter) -> None:
+        assert self.solid.relief is not None
+        longest = 0.2 * (self.solid.relief.rect.right - self.solid.relief.rect.left) / self.flat.arrow_limit
+        for traveller in self.flat.travellers:
+            if (places := traveller.route.places).shape[1] == 2:
+                pixels = self.solid.pixels(places)
+                for arrow, colour in arrows(self.theme, traveller.route) if traveller.is_current else ():
+                    draw_arrow(painter, self.theme, pixels[-1], self.solid.pixels(places[-1:] + longest * arrow)[0], colour)
+                draw_path(painter, self.theme, pixels, traveller)
 
     def _show_legends(self, route: Route) -> None:
         theme, piece = self.theme, self.flat.piece

@@ -128,7 +128,7 @@ class CurvePlot(Plot):
         settled = [len(bundle.x) - 1 for bundle in bundles]
         what = (mapping, [bundle.identity for bundle in bundles])
         if what != self._painted or any(old > new for old, new in zip(self._painted_rows, settled, strict=True)):
-            self._backdrop, self._painted, self._painted_rows = self._grid(mapping), what, [0] * len(bundles)
+            self._backdrop, self._painted, self._painted_rows = self.grid(mapping), what, [0] * len(bundles)
         for bundle, old, new in zip(bundles, self._painted_rows, settled, strict=True):
             if old == new:
                 continue
@@ -141,18 +141,6 @@ class CurvePlot(Plot):
             with smooth_painter(self._backdrop) as painter:
                 _stroke(painter, bundle.groups, x, y)
         self._painted_rows = settled
-
-    def _grid(self, mapping: Mapping) -> QPixmap:
-        pixmap = blank(mapping.size, mapping.ratio, self.theme.surface)
-        with QPainter(pixmap) as painter:
-            painter.setPen(QColor(self.theme.grid))
-            for place, _ in self.bottom.ticks(self.box.width()):
-                painter.drawLine(QLineF(x := float(mapping.across(place)), 0, x, mapping.height))
-            for place, _ in self.left.ticks(self.box.height()):
-                is_zero = place == 0 and mapping.y.kind != "log"
-                painter.setPen(QColor(self.theme.faint if is_zero else self.theme.grid))
-                painter.drawLine(QLineF(0, y := min(float(mapping.down(place)), mapping.height - 1), mapping.width, y))
-        return pixmap
 
 
 def _stroke(painter: QPainter, groups: Sequence[Group], x: Floats, y: Floats) -> None:

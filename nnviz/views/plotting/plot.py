@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsView, QSizePolicy
 
 from nnviz.messages.arrays import Floats
 from nnviz.views.plotting.scales import Scale
+from nnviz.views.plotting.strokes import FARTHEST, blank
 from nnviz.views.theme import Theme
 
 
@@ -32,6 +34,13 @@ class Mapping:
 
     def down(self, y: Any) -> Floats:
         return (self.y.high - y) * (self.height / (self.y.high - self.y.low))  # type: ignore[no-any-return]
+
+    def pixels(self, places: Floats) -> Floats:
+        """[..., (x, y)]. What lies far outside the picture is brought within Qt's reach."""
+        return np.stack([self.across(places[..., 0]), self.down(places[..., 1])], axis=-1).clip(-FARTHEST, FARTHEST)
+
+    def segments(self, lines: Floats) -> Floats:
+        return self.pixels(lines.reshape(-1, 2)).reshape(-1, 4)
 
     def place(self, pixel: QPointF) -> tuple[float, float]:
         x, y = self.x, self.y
@@ -150,6 +159,18 @@ class Plot(pg.GraphicsView):
         """In rich text."""
         self.bottom.refresh(self.box.width(), x)
         self.left.refresh(self.box.height(), y)
+
+    def grid(self, mapping: Mapping) -> QPixmap:
+        pixmap = blank(mapping.size, mapping.ratio, self.theme.surface)
+        with QPainter(pixmap) as painter:
+            painter.setPen(QColor(self.theme.grid))
+            for place, _ in self.bottom.ticks(self.box.width()):
+                painter.drawLine(QLineF(x := float(mapping.across(place)), 0, x, mapping.height))
+            for place, _ in self.left.ticks(self.box.height()):
+                is_zero = place == 0 and mapping.y.kind != "log"
+                painter.setPen(QColor(self.theme.faint if is_zero else self.theme.grid))
+                painter.drawLine(QLineF(0, y := min(float(mapping.down(place)), mapping.height - 1), mapping.width, y))
+        return pixmap
 
     def hide_axes(self) -> None:
         self.centralWidget.setContentsMargins(0, 0, 0, 0)

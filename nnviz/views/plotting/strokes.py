@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from nnviz.messages.arrays import Array, Floats
 
 # Qt's rasteriser works in fixed point, and is slow or wrong on lines that run far off the widget.
-_FARTHEST = 30_000.0
+FARTHEST = 30_000.0
 
 
 @cache
@@ -33,7 +33,7 @@ def joined(x: Floats, y: Floats) -> Floats:
     segments = np.empty((*y.shape[:-1], y.shape[-1] - 1, 4))
     for field, ends in enumerate((x[:-1], y[..., :-1], x[1:], y[..., 1:])):
         segments[..., field] = ends
-    return segments.clip(-_FARTHEST, _FARTHEST)
+    return segments.clip(-FARTHEST, FARTHEST)
 
 
 def draw_sprites(

@@ -1,0 +1,63 @@
+"""F(x) = Σ wᵢ b(x; centreᵢ, radiusᵢ). With two classes P(±1 | x) ∝ exp(±F), so P(+1) = σ(2F)."""
+
+import torch
+from torch import Tensor
+
+from nnviz.messages.description import Shape
+from nnviz.model.activations import ACTIVATIONS
+from nnviz.model.losses import Loss
+from nnviz.model.network import Network, Trace
+from nnviz.model.operations import WeightMultiply
+
+
+class Bases:
+    """b = exp(−d² / (2 r²)), where d is the distance to the centre: by the largest difference, for a square."""
+
+    def __init__(self, centres: Tensor, radii: Tensor, gradients: tuple[Tensor, Tensor], is_square: bool) -> None:
+        self.centres, self.radii, self.gradients, self.is_square = centres, radii, gradients, is_square
+
+    def offsets(self, x: Tensor) -> Tensor:
+        """[sample, basis, input]: the differences that count towards d."""
+        offsets = x[:, None] - self.centres
+        if not self.is_square:
+            return offsets
+        largest = offsets.abs().argmax(2, keepdim=True)
+        return offsets * (largest == torch.arange(offsets.shape[2]))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.exp(self.offsets(x).square().sum(2) / (-2 * self.radii.square()))
+
+    def backward(self, x: Tensor, y: Tensor, upstream: Tensor) -> Tensor:
+        """db/dc = b (x − c) / r², and db/dr = b d² / r³."""
+        offsets = self.offsets(x)
+        pulls = (upstream * y / self.radii.square())[:, :, None] * offsets
+        torch.sum(pulls, 0, out=self.gradients[0])
+        torch.div((pulls * offsets).sum((0, 2)), self.radii, out=self.gradients[1])
+        return -pulls.sum(1)
+
+
+class Scale:
+    def __init__(self, factor: float) -> None:
+        self.factor = factor
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x * self.factor
+
+    def backward(self, x: Tensor, y: Tensor, upstream: Tensor) -> Tensor:
+        return upstream * self.factor
+
+
+class RadialNetwork(Network):
+    """In the flat vector the centres are layer 0's weights, the radii its biases, and w is layer 1."""
+
+    def __init__(self, shape: Shape, output: str, is_square: bool, parameters: Tensor) -> None:
+        super().__init__(shape, (), parameters)
+        _, count, outputs = shape.widths
+        centres, weights, radii = shape.weight_span(0), shape.weight_span(1), shape.bias_span(0)
+        gradients = self.gradient[centres].view(count, -1), self.gradient[radii]
+        self.bases = Bases(parameters[centres].view(count, -1), parameters[radii], gradients, is_square)
+        mix = WeightMultiply(parameters[weights].view(outputs, -1), self.gradient[weights].view(outputs, -1))
+        self._chain = [self.bases, mix, Scale(2 if output == "sigmoid" else 1), ACTIVATIONS[output]]
+
+    def backward(self, trace: Trace, loss: Loss, target: Tensor, share: float) -> None:
+        self.bases.backward(trace.values[0], trace.values[1], self._to_the_first(trace, loss, target, share))

@@ -1,0 +1,1 @@
+"""Theory beside practice: Bayesian prediction, conditional means, MAP regions and radial bases."""

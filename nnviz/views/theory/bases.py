@@ -1,0 +1,143 @@
+"""Radial bases on the plane: a ring at each radius, round a dot whose colour and size are the weight."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QMenu
+
+from nnviz.messages.arrays import Floats
+from nnviz.messages.commands import Apply
+from nnviz.messages.frames import Frame
+from nnviz.messages.theory import BasesRequest, BasesShown, Lacking
+from nnviz.spec.changes import LiveChange
+from nnviz.spec.scene import Scene
+from nnviz.views.boundary.view import BoundaryView
+from nnviz.views.intents import Show
+from nnviz.views.landscape.routes import draw_dot
+from nnviz.views.notation import number
+from nnviz.views.plotting.markers import Marker, draw_points
+from nnviz.views.plotting.plot import Mapping
+from nnviz.views.theory.chips import draw_chip
+from nnviz.views.theory.grips import Grips
+from nnviz.views.view import Addon
+from nnviz.views.widgets.labels import plain_label
+from nnviz.views.widgets.legend import Legend, ramp_entry
+
+_FIT_SHADES = 12
+_WEIGHT_A_NOTCH = 0.25
+_HINT = "Drag a basis's centre or its rim's handle; the wheel changes its weight. Double-click adds one; right-click removes."
+
+
+class BasesOverlay(Addon):
+    def __init__(self, view: BoundaryView) -> None:
+        super().__init__(view)
+        self._view, theme = view, view.theme
+        self._fit_colours = [theme.tint(theme.forward, share) for share in np.linspace(0, 1, _FIT_SHADES)]
+        self.legend, self.hint = Legend(theme), plain_label(_HINT, theme.font(0.9), muted=True, wrap=True)
+        self.legend.show_entries([ramp_entry("Each sample's fit to the chosen basis  0", "1", self._fit_colours)])
+        for part in (self.legend, self.hint):
+            view.body.addWidget(part)
+            part.hide()
+        self.bases = view.subscribe(self._show_bases)
+        self.grips = Grips(view.plot, self._places, can_add=True, has_wheel=True)
+        self.grips.pressed.connect(lambda grip: self._choose(self._basis_of(grip)))
+        self.grips.dragged.connect(self._drag)
+        self.grips.wheeled.connect(self._weigh)
+        self.grips.added.connect(self._add)
+        self.grips.menu_wanted.connect(self._offer_menu)
+        view.plot.clicked.connect(lambda: self._choose(None))
+        view.plot.on_top.append(self._draw)
+
+    @property
+    def _shown(self) -> BasesShown | None:
+        return self.bases.result if isinstance(self.bases.result, BasesShown) else None
+
+    def show_scene(self, scene: Scene) -> None:
+        self._ask()
+
+    def show_frame(self, frame: Frame) -> None:
+        if (applies := frame.description.kind == "radial") == self.hint.isHidden():
+            self.hint.setVisible(applies)
+            self.legend.setVisible(applies)
+            self._ask()
+
+    def _ask(self) -> None:
+        scene = self._view.scene
+        self.bases.ask(None if self.hint.isHidden() else BasesRequest(scene.boundary.inputs, scene.theory.basis_fit))
+
+    def _show_bases(self, bases: BasesShown | Lacking) -> None:
+        self.hint.setText(bases.reason if isinstance(bases, Lacking) else _HINT)
+        self._view.plot.redraw()
+
+    def _places(self) -> Floats | None:
+        """The centres, then a handle on each rim."""
+        if (bases := self._shown) is None:
+            return None
+        return np.vstack([bases.centres, bases.centres + np.outer(bases.radii, [bases.unit[0], 0])])
+
+    def _basis_of(self, grip: int) -> int:
+        return grip % len(self._shown.radii) if self._shown else 0
+
+    def _choose(self, basis: int | None) -> None:
+        if self._shown and basis != (options := self._view.scene.theory).basis_fit:
+            self._view.intended.emit(Show("theory", options.but(basis_fit=basis), "basis"))
+
+    def _drag(self, grip: int, x: float, y: float) -> None:
+        if bases := self._shown:
+            basis = self._basis_of(grip)
+            radius = max(abs(x - bases.centres[basis, 0]) / bases.unit[0], 1e-3)
+            edits = _centre_edits(bases, basis, x, y) if grip == basis else [{"layer": 0, "unit": basis, "value": radius}]
+            self._change(self.grips.gesture, edits=edits)
+
+    def _weigh(self, grip: int, notches: float) -> None:
+        if bases := self._shown:
+            weights = bases.weights[basis := self._basis_of(grip)]
+            edit = {"layer": 1, "unit": int(weights.argmax()), "input": basis, "value": weights.max() + _WEIGHT_A_NOTCH * notches}
+            self._change("weight", edits=[edit])
+
+    def _add(self, x: float, y: float) -> None:
+        if bases := self._shown:
+            new = len(bases.radii)
+            radius = {"layer": 0, "unit": new, "value": float(np.median(bases.radii))}
+            self._change(None, model={"bases": new + 1}, edits=[*_centre_edits(bases, new, x, y), radius])
+
+    def _offer_menu(self, grip: int, at: QPoint) -> None:
+        menu, basis = QMenu(self._view), self._basis_of(grip)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Remove this basis", lambda: self.remove(basis))
+        menu.popup(at)
+
+    def remove(self, basis: int) -> None:
+        self._choose(None)
+        self._change(None, remove={"layer": 0, "unit": basis})
+
+    def _change(self, gesture: object, **change: object) -> None:
+        self._view.intended.emit(Apply(LiveChange.read({"step": 0, **change}), gesture))
+
+    def _draw(self, painter: QPainter, mapping: Mapping) -> None:
+        if (bases := self._shown) is None:
+            return
+        theme, chosen = self._view.theme, self._view.scene.theory.basis_fit
+        if len(bases.fits):
+            markers = [Marker(0, colour, QColor(theme.muted)) for colour in self._fit_colours]
+            shades = np.rint(np.nan_to_num(bases.fits) * (_FIT_SHADES - 1)).astype(int)
+            draw_points(painter, mapping.pixels(bases.fit_places), shades, markers, theme.px(11))
+        centres, heaviest = mapping.pixels(bases.centres), max(1.0, float(np.abs(bases.weights).max()))
+        reaches = np.abs(mapping.pixels(bases.centres + np.outer(bases.radii, bases.unit)) - centres)
+        for basis, (centre, reach, weights) in enumerate(zip(centres, reaches, bases.weights, strict=True)):
+            weight, is_marked = weights.max(), basis == chosen or basis in bases.moving
+            colour = QColor(theme.classes[int(weights.argmax()) if len(weights) > 1 else int(weight > 0)] if weights.any() else theme.muted)
+            painter.setPen(theme.pen(theme.ink if is_marked else colour, 2.2 if is_marked else 1.4))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            box = QRectF(QPointF(*(centre - reach)), QPointF(*(centre + reach)))
+            (painter.drawRect if bases.is_square else painter.drawEllipse)(box)
+            draw_dot(painter, theme, centre + np.array([reach[0], 0]), QColor(theme.surface), 3.2, colour)
+            draw_dot(painter, theme, centre, colour, 4 + 6 * (abs(weight) / heaviest) ** 0.5, QColor(theme.ink))
+        if chosen is not None and chosen < len(centres):
+            text = f"w = {number(bases.weights[chosen].max())}, r = {number(bases.radii[chosen])}"
+            draw_chip(painter, theme, text, QPointF(centres[chosen, 0], centres[chosen, 1] - reaches[chosen, 1] - theme.px(14)), mapping)
+
+
+def _centre_edits(bases: BasesShown, basis: int, x: float, y: float) -> list[dict[str, object]]:
+    values = (np.array([x, y]) - bases.shift) / bases.unit
+    return [{"layer": 0, "unit": basis, "input": column, "value": float(value)} for column, value in zip(bases.columns, values, strict=True)]

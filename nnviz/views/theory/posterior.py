@@ -1,0 +1,172 @@
+"""The posterior in the plane of two parameters: true contours, Laplace's ellipses, samples, and one proposal."""
+
+import math
+from typing import get_args
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QWidget
+
+from nnviz.messages.arrays import Floats
+from nnviz.messages.commands import Step
+from nnviz.messages.frames import Frame
+from nnviz.messages.theory import Attempt, Chain, ChainRequest, Lacking, WeightSpace, WeightSpaceRequest
+from nnviz.spec.address import Address
+from nnviz.spec.names import ON_DATA
+from nnviz.spec.scene import Scene
+from nnviz.spec.theory import ProposalStage
+from nnviz.views.intents import Show
+from nnviz.views.landscape.routes import draw_arrow, draw_dot
+from nnviz.views.notation import percent, symbol
+from nnviz.views.plotting.markers import Marker, draw_points, marker_entry
+from nnviz.views.plotting.plot import Mapping, Plot
+from nnviz.views.plotting.scales import Scale
+from nnviz.views.plotting.strokes import draw_segments, joined
+from nnviz.views.theme import Theme
+from nnviz.views.theory.chips import draw_chip, draw_notice
+from nnviz.views.view import View
+from nnviz.views.widgets.address_picker import AddressPicker
+from nnviz.views.widgets.buttons import icon_button, text_button
+from nnviz.views.widgets.legend import Entry, Legend, line_entry
+
+STAGES: tuple[ProposalStage, ...] = get_args(ProposalStage)
+
+
+def _sample_marker(theme: Theme) -> Marker:
+    return Marker(0, QColor(theme.gradient), QColor(theme.surface))
+
+
+class PosteriorPlot(Plot):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Posterior of two parameters")
+        self.space: WeightSpace | Lacking | None = None
+        self.chain: Chain | None = None
+        self.stage: ProposalStage | None = None
+        self._scales = Scale(), Scale()
+
+    def refresh(self) -> None:
+        """Takes in the posterior and the chain, or in slow motion just the proposal."""
+        chain, space = self.chain, self.space
+        if chain and chain.attempt and self.stage:
+            places = np.vstack([chain.attempt.path, chain.here + chain.attempt.drift])
+            middle, reach = (places.min(axis=0) + places.max(axis=0)) / 2, 0.9 * np.ptp(places, axis=0).max() or 1.0
+            scales = Scale(middle[0] - 1.5 * reach, middle[0] + 1.5 * reach), Scale(middle[1] - reach, middle[1] + reach)
+        else:
+            corners = [np.reshape(space.rect, (2, 2)).T] if isinstance(space, WeightSpace) else []
+            places = np.vstack([np.empty((0, 2)), *corners, *([chain.here, chain.samples] if chain else [])])
+            if not len(places):
+                return
+            scales = self._scales[0].fitted("linear", places[:, 0]), self._scales[1].fitted("linear", places[:, 1])
+        if scales != self._scales:
+            self._scales = scales
+            self.show_scales(*scales)
+        self.redraw()
+
+    def draw(self, painter: QPainter, mapping: Mapping) -> None:
+        theme, space, chain = self.theme, self.space, self.chain
+        if isinstance(space, WeightSpace):
+            draw_segments(painter, theme.pen(theme.forward, 1.6), mapping.segments(space.ellipses))
+            draw_segments(painter, theme.pen(theme.muted, 1.6), mapping.segments(space.contours))
+            draw_dot(painter, theme, mapping.pixels(space.optimum), QColor(theme.forward), 4)
+        if chain:
+            size = theme.px(9 if len(chain.samples) < 100 else 5)
+            draw_points(painter, mapping.pixels(chain.samples), np.zeros(len(chain.samples), int), [_sample_marker(theme)], size)
+            if chain.attempt and self.stage:
+                self._draw_attempt(painter, mapping, chain.here, chain.attempt, STAGES.index(self.stage))
+            draw_dot(painter, theme, mapping.pixels(chain.here), QColor(theme.ink), 6, QColor(theme.surface))
+        if isinstance(space, Lacking) and not (chain and (chain.kept or self.stage)):
+            draw_notice(painter, theme, space.reason, QRectF(0, 0, mapping.width, mapping.height / 2))
+
+    def _draw_attempt(self, painter: QPainter, mapping: Mapping, here: Floats, attempt: Attempt, stage: int) -> None:
+        theme = self.theme
+        start, drifted, shaken = mapping.pixels(np.array([here, here + attempt.drift, here + attempt.drift + attempt.noise]))
+        path = mapping.pixels(attempt.path)
+        draw_arrow(painter, theme, start, drifted, theme.gradient)
+        if stage >= 1:
+            draw_arrow(painter, theme, drifted, shaken, theme.penalty)
+        if stage >= 2:
+            draw_segments(painter, theme.pen(theme.faint, 1.5), joined(path[:, 0], path[:, 1]))
+            fill = theme.surface if stage == 2 else theme.runs[0] if attempt.is_accepted else theme.warning
+            draw_dot(painter, theme, path[-1], QColor(fill), 7, QColor(theme.ink))
+        leaps = f", after {len(path) - 1} leaps" * (len(path) > 2)
+        words = (
+            ("Drift: −rate × gradient", drifted),
+            ("Noise: √(2 rate) × N(0, 1)", shaken),
+            (f"Proposal{leaps}: odds {attempt.odds:.0%}", path[-1]),
+            ("Accepted: move here" if attempt.is_accepted else "Rejected: stay put", path[-1]),
+        )
+        draw_chip(painter, theme, words[stage][0], QPointF(*words[stage][1]), mapping)
+
+
+class PosteriorView(View):
+    name, title, stretch, part = "posterior", "Posterior", (50, 50), "theory"
+    kinds = ON_DATA
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.across = AddressPicker("Across…", "Choose the parameter on the horizontal axis")
+        self.up = AddressPicker("Up…", "Choose the parameter on the vertical axis")
+        self.slow = text_button("Slow motion", "Take the sampler's next proposal apart", checkable=True)
+        self.next = icon_button(theme, "chevron-right", "The next stage: drift, noise, proposal, verdict")
+        for control in (self.across, self.up, self.slow, self.next):
+            self.controls.addWidget(control)
+        self.plot, self.legend, self.readout = PosteriorPlot(theme), Legend(theme), Legend(theme)
+        for part in (self.plot, self.legend, self.readout):
+            self.body.addWidget(part, part is self.plot)
+        self.slow.clicked.connect(lambda on: self.choose(stage=STAGES[0] if on else None))
+        self.next.clicked.connect(self.next_stage)
+        self.across.chosen.connect(lambda address: self._choose_axis(0, address))
+        self.up.chosen.connect(lambda address: self._choose_axis(1, address))
+        self.space, self.chain = self.subscribe(self._show_space), self.subscribe(self._show_chain)
+        self._pair: list[Address] = []
+        self._is_sampler = False
+
+    def canvases(self) -> list[QWidget]:
+        return [self.plot.viewport()]
+
+    def show_scene(self, scene: Scene) -> None:
+        super().show_scene(scene)
+        self.plot.stage, pair = scene.theory.stage, scene.weights.plane or ()
+        self.slow.setChecked(scene.theory.stage is not None)
+        self.space.ask(WeightSpaceRequest(pair))
+        self.chain.ask(ChainRequest(pair, with_attempt=scene.theory.stage is not None))
+        self.plot.refresh()
+
+    def show_frame(self, frame: Frame) -> None:
+        self._is_sampler = frame.settings.training.is_sampler
+        for part, is_wanted in ((self.slow, True), (self.readout, True), (self.next, self.slow.isChecked())):
+            part.setVisible(self._is_sampler and is_wanted)
+        self._shape = frame.description.shape
+        super().show_frame(frame)
+
+    def next_stage(self) -> None:
+        stage = STAGES.index(self.scene.theory.stage or STAGES[-1]) + 1
+        if stage == len(STAGES):
+            self.intended.emit(Step())
+        self.choose("stage", stage=STAGES[stage % len(STAGES)])
+
+    def _show_space(self, space: WeightSpace | Lacking) -> None:
+        theme, self.plot.space = self.theme, space
+        entries = [marker_entry(theme, "Samples", _sample_marker(theme))] * self._is_sampler
+        if isinstance(space, WeightSpace):
+            entries.append(line_entry(theme, "True" if space.is_marginal else "True, on a slice", theme.muted))
+            entries += [line_entry(theme, "Laplace", theme.forward), Entry("at 1, 2, 3 σ")]
+        self.legend.show_entries(entries)
+        self.plot.refresh()
+
+    def _show_chain(self, chain: Chain) -> None:
+        self.plot.chain = chain
+        if list(chain.addresses) != self._pair:
+            self._pair = list(chain.addresses)
+            self.plot.name_axes(*map(symbol, chain.addresses))
+            for picker, address in zip((self.across, self.up), chain.addresses, strict=True):
+                picker.show_address(self._shape, address)
+        self.readout.show_entries([Entry(name, widest_value="88,888") for name in ("Accepted", "Kept", "Effective")])
+        effective = "–" if math.isnan(chain.effective) else f"{chain.effective:,.0f}"
+        self.readout.show_values([percent(chain.acceptance), f"{chain.kept:,}", effective])
+        self.plot.refresh()
+
+    def _choose_axis(self, axis: int, address: Address) -> None:
+        pair = [address if i == axis else old for i, old in enumerate(self._pair)]
+        self.intended.emit(Show("weights", self.scene.weights.but(plane=pair), "plane"))
