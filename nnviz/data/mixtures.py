@@ -35,7 +35,11 @@ class Blobs:
         u, v = stream(seed, Stream.POINTS).random((count, 2)).T
         labels = np.arange(count) % len(self.priors) if self.is_balanced else _by_chance(self.priors, v)
         each = len(self.centres) // len(self.priors)
-        blob, random, size = labels * each + (u * each).astype(int), stream(seed, Stream.NOISE), (count, self.centres.shape[1])
+        blob, random, size = (
+            labels * each + (u * each).astype(int),
+            stream(seed, Stream.NOISE),
+            (count, self.centres.shape[1]),
+        )
         scatter = random.uniform(-_HALF_SIDE, _HALF_SIDE, size) if self.is_square else random.standard_normal(size)
         return self.centres[blob] + self.spreads[blob] * scatter, labels
 
@@ -71,8 +75,10 @@ class Dirichlets:
     def log_joint(self, x: Floats) -> Floats:
         shares = np.column_stack([x + self._mean, 1 - (x + self._mean).sum(axis=1)])
         norms = [math.lgamma(sum(row)) - sum(map(math.lgamma, row)) for row in self.concentrations]
-        joint = np.einsum("ps,cs->pc", np.log(shares.clip(1e-300)), self.concentrations - 1) + norms + np.log(self.priors)
-        return np.where((shares > -1e-12).all(axis=1)[:, None], joint, _OUTSIDE)
+        joint = (
+            np.einsum("ps,cs->pc", np.log(shares.clip(1e-300)), self.concentrations - 1) + norms + np.log(self.priors)
+        )
+        return np.where(shares.min(axis=1, keepdims=True) > -1e-12, joint, _OUTSIDE)
 
 
 @lru_cache(maxsize=4)
@@ -87,7 +93,7 @@ def density_of(data: DataSpec, seed: int) -> Blobs | Dirichlets | None:
     priors = np.array(data.priors or [random.integers(1, most + 1) if most else 1 for random in randoms], float)
     if data.source == "dirichlet":
         return Dirichlets(np.array([random.uniform(0, 10, 3) for random in randoms]), priors / priors.sum())
-    centres = np.array(data.centres, float) if data.centres else _centres(data, randoms)
+    centres = np.array(data.centres, np.float64) if data.centres else _centres(data, randoms)
     spreads = np.full(centres.shape, noise)
     if data.sizes == "two":
         spreads[1::2] *= 2
@@ -101,7 +107,7 @@ def density_of(data: DataSpec, seed: int) -> Blobs | Dirichlets | None:
 def _centres(data: DataSpec, randoms: list[np.random.Generator]) -> Floats:
     classes, each = len(randoms), cast(int, data.clusters)
     if data.source == "gaussian_mixture":
-        return np.array([random.integers(-10, 10, data.dimensions) for random in randoms], float)
+        return np.array([random.integers(-10, 10, data.dimensions) for random in randoms], np.float64)
     if data.source == "blobs":
         angles = np.pi * (1.25 + 2 * np.arange(classes) / classes)
         return np.column_stack([3 * np.cos(angles), 3 * np.sin(angles)])
@@ -109,7 +115,7 @@ def _centres(data: DataSpec, randoms: list[np.random.Generator]) -> Floats:
         return np.concatenate([random.normal(0, 10, (each, 2)) for random in randoms])
     side = math.ceil(math.sqrt(classes * each))
     cells = np.column_stack(np.divmod(randoms[0].permutation(side * side)[: classes * each], side))
-    return (cells - (side - 1) / 2) * 10.0
+    return np.asarray((cells - (side - 1) / 2) * 10.0)
 
 
 def _by_chance(priors: Floats, chances: Floats) -> Array:

@@ -9,13 +9,14 @@ from nnviz.spec.backprop import BackpropOptions, BackpropViewName
 from nnviz.spec.company import Company
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.fields import Spec
-from nnviz.spec.theory import TheoryOptions, TheoryViewName
 from nnviz.spec.real_data import RealDataOptions, RealDataViewName
+from nnviz.spec.theory import TheoryOptions, TheoryViewName
 
 ViewName = (
     Literal["network", "boundary", "weights", "loss", "landscape", "race", "results"]
     | BackpropViewName
-    | RealDataViewName | TheoryViewName
+    | RealDataViewName
+    | TheoryViewName
 )
 
 

@@ -23,7 +23,8 @@ _KINDS: list[type[View]] = [
     RaceView,
     ResultsView,
     *backprop.VIEWS,
-    *real_data.VIEWS, *theory.VIEWS,
+    *real_data.VIEWS,
+    *theory.VIEWS,
 ]
 VIEWS: dict[ViewName, type[View]] = {view.name: view for view in _KINDS}
 ADDONS = (
@@ -31,7 +32,8 @@ ADDONS = (
     ("weights", OtherTrails),
     ("boundary", GhostBoundaries),
     *backprop.ADDONS,
-    *real_data.ADDONS, *theory.ADDONS,
+    *real_data.ADDONS,
+    *theory.ADDONS,
 )
 RACE = Arrangement(
     "Race", "Train variants side by side", (("race", "results"), ("loss", "weights")), in_columns=True, kinds=ON_DATA

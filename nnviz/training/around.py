@@ -1,7 +1,6 @@
 """What a method is, and what it may ask about the objective round the present parameters."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple, Protocol
 

@@ -46,11 +46,8 @@ def test_k_means_finds_the_clusters():
 
 @pytest.mark.parametrize("method", ["sgd", "probe", "coordinate", "newton"])
 def test_each_way_of_training_learns_and_known_radii_stay(method):
-    run = run_of(
-        CLUSTERS
-        + f'model.radius = [1.5, 2.0]\nmodel.train_radii = false\ntraining = {{method = "{method}", learning_rate = 0.3}}',
-        90,
-    )
+    known = "model.radius = [1.5, 2.0]\nmodel.train_radii = false\n"
+    run = run_of(CLUSTERS + known + f'training = {{method = "{method}", learning_rate = 0.3}}', 90)
     assert run.quick_scores().train_accuracy > 0.9
     assert biases(run, 0).tolist() == [1.5, 2.0] * 3
 

@@ -54,7 +54,8 @@ def test_langevin_accepts_as_mackay_found_and_predicts_by_its_kept_samples(nnviz
 def test_a_sampler_recovers_a_known_gaussian(method, rate, steps):
     # A linear fit under squared error has a Gaussian posterior, of precision 2 X'X + l2.
     x, y = np.array([[0.0, 1], [1, 1], [0.5, 1]]), np.array([0.3, 2.2, 1.0])
-    data = f'data = {{source = "points", x = {x[:, 0].tolist()}, y = {y.tolist()}}}\nmodel.hidden = []\nobjective.l2 = 1.0\n'
+    data = f'data = {{source = "points", x = {x[:, 0].tolist()}, y = {y.tolist()}}}\n'
+    data += "model.hidden = []\nobjective.l2 = 1.0\n"
     run = run_of(data + f'training = {{method = "{method}", learning_rate = {rate}, burn_in = 20, thin = 1}}', steps)
     covariance, states = np.linalg.inv(2 * x.T @ x + np.eye(2)), run.kept_samples()[1]
     assert states.mean(axis=0) == pytest.approx(covariance @ (2 * x.T @ y), abs=0.1)

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
-from typing import TypeVar
 from functools import partial
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -19,7 +19,16 @@ from nnviz.messages.arrays import Floats
 from nnviz.messages.description import Rect
 from nnviz.messages.results import DecisionMap
 from nnviz.messages.theory import (
-    Belief, BeliefMapRequest, Believed, Gallery, GalleryRequest, Lacking, Probed, ProbeRequest, Tilt, TiltRequest,
+    Belief,
+    BeliefMapRequest,
+    Believed,
+    Gallery,
+    GalleryRequest,
+    Lacking,
+    Probed,
+    ProbeRequest,
+    Tilt,
+    TiltRequest,
 )  # fmt: skip
 from nnviz.training.chain import keeping
 from nnviz.training.problem import Problem
@@ -31,7 +40,7 @@ _T = TypeVar("_T")
 _SIDE, _SMALL_SIDE, _CURVE = 44, 28, 160
 _MOST_LINES = 30
 _MOST_MAPPED = 300
-_NO_LINES = np.empty((0, 4))
+_NO_LINES: Floats = np.empty((0, 4))
 _of_samples: WeakKeyDictionary[Dataset, dict[object, object]] = WeakKeyDictionary()
 
 
@@ -101,10 +110,16 @@ def _lacks(belief: Belief, moment: Moment) -> Lacking | None:
         return lacks(moment.problem, exact=belief == "exact")
     if (rule := keeping(moment.problem, moment.state.chain)) is None:
         return Lacking("Choose Langevin or HMC as the optimiser.")
-    return None if len(moment.samples[0]) else Lacking(f"The first sample is kept at step {rule.next_after(moment.step):,}.")
+    return (
+        None
+        if len(moment.samples[0])
+        else Lacking(f"The first sample is kept at step {rule.next_after(moment.step):,}.")
+    )
 
 
-def _believe(belief: Belief, moment: Moment, fit: Laplace | None, x: Tensor, most: int | None = None) -> Slow[tuple[Tensor, Tensor]]:
+def _believe(
+    belief: Belief, moment: Moment, fit: Laplace | None, x: Tensor, most: int | None = None
+) -> Slow[tuple[Tensor, Tensor]]:
     if fit is None:
         states = moment.samples[1]
         return (yield from averaged(moment.problem, states[_evenly(len(states), most or len(states))], x))
@@ -117,7 +132,12 @@ def _believe(belief: Belief, moment: Moment, fit: Laplace | None, x: Tensor, mos
 
 
 def _sample_map(moment: Moment, row: int, axes: tuple[int, ...], rect: Rect) -> Slow[DecisionMap]:
-    problem, step, state, size = moment.problem, int(moment.samples[0][row]), moment.samples[1][row], _size(axes, _SMALL_SIDE)
+    problem, step, state, size = (
+        moment.problem,
+        int(moment.samples[0][row]),
+        moment.samples[1][row],
+        _size(axes, _SMALL_SIDE),
+    )
 
     def mapped() -> Slow[DecisionMap]:
         trace = problem.network(state, torch.float32).forward(grid_features(problem.dataset, axes, rect, size))
@@ -149,7 +169,7 @@ def _level_lines(problem: Problem, outputs: Floats, rect: Rect) -> Slow[Floats]:
 
 def _log_odds(probabilities: Floats) -> Floats:
     inside = probabilities.clip(1e-7, 1 - 1e-7)
-    return np.log(inside / (1 - inside))
+    return np.asarray(np.log(inside / (1 - inside)))
 
 
 def _size(axes: tuple[int, ...], side: int) -> tuple[int, int]:

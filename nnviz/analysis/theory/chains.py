@@ -8,6 +8,7 @@ from nnviz.analysis.decision import contours
 from nnviz.analysis.moment import Answers, Moment
 from nnviz.analysis.plane import grid_lines
 from nnviz.analysis.theory.posterior import Laplace, lacks, laplace, stretched_nodes
+from nnviz.messages.arrays import Floats
 from nnviz.messages.description import Rect
 from nnviz.messages.theory import Attempt, Chain, ChainRequest, Lacking, WeightSpace, WeightSpaceRequest
 from nnviz.spec.address import Address
@@ -39,7 +40,16 @@ def chain(request: ChainRequest, moment: Moment) -> Answers[Chain]:
     acceptance = state.acceptance if problem.settings.training.is_sampler else np.nan
     effective = effective_sample_size(states) if moment.is_resting or states.size <= _MOST_JUDGED else np.nan
     shown = states[:: 1 + len(states) // _MOST_SHOWN, pair]
-    yield Chain(moment.step, tuple(map(problem.shape.address, pair)), state.parameters[pair], shown, len(states), acceptance, effective, attempt)
+    yield Chain(
+        moment.step,
+        tuple(map(problem.shape.address, pair)),
+        state.parameters[pair],
+        shown,
+        len(states),
+        acceptance,
+        effective,
+        attempt,
+    )
 
 
 def _pair(problem: Problem, wanted: tuple[Address, ...]) -> list[int]:
@@ -64,7 +74,8 @@ def _weight_space(fit: Laplace, pair: list[int]) -> Slow[WeightSpace]:
     places = np.stack(np.meshgrid(*grid_lines(rect, _SIDE, _SIDE)), axis=-1).reshape(-1, 2)
     # The other parameters follow the two as the Gaussian expects. A lone third is then summed over.
     follow = covariance[:, pair] @ np.linalg.inv(own)
-    moves, offsets, volumes = (places - optimum) @ follow.T, np.zeros((1, len(covariance))), np.ones(1)
+    moves, offsets = (places - optimum) @ follow.T, np.zeros((1, len(covariance)))
+    volumes: Floats = np.ones(1)
     if is_marginal and len(covariance) == 3:
         steps, volumes = stretched_nodes(_NODES, 1)
         offsets = steps * np.sqrt((covariance - follow @ covariance[pair]).diagonal().clip(0))

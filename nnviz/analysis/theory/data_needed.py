@@ -33,7 +33,9 @@ def data_needed(request: DataNeededRequest, moment: Moment) -> Answers[DataNeede
         rows = ROWS[column]
         values = {"seed": (settings.seed + draw) % 2**63, "data.seed": settings.data_seed, "data.drawn": None}
         values |= {"data.drawing": None, "model.weights": None, "model.biases": None}
-        trial = settings.updated(values | {"data.samples": rows + _TEST_ROWS, "data.test_fraction": _TEST_ROWS / (rows + _TEST_ROWS)})
+        trial = settings.updated(
+            values | {"data.samples": rows + _TEST_ROWS, "data.test_fraction": _TEST_ROWS / (rows + _TEST_ROWS)}
+        )
         if trial not in known:
             yield _result(errors)
             if not moment.is_resting:

@@ -62,7 +62,9 @@ def means(request: MeansRequest, moment: Moment) -> Answers[Means]:
     while len(histories) > 4:
         del histories[next(iter(histories))]
     stride = 1 << (len(steps) // _MOST_PAST).bit_length()
-    for count, (step, parameters) in enumerate((s, p) for s, p in zip(steps[::stride].tolist(), recorded[::stride], strict=True) if s not in known):
+    for count, (step, parameters) in enumerate(
+        (s, p) for s, p in zip(steps[::stride].tolist(), recorded[::stride], strict=True) if s not in known
+    ):
         known[step] = compared(_weights(problem, parameters), _statistics(problem, parameters))[2]
         if problem.shape.layers > 1 or count % 20 == 19:
             yield None
@@ -71,7 +73,17 @@ def means(request: MeansRequest, moment: Moment) -> Answers[Means]:
     if request.form == "raw":
         ours, theirs = weights[:, shown], statistics.means[:, shown]
     track = Track((key, stride), np.append(steps[::stride], moment.step), past)
-    yield Means(moment.step, _names(problem, shown), weights.shape[1], data.classes, ours, theirs, correlations, statistics.h_score, track)
+    yield Means(
+        moment.step,
+        _names(problem, shown),
+        weights.shape[1],
+        data.classes,
+        ours,
+        theirs,
+        correlations,
+        statistics.h_score,
+        track,
+    )
 
 
 def embedding(request: EmbeddingRequest, moment: Moment) -> Answers[Embedding]:
@@ -114,11 +126,17 @@ def _statistics(problem: Problem, parameters: Floats) -> Statistics:
     has_hidden = problem.shape.layers > 1
     if not has_hidden and problem.dataset in _of_inputs:
         return _of_inputs[problem.dataset]
-    most = min(2_000, max(200, problem.rows_per_pass // 2)) if has_hidden else min(20_000, 4_000_000 // problem.shape.widths[0])
+    most = (
+        min(2_000, max(200, problem.rows_per_pass // 2))
+        if has_hidden
+        else min(20_000, 4_000_000 // problem.shape.widths[0])
+    )
     features, labels = _features(problem, parameters, most)
     members = torch.eye(len(problem.description.data.classes), dtype=torch.float64)[labels]
     shares, class_means = members.mean(dim=0), members.t() @ features / members.sum(dim=0).clamp_min(1)[:, None]
     centred = features - features.mean(dim=0)
     precision = torch.linalg.pinv(centred.t() @ centred / len(features), hermitian=True, rtol=1e-10)
-    statistics = Statistics(shares.numpy(), class_means.numpy(), ((class_means - features.mean(dim=0)) @ precision).numpy())
+    statistics = Statistics(
+        shares.numpy(), class_means.numpy(), ((class_means - features.mean(dim=0)) @ precision).numpy()
+    )
     return statistics if has_hidden else _of_inputs.setdefault(problem.dataset, statistics)

@@ -15,9 +15,9 @@ from nnviz.analysis.moment import Moment
 from nnviz.data.dataset import Dataset
 from nnviz.messages.arrays import Floats
 from nnviz.messages.theory import MOST_EXACT_PARAMETERS, Lacking
+from nnviz.model.surface import tracing
 from nnviz.spec.names import MAX_NEWTON_PARAMETERS
 from nnviz.training.around import around_all_rows
-from nnviz.model.surface import tracing
 from nnviz.training.posing import pose
 from nnviz.training.problem import Problem
 from nnviz.training.scoring import Slow
@@ -109,7 +109,11 @@ def laplace(moment: Moment) -> Slow[Laplace]:
     held = moment.state.parameters[problem.trained :].tobytes()
     key = (settings.model, settings.objective, held)
     has_one_peak = problem.shape.layers == 1
-    if not has_one_peak and moment.is_resting and known.get((key, "from")) != (start := moment.state.parameters.tobytes()):
+    if (
+        not has_one_peak
+        and moment.is_resting
+        and known.get((key, "from")) != (start := moment.state.parameters.tobytes())
+    ):
         known.pop(key, None)
         known[key, "from"] = start
     return (yield from once(known, key, lambda: _fit(problem, moment.state.parameters)))

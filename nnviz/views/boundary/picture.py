@@ -60,10 +60,14 @@ class BoundaryPlot(Plot):
             self.show_map(self._map)
         self.redraw()
 
-    def show_map(self, decision: DecisionMap | None) -> None:
+    def show_map(self, decision: DecisionMap) -> None:
         self._map = decision
         if self._ground is None:
             self._colour()
+        self.redraw()
+
+    def clear_map(self) -> None:
+        self._map = None
         self.redraw()
 
     def show_ground(self, ground: DecisionMap | None) -> None:
@@ -124,7 +128,11 @@ class BoundaryPlot(Plot):
     ) -> None:
         theme, data = self.theme, decision.data
         if len(decision.axes) == 2:
-            pen = theme.pen(colour or theme.ink, self.line_width) if data.classes else theme.pen(colour or theme.muted, 0.8)
+            pen = (
+                theme.pen(colour or theme.ink, self.line_width)
+                if data.classes
+                else theme.pen(colour or theme.muted, 0.8)
+            )
             draw_segments(painter, pen, mapping.segments(decision.lines))
             return
         outputs = decision.outputs[0]

@@ -11,8 +11,6 @@ from PySide6.QtWidgets import QWidget
 
 from nnviz.messages.arrays import Floats
 from nnviz.messages.description import Rect
-from nnviz.views.landscape.flat import LONGEST_ARROW, height_colours, shade_of
-from nnviz.views.landscape.routes import Traveller, arrows, draw_arrow, draw_path
 from nnviz.views.notation import number
 from nnviz.views.plotting.strokes import blank, draw_segments, smooth_painter
 from nnviz.views.theme import Theme, mix

@@ -123,7 +123,9 @@ class LandscapeView(View):
 
     def _show_slice(self, piece: Slice) -> None:
         last, plane = self.flat.piece, piece.plane
-        self.solid.show_relief(Relief(piece.rect, piece.heights, shade_of(piece), piece.lines) if len(piece.values) > 1 else None)
+        self.solid.show_relief(
+            Relief(piece.rect, piece.heights, shade_of(piece), piece.lines) if len(piece.values) > 1 else None
+        )
         self.flat.show_slice(piece)
         if last is None or (last.plane.addresses, last.plane.shape, last.sampled) != (
             plane.addresses,
@@ -172,7 +174,9 @@ class LandscapeView(View):
             if (places := traveller.route.places).shape[1] == 2:
                 pixels = self.solid.pixels(places)
                 for arrow, colour in arrows(self.theme, traveller.route) if traveller.is_current else ():
-                    draw_arrow(painter, self.theme, pixels[-1], self.solid.pixels(places[-1:] + longest * arrow)[0], colour)
+                    draw_arrow(
+                        painter, self.theme, pixels[-1], self.solid.pixels(places[-1:] + longest * arrow)[0], colour
+                    )
                 draw_path(painter, self.theme, pixels, traveller)
 
     def _show_legends(self, route: Route) -> None:

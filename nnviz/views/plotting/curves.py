@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from nnviz.messages.arrays import Array, Floats
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Kind, Scale
-from nnviz.views.plotting.strokes import blank, draw_segments, joined, smooth_painter
+from nnviz.views.plotting.strokes import draw_segments, joined, smooth_painter
 from nnviz.views.theme import Theme
 
 _ROWS_A_FRAME = 32  # more than this at once is a jump, after which the scales start afresh

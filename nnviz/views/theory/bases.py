@@ -25,7 +25,7 @@ from nnviz.views.widgets.legend import Legend, ramp_entry
 
 _FIT_SHADES = 12
 _WEIGHT_A_NOTCH = 0.25
-_HINT = "Drag a basis's centre or its rim's handle; the wheel changes its weight. Double-click adds one; right-click removes."
+_HINT = "Drag a centre or a rim's handle; the wheel changes the weight. Double-click adds; right-click removes."
 
 
 class BasesOverlay(Addon):
@@ -86,13 +86,20 @@ class BasesOverlay(Addon):
         if bases := self._shown:
             basis = self._basis_of(grip)
             radius = max(abs(x - bases.centres[basis, 0]) / bases.unit[0], 1e-3)
-            edits = _centre_edits(bases, basis, x, y) if grip == basis else [{"layer": 0, "unit": basis, "value": radius}]
+            edits = (
+                _centre_edits(bases, basis, x, y) if grip == basis else [{"layer": 0, "unit": basis, "value": radius}]
+            )
             self._change(self.grips.gesture, edits=edits)
 
     def _weigh(self, grip: int, notches: float) -> None:
         if bases := self._shown:
             weights = bases.weights[basis := self._basis_of(grip)]
-            edit = {"layer": 1, "unit": int(weights.argmax()), "input": basis, "value": weights.max() + _WEIGHT_A_NOTCH * notches}
+            edit = {
+                "layer": 1,
+                "unit": int(weights.argmax()),
+                "input": basis,
+                "value": weights.max() + _WEIGHT_A_NOTCH * notches,
+            }
             self._change("weight", edits=[edit])
 
     def _add(self, x: float, y: float) -> None:
@@ -126,7 +133,11 @@ class BasesOverlay(Addon):
         reaches = np.abs(mapping.pixels(bases.centres + np.outer(bases.radii, bases.unit)) - centres)
         for basis, (centre, reach, weights) in enumerate(zip(centres, reaches, bases.weights, strict=True)):
             weight, is_marked = weights.max(), basis == chosen or basis in bases.moving
-            colour = QColor(theme.classes[int(weights.argmax()) if len(weights) > 1 else int(weight > 0)] if weights.any() else theme.muted)
+            colour = QColor(
+                theme.classes[int(weights.argmax()) if len(weights) > 1 else int(weight > 0)]
+                if weights.any()
+                else theme.muted
+            )
             painter.setPen(theme.pen(theme.ink if is_marked else colour, 2.2 if is_marked else 1.4))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             box = QRectF(QPointF(*(centre - reach)), QPointF(*(centre + reach)))
@@ -135,9 +146,18 @@ class BasesOverlay(Addon):
             draw_dot(painter, theme, centre, colour, 4 + 6 * (abs(weight) / heaviest) ** 0.5, QColor(theme.ink))
         if chosen is not None and chosen < len(centres):
             text = f"w = {number(bases.weights[chosen].max())}, r = {number(bases.radii[chosen])}"
-            draw_chip(painter, theme, text, QPointF(centres[chosen, 0], centres[chosen, 1] - reaches[chosen, 1] - theme.px(14)), mapping)
+            draw_chip(
+                painter,
+                theme,
+                text,
+                QPointF(centres[chosen, 0], centres[chosen, 1] - reaches[chosen, 1] - theme.px(14)),
+                mapping,
+            )
 
 
 def _centre_edits(bases: BasesShown, basis: int, x: float, y: float) -> list[dict[str, object]]:
     values = (np.array([x, y]) - bases.shift) / bases.unit
-    return [{"layer": 0, "unit": basis, "input": column, "value": float(value)} for column, value in zip(bases.columns, values, strict=True)]
+    return [
+        {"layer": 0, "unit": basis, "input": column, "value": float(value)}
+        for column, value in zip(bases.columns, values, strict=True)
+    ]

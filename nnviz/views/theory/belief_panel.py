@@ -77,7 +77,10 @@ class BeliefPanel(QWidget):
             self.map.ask(BeliefMapRequest(self._belief, self._view.scene.boundary.inputs, self.plot.visible_rect()))
 
     def _show_map(self, believed: Believed | Lacking) -> None:
-        self.plot.show_map(believed.map if isinstance(believed, Believed) else None)
+        if isinstance(believed, Believed):
+            self.plot.show_map(believed.map)
+        else:
+            self.plot.clear_map()
 
     def _show_probed(self, probed: Probed | Lacking) -> None:
         self.plot.redraw()
@@ -85,7 +88,11 @@ class BeliefPanel(QWidget):
     def _draw_samples(self, painter: QPainter, mapping: Mapping) -> None:
         theme, believed = self._view.theme, self.map.result
         if isinstance(believed, Believed) and self._view.scene.theory.sample_lines:
-            draw_segments(painter, theme.pen(theme.tint(theme.gradient, 0.55), 1 / theme.scale), mapping.segments(believed.sample_lines))
+            draw_segments(
+                painter,
+                theme.pen(theme.tint(theme.gradient, 0.55), 1 / theme.scale),
+                mapping.segments(believed.sample_lines),
+            )
 
     def _draw_probes(self, painter: QPainter, mapping: Mapping) -> None:
         theme = self._view.theme

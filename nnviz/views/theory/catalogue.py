@@ -28,7 +28,10 @@ ARRANGEMENTS = (
         kinds=("radial",),
     ),
     Arrangement(
-        "Neuron", "A single neuron's sigmoid surface", (("sigmoid", "boundary"), ("weights", "loss")), SigmoidView.applies
+        "Neuron",
+        "A single neuron's sigmoid surface",
+        (("sigmoid", "boundary"), ("weights", "loss")),
+        SigmoidView.applies,
     ),
     Arrangement(
         "Means",

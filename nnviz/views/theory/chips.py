@@ -28,6 +28,8 @@ def draw_notice(painter: QPainter, theme: Theme, text: str, area: QRectF) -> Non
     box = painter.boundingRect(area.adjusted(theme.px(14), 0, -theme.px(14), 0), flags, text)
     painter.setPen(theme.pen(theme.border))
     painter.setBrush(QColor(theme.surface))
-    painter.drawRoundedRect(box.adjusted(-theme.px(8), -theme.px(5), theme.px(8), theme.px(5)), theme.px(6), theme.px(6))
+    painter.drawRoundedRect(
+        box.adjusted(-theme.px(8), -theme.px(5), theme.px(8), theme.px(5)), theme.px(6), theme.px(6)
+    )
     painter.setPen(QColor(theme.muted))
     painter.drawText(box, flags, text)

@@ -75,13 +75,17 @@ class DataNeededView(View):
         frame, own = self._frame, self.own.result
         if frame is None or own is None or not self.others.members:
             return
-        results = [(m, r) for m, r in [(self.others.members[0], own), *self.others.results()] if m.name in frame.standings]
+        results = [
+            (m, r) for m, r in [(self.others.members[0], own), *self.others.results()] if m.name in frame.standings
+        ]
         shown = [(member, result.errors.tolist(), frame.standings[member.name].trained) for member, result in results]
         if shown == self._shown:
             return
         self._shown = shown
         self.plot.show_errors([(result, member.colour) for member, result in results])
-        self.legend.show_entries([line_entry(self.theme, f"{m.label}: {size:,} parameters", m.colour) for m, _, size in shown])
+        self.legend.show_entries(
+            [line_entry(self.theme, f"{m.label}: {size:,} parameters", m.colour) for m, _, size in shown]
+        )
         draws = min(result.draws for _, result in results)
         note = f"Each point: these settings trained afresh for {own.steps} steps; the mean of {max(1, draws)}."
         if not frame.standings[CURRENT].settings.data.is_generated or not frame.description.data.classes:

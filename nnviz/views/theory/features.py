@@ -32,7 +32,9 @@ class FeaturesPlot(Plot):
     def show_embedding(self, embedding: Embedding) -> None:
         last, self.embedding = self.embedding, embedding
         self._longest = steady(self._longest, float(np.abs(embedding.class_vectors).max()), slack=2.5)
-        if (reach := steady(self._reach, float(np.abs(embedding.features).max()), slack=2)) != self._reach or last is None:
+        if (
+            reach := steady(self._reach, float(np.abs(embedding.features).max()), slack=2)
+        ) != self._reach or last is None:
             self._reach = reach
             self._frame()
         if last is None or last.names != embedding.names:
@@ -47,7 +49,9 @@ class FeaturesPlot(Plot):
         draw_points(painter, mapping.pixels(embedding.features), embedding.labels, markers, theme.px(6))
         painter.setFont(theme.font(bold=True))
         origin = mapping.pixels(np.zeros(2))
-        for name, tip, colour in zip(classes, mapping.pixels(self.magnification * embedding.class_vectors), theme.classes, strict=False):
+        for name, tip, colour in zip(
+            classes, mapping.pixels(self.magnification * embedding.class_vectors), theme.classes, strict=False
+        ):
             draw_arrow(painter, theme, origin, tip, colour)
             painter.setPen(theme.pen(theme.ink))
             painter.drawText(QPointF(tip[0] + theme.px(4), max(tip[1], theme.px(12))), name[:14])

@@ -21,7 +21,9 @@ class Grips(QObject):
     menu_wanted = Signal(int, object)
     added = Signal(float, float)  # by a double click on no grip
 
-    def __init__(self, plot: Plot, places: Callable[[], Floats | None], can_add: bool = False, has_wheel: bool = False) -> None:
+    def __init__(
+        self, plot: Plot, places: Callable[[], Floats | None], can_add: bool = False, has_wheel: bool = False
+    ) -> None:
         super().__init__(plot)
         self._plot, self._places, self._can_add, self._has_wheel = plot, places, can_add, has_wheel
         self.held: int | None = None
@@ -32,7 +34,9 @@ class Grips(QObject):
         if not isinstance(event, QMouseEvent | QWheelEvent | QContextMenuEvent) or (places := self._places()) is None:
             return False
         mapping, kind = self._plot.mapping(), event.type()
-        pixel = self._plot.in_picture(event.pos().toPointF() if isinstance(event, QContextMenuEvent) else event.position())
+        pixel = self._plot.in_picture(
+            event.pos().toPointF() if isinstance(event, QContextMenuEvent) else event.position()
+        )
         if self.held is not None and kind in (QEvent.Type.MouseMove, QEvent.Type.MouseButtonRelease):
             pixel.setX(min(max(0, pixel.x()), mapping.width))
             pixel.setY(min(max(0, pixel.y()), mapping.height))

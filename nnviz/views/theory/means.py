@@ -65,7 +65,11 @@ class MeansView(View):
         )
         self.forms.chosen.connect(lambda form: self.choose(means=form))
         self.controls.addWidget(self.forms)
-        self.legend, self._grid, self.over_time = Legend(theme), QGridLayout(), CurvePlot(theme, "Correlation over time")
+        self.legend, self._grid, self.over_time = (
+            Legend(theme),
+            QGridLayout(),
+            CurvePlot(theme, "Correlation over time"),
+        )
         self.over_time.name_axes("step", "correlation")
         self.body.addWidget(self.legend)
         self.body.addLayout(self._grid, 2)
@@ -111,7 +115,9 @@ class MeansView(View):
             self.captions[i].show_values(["–" if math.isnan(correlation) else f"{correlation:.3f}".replace("-", "−")])
         entries = [Entry("H-score", widest_value="0.00888"), line_entry(theme, "Weights", theme.ink, width=2)]
         entries.append(line_entry(theme, _THEORY[self.scene.theory.means], theme.forward, width=4))
-        self.legend.show_entries(entries + [Entry(f"{count} of {means.dimensions:,} dimensions")] * (count < means.dimensions))
+        self.legend.show_entries(
+            entries + [Entry(f"{count} of {means.dimensions:,} dimensions")] * (count < means.dimensions)
+        )
         self.legend.show_values([number(means.h_score)])
         track = means.over_time
         self.over_time.show_curves(track.past, track.steps, track.values, ("steps", "linear"), True)

@@ -39,7 +39,14 @@ class SigmoidView(View):
         self.solid = Solid(theme, shades(theme, 0.75, SHADES), self._draw_points)
         self.solid.turned.connect(lambda turn, pitch: self.choose(turn=turn, pitch=pitch))
         self.body.addWidget(self.solid, 1)
-        self.body.addWidget(plain_label("Height is the output, from 0 to 1. Points stand at their targets. Drag to turn.", theme.font(0.9), muted=True, wrap=True))
+        self.body.addWidget(
+            plain_label(
+                "Height is the output, from 0 to 1. Points stand at their targets. Drag to turn.",
+                theme.font(0.9),
+                muted=True,
+                wrap=True,
+            )
+        )
         self.map, self.points = self.subscribe(self._show_map), self.subscribe(self._show_points)
 
     @classmethod
@@ -81,7 +88,9 @@ class NeuronLines(Addon):
         super().__init__(view)
         self._view = view
         self.button = text_button("a = 0, ±1", "Draw where the neuron's sum is 0 and ±1, and its weight vector", True)
-        self.button.clicked.connect(lambda on: view.intended.emit(Show("theory", view.scene.theory.but(neuron_lines=on))))
+        self.button.clicked.connect(
+            lambda on: view.intended.emit(Show("theory", view.scene.theory.but(neuron_lines=on)))
+        )
         view.controls.addWidget(self.button)
         self.button.hide()
         self.tilt = view.subscribe(self._show_tilt)
@@ -94,8 +103,14 @@ class NeuronLines(Addon):
     def show_frame(self, frame: Frame) -> None:
         data = frame.description.data
         # With features such as x², the sum is no plane.
-        is_flat = len(data.inputs) > 1 and all(data.inputs[axis].name in data.features for axis in data.axes(self._view.scene.boundary.inputs))
-        is_flat = is_flat and len(data.features) == len(data.inputs) and not set(data.features) - {item.name for item in data.inputs}
+        is_flat = len(data.inputs) > 1 and all(
+            data.inputs[axis].name in data.features for axis in data.axes(self._view.scene.boundary.inputs)
+        )
+        is_flat = (
+            is_flat
+            and len(data.features) == len(data.inputs)
+            and not set(data.features) - {item.name for item in data.inputs}
+        )
         if (applies := is_one_neuron(frame.description) and is_flat) == self.button.isHidden():
             self.button.setVisible(applies)
             self._ask()
@@ -126,8 +141,14 @@ class NeuronLines(Addon):
             painter.drawLine(QLineF(*(feet[a] - reach * along), *(feet[a] + reach * along)))
         is_true_to_scale = self._view.plot.points is not None and self._view.plot.points.data.shared_unit
         weights = mapping.pixels(tilt.slope) - mapping.pixels(np.zeros(2))
-        tip = feet[0] + (weights if is_true_to_scale and np.hypot(*weights) < min(middle) else normal * 0.7 * min(middle))
+        tip = feet[0] + (
+            weights if is_true_to_scale and np.hypot(*weights) < min(middle) else normal * 0.7 * min(middle)
+        )
         draw_arrow(painter, theme, feet[0], tip, theme.ink)
-        for text, at in (("w", tip), ("a = −1", feet[-1] - 0.7 * min(middle) * along), ("a = 1", feet[1] + 0.7 * min(middle) * along)):
+        for text, at in (
+            ("w", tip),
+            ("a = −1", feet[-1] - 0.7 * min(middle) * along),
+            ("a = 1", feet[1] + 0.7 * min(middle) * along),
+        ):
             if (at > 0).all() and (at < 2 * middle).all():
                 draw_chip(painter, theme, text, QPointF(*at), mapping, 0.95)

@@ -51,7 +51,10 @@ class PosteriorPlot(Plot):
         if chain and chain.attempt and self.stage:
             places = np.vstack([chain.attempt.path, chain.here + chain.attempt.drift])
             middle, reach = (places.min(axis=0) + places.max(axis=0)) / 2, 0.9 * np.ptp(places, axis=0).max() or 1.0
-            scales = Scale(middle[0] - 1.5 * reach, middle[0] + 1.5 * reach), Scale(middle[1] - reach, middle[1] + reach)
+            scales = (
+                Scale(middle[0] - 1.5 * reach, middle[0] + 1.5 * reach),
+                Scale(middle[1] - reach, middle[1] + reach),
+            )
         else:
             corners = [np.reshape(space.rect, (2, 2)).T] if isinstance(space, WeightSpace) else []
             places = np.vstack([np.empty((0, 2)), *corners, *([chain.here, chain.samples] if chain else [])])
@@ -71,7 +74,9 @@ class PosteriorPlot(Plot):
             draw_dot(painter, theme, mapping.pixels(space.optimum), QColor(theme.forward), 4)
         if chain:
             size = theme.px(9 if len(chain.samples) < 100 else 5)
-            draw_points(painter, mapping.pixels(chain.samples), np.zeros(len(chain.samples), int), [_sample_marker(theme)], size)
+            draw_points(
+                painter, mapping.pixels(chain.samples), np.zeros(len(chain.samples), int), [_sample_marker(theme)], size
+            )
             if chain.attempt and self.stage:
                 self._draw_attempt(painter, mapping, chain.here, chain.attempt, STAGES.index(self.stage))
             draw_dot(painter, theme, mapping.pixels(chain.here), QColor(theme.ink), 6, QColor(theme.surface))
@@ -80,7 +85,9 @@ class PosteriorPlot(Plot):
 
     def _draw_attempt(self, painter: QPainter, mapping: Mapping, here: Floats, attempt: Attempt, stage: int) -> None:
         theme = self.theme
-        start, drifted, shaken = mapping.pixels(np.array([here, here + attempt.drift, here + attempt.drift + attempt.noise]))
+        start, drifted, shaken = mapping.pixels(
+            np.array([here, here + attempt.drift, here + attempt.drift + attempt.noise])
+        )
         path = mapping.pixels(attempt.path)
         draw_arrow(painter, theme, start, drifted, theme.gradient)
         if stage >= 1:

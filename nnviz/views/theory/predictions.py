@@ -34,7 +34,9 @@ class PredictionsView(View):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
-        self.prior = text_button("Make it a posterior", "Sum the loss over all rows, and put a prior on every parameter")
+        self.prior = text_button(
+            "Make it a posterior", "Sum the loss over all rows, and put a prior on every parameter"
+        )
         self.samplers = {name: text_button(f"Sample by {label(name)}", "Train with this sampler") for name in SAMPLERS}
         self.sample_lines = text_button("Samples' lines", "Draw some samples' own boundaries", checkable=True)
         for control in (self.prior, *self.samplers.values(), self.sample_lines):
@@ -45,7 +47,9 @@ class PredictionsView(View):
         self.panels = {belief: BeliefPanel(self, belief) for belief in TITLES}
         for panel in self.panels.values():
             row.addWidget(panel, 1)
-            grips = Grips(panel.plot, lambda: np.array([probe.at for probe in self.probes]).reshape(-1, 2), can_add=True)
+            grips = Grips(
+                panel.plot, lambda: np.array([probe.at for probe in self.probes]).reshape(-1, 2), can_add=True
+            )
             grips.dragged.connect(partial(self._move, grips))
             grips.added.connect(self._add)
             grips.menu_wanted.connect(self._offer_menu)
@@ -59,7 +63,9 @@ class PredictionsView(View):
         self.field.committed.connect(self._rename)
         self.prior.clicked.connect(lambda: self._frame and self._intend(make_a_posterior(self._frame)))
         for name, button in self.samplers.items():
-            button.clicked.connect(lambda _=False, name=name: self._frame and self._intend(start_sampling(name, self._frame)))
+            button.clicked.connect(
+                lambda _=False, name=name: self._frame and self._intend(start_sampling(name, self._frame))
+            )
         self.sample_lines.clicked.connect(lambda on: self.choose(sample_lines=on))
         self.points = self.subscribe(self._show_points)
         self.probes: tuple[Probe, ...] = ()
@@ -86,7 +92,9 @@ class PredictionsView(View):
                 button.setVisible(name != frame.settings.training.method)
             self.panels["exact"].setVisible(frame.standings["current"].trained <= MOST_EXACT_PARAMETERS)
             outputs, is_plane = output_names(frame.description), len(frame.description.data.inputs) > 1
-            lines = f"Lines: {outputs[0]} = 0.12, 0.27, 0.5, 0.73, 0.88. " * (is_plane and outputs[0].startswith("P(") and not outputs[1:])
+            lines = f"Lines: {outputs[0]} = 0.12, 0.27, 0.5, 0.73, 0.88. " * (
+                is_plane and outputs[0].startswith("P(") and not outputs[1:]
+            )
             self.hint.setText(f"{lines}Drag a probe; double-click for another; right-click to rename or remove it.")
         super().show_frame(frame)
 
@@ -103,9 +111,22 @@ class PredictionsView(View):
         home = Rect(left - across, right + across, bottom - up, top + up)
         # A lesson's probe may lie further out. A dragged one is always within the picture already.
         shown = self.panels["optimum"].plot.visible_rect() if self.panels["optimum"].plot.points is points else home
-        if any(not (shown.left <= x <= shown.right and shown.bottom <= y <= shown.top) for x, y in (p.at for p in self.probes)):
+        if any(
+            not (shown.left <= x <= shown.right and shown.bottom <= y <= shown.top)
+            for x, y in (p.at for p in self.probes)
+        ):
             xs, ys = np.array([probe.at for probe in self.probes]).T
-            home = Rect(*map(float, (min(home.left, xs.min() - across / 3), max(home.right, xs.max() + across / 3), min(home.bottom, ys.min() - up / 3), max(home.top, ys.max() + up / 3))))
+            home = Rect(
+                *map(
+                    float,
+                    (
+                        min(home.left, xs.min() - across / 3),
+                        max(home.right, xs.max() + across / 3),
+                        min(home.bottom, ys.min() - up / 3),
+                        max(home.top, ys.max() + up / 3),
+                    ),
+                )
+            )
         elif self.panels["optimum"].plot.points is points:
             home = self._home
         self._home: Rect = home
@@ -137,4 +158,6 @@ class PredictionsView(View):
 
     def _rename(self, text: str) -> None:
         if text.strip():
-            self.choose(probes=[p.but(name=text.strip()) if i == self._renamed else p for i, p in enumerate(self.probes)])
+            self.choose(
+                probes=[p.but(name=text.strip()) if i == self._renamed else p for i, p in enumerate(self.probes)]
+            )

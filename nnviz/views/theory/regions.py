@@ -27,7 +27,7 @@ class RegionsOverlay(Addon):
     def __init__(self, view: BoundaryView) -> None:
         super().__init__(view)
         self._view = view
-        tip = "Colour the plane as the best possible classifier would. Drag a centre; the wheel over one changes its prior."
+        tip = "Colour the plane as the best classifier would. Drag a centre; the wheel over one changes its prior."
         self.button = text_button("MAP", tip, checkable=True)
         self.button.clicked.connect(lambda on: view.intended.emit(Show("theory", view.scene.theory.but(regions=on))))
         self.legend = Legend(view.theme)
@@ -59,7 +59,9 @@ class RegionsOverlay(Addon):
         self._ask()
 
     def show_frame(self, frame: Frame) -> None:
-        if (applies := frame.settings.data.has_a_density and len(frame.description.data.inputs) > 1) == self.button.isHidden():
+        if (
+            applies := frame.settings.data.has_a_density and len(frame.description.data.inputs) > 1
+        ) == self.button.isHidden():
             self.button.setVisible(applies)
             self._ask()
 
@@ -76,7 +78,7 @@ class RegionsOverlay(Addon):
             self.legend.show_values(["…" if math.isnan(regions.bayes_error) else percent(regions.bayes_error)])
 
     def _places(self) -> Floats | None:
-        return self._shown and self._shown.centres[:, self._shown.map.axes]
+        return self._shown.centres[:, self._shown.map.axes] if self._shown else None
 
     def _move(self, which: int, x: float, y: float) -> None:
         view = self._view
@@ -96,7 +98,9 @@ class RegionsOverlay(Addon):
 
     def _draw_borders(self, painter: QPainter, mapping: Mapping) -> None:
         if regions := self._shown:
-            draw_segments(painter, self._view.theme.pen(self._view.theme.faint, 1.2), mapping.segments(regions.map.lines))
+            draw_segments(
+                painter, self._view.theme.pen(self._view.theme.faint, 1.2), mapping.segments(regions.map.lines)
+            )
 
     def _draw_centres(self, painter: QPainter, mapping: Mapping) -> None:
         """A centre's area is its class's prior."""
