@@ -1,4 +1,4 @@
-"""Toy data. All but `clusters` lie within about ±5, where sin(x) has room for a full wave."""
+"""Toy data. These lie within about ±5, where sin(x) has room for a full wave."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from typing import cast
 
 import numpy as np
 
+from nnviz.data.mixtures import density_of
 from nnviz.data.streams import Stream, stream
 from nnviz.messages.arrays import Array, Floats
 from nnviz.spec.data import DataSpec
@@ -22,8 +23,6 @@ class Draw:
     v: Floats
     labels: Array  # the classes in turn, so that they are balanced
     classes: int
-    clusters: int
-    seed: int
 
 
 def _polar(radius: Floats | float, angle: Floats) -> Floats:
@@ -45,10 +44,6 @@ def xor(draw: Draw) -> tuple[Floats, Array]:
     return 0.94 * x + 0.3 * np.sign(x), (x[:, 0] * x[:, 1] < 0).astype(int)
 
 
-def blobs(draw: Draw) -> tuple[Floats, Array]:
-    return _polar(3.0, np.pi * (1.25 + 2 * draw.labels / draw.classes)), draw.labels
-
-
 def spiral(draw: Draw) -> tuple[Floats, Array]:
     along = draw.u**0.7
     turns = 3.0 / draw.classes  # keeps the gap between arms the same for any number of them
@@ -66,13 +61,6 @@ def checkerboard(draw: Draw) -> tuple[Floats, Array]:
     column, row = (draw.u * squares).astype(int), (draw.v * squares).astype(int)
     shift = 1 if draw.classes < 2 * squares else squares  # with many classes, each square gets its own
     return _square(draw), (column + shift * row) % draw.classes
-
-
-def clusters(draw: Draw) -> tuple[Floats, Array]:
-    centres = np.array(
-        [stream(draw.seed, Stream.CENTRES, k).normal(0, 10, (draw.clusters, 2)) for k in range(draw.classes)]
-    )
-    return centres[draw.labels, (draw.u * draw.clusters).astype(int)], draw.labels
 
 
 def plane(draw: Draw) -> tuple[Floats, Array]:
@@ -97,11 +85,9 @@ def _curve(function: Callable[[Floats], Floats]) -> Callable[[Draw], tuple[Float
 SHAPES: dict[str, Callable[[Draw], tuple[Floats, Array]]] = {
     "circles": circles,
     "xor": xor,
-    "blobs": blobs,
     "spiral": spiral,
     "moons": moons,
     "checkerboard": checkerboard,
-    "clusters": clusters,
     "plane": plane,
     "bumps": bumps,
     "wave": _curve(np.sin),
@@ -112,11 +98,13 @@ SHAPES: dict[str, Callable[[Draw], tuple[Floats, Array]]] = {
 
 def generate(data: DataSpec, seed: int) -> tuple[Floats, Array]:
     """Inputs and targets. Noise scatters a class's points, or a regression's targets."""
-    data = data.filled()
-    samples, classes = cast(int, data.samples), cast(int, data.classes)
+    filled = data.filled()
+    samples, classes = cast(int, filled.samples), cast(int, filled.classes)
+    if density := density_of(data.but(drawn=None, drawing=None), seed):
+        return density.draw(samples, seed)
     # Drawn a row at a time, so that more samples add points and leave the old ones where they were.
     u, v = stream(seed, Stream.POINTS).random((samples, 2)).T
-    noise = cast(float, data.noise) * stream(seed, Stream.NOISE).standard_normal((samples, 2))
+    noise = cast(float, filled.noise) * stream(seed, Stream.NOISE).standard_normal((samples, 2))
     labels = np.arange(samples) % classes
-    x, y = SHAPES[data.source](Draw(u, v, labels, classes, cast(int, data.clusters), seed))
+    x, y = SHAPES[data.source](Draw(u, v, labels, classes))
     return (x + noise, y) if GENERATORS[data.source].task == "classification" else (x, y + noise[:, 0])

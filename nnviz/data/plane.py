@@ -14,8 +14,8 @@ from nnviz.spec.refusal import Refusal, quoted, suggest
 
 
 def generated(data: DataSpec, seed: int) -> Dataset:
-    data = data.filled()
     x, y = generate(data, seed)
+    data = data.filled()
     if data.task == "regression":
         return _dataset(data, seed, Rows(x, y[:, None]), ())
     return _dataset(data, seed, Rows(x, y), tuple(map(str, range(data.classes or 2))))

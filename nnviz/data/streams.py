@@ -15,7 +15,7 @@ class Stream(IntEnum):
     SPLIT = 5
     WEIGHTS = 6
     BATCHES = 7
-    DROPOUT = 8
+    EACH_STEP = 8  # dropout, or a sampler's noise
     SHOWN_ROWS = 9
     SPRAY = 10
 

@@ -1,12 +1,23 @@
 """The [data] section."""
 
+from functools import partial
 from pathlib import PurePath
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from nnviz.spec.fields import Control, Flag, Name, Number, Restarts, Seed, Slider, Spec, Whole
-from nnviz.spec.names import BUNDLED, GENERATORS, MAX_CLASSES, MAX_FEATURES, MAX_ROWS, POINTS, Task
+from nnviz.spec.names import (
+    BUNDLED,
+    GENERATORS,
+    MAX_CLASSES,
+    MAX_FEATURES,
+    MAX_ROWS,
+    POINTS,
+    WITH_A_DENSITY,
+    WITH_CENTRES,
+    Task,
+)
 from nnviz.spec.real_data import Strokes, split_strokes
 from nnviz.spec.refusal import Refusal, quoted, suggest
 
@@ -15,6 +26,7 @@ SOURCES = (*GENERATORS, *BUNDLED, POINTS, PASTED)
 MAX_PASTED = 2_000_000  # characters, so that the saved experiment can be opened again
 READING = ("sheet", "encoding", "decimal", "header")
 Row = Annotated[tuple[Number, ...], Field(min_length=1, max_length=MAX_FEATURES)]
+_FOR_CLUSTERS = partial(Control, rare=True, applies=lambda data: data.source == "clusters")
 
 
 class DataSpec(Spec):
@@ -29,7 +41,11 @@ class DataSpec(Spec):
     )
     noise: Annotated[
         Annotated[Number, Field(ge=0)] | None,
-        Control("Noise", Slider(0, 2), applies=lambda data: data.is_generated),
+        Control(
+            "Noise",
+            Slider(0.01, 10, log=True, first=0.0),
+            applies=lambda data: data.is_generated and data.source != "dirichlet",
+        ),
     ] = Field(None, description="Standard deviation of the scatter in generated data. Default: the generator's.")
     classes: Annotated[
         Annotated[Whole, Field(ge=2, le=MAX_CLASSES)] | None,
@@ -43,6 +59,25 @@ class DataSpec(Spec):
         Annotated[Whole, Field(ge=1, le=20)] | None,
         Control("Clusters", Slider(1, 10), applies=lambda data: data.source == "clusters"),
     ] = Field(None, description='Blobs for each class of the "clusters" generator. Default: 2.')
+    sizes: Annotated[Name[Literal["equal", "two", "random"]] | None, _FOR_CLUSTERS("Sizes")] = Field(
+        None, description="The clusters' deviations: all noise, every other one twice that, or 0.5 to 2.5 times it."
+    )
+    form: Annotated[Name[Literal["round", "square", "elongated"]] | None, _FOR_CLUSTERS("Form")] = Field(
+        None, description="The clusters' shape. Elongated ones are three times as long, across and up by turns."
+    )
+    on_a_grid: Annotated[Flag | None, _FOR_CLUSTERS("Centres on a grid")] = Field(
+        None, description="Puts the clusters' centres on a grid, 10 apart. Default: they are drawn from N(0, 10²)."
+    )
+    dimensions: Annotated[
+        Annotated[Whole, Field(ge=1, le=50)] | None,
+        Control("Dimensions", Slider(1, 10), applies=lambda data: data.source == "gaussian_mixture"),
+    ] = Field(None, description='The inputs of "gaussian_mixture". Default: 2, or as many as the centres have.')
+    centres: Annotated[tuple[Row, ...], Field(min_length=1)] | None = Field(
+        None, description='Of "blobs", "clusters" or "gaussian_mixture", class by class. Default: the generator\'s.'
+    )
+    priors: Annotated[tuple[Annotated[Number, Field(ge=1e-9)], ...], Field(min_length=2)] | None = Field(
+        None, description='How common each class is, in those three and "dirichlet". They need not add up to 1.'
+    )
     samples: Annotated[
         Annotated[Whole, Field(ge=1, le=MAX_ROWS)] | None,
         Control("Samples", Slider(10, 10_000, log=True), rare=True, applies=lambda data: data.is_generated),
@@ -106,6 +141,10 @@ class DataSpec(Spec):
         return self.source in GENERATORS
 
     @property
+    def has_a_density(self) -> bool:
+        return self.source in WITH_A_DENSITY and not (self.drawn or self.drawing)
+
+    @property
     def is_file(self) -> bool:
         return self.source not in SOURCES
 
@@ -126,6 +165,12 @@ class DataSpec(Spec):
         if generator := GENERATORS.get(self.source):
             defaults |= {"samples": 500, "test_fraction": 0.5, "task": generator.task, "clusters": 2}
             defaults |= {"noise": generator.noise, "classes": generator.classes}
+            defaults |= {"sizes": "equal", "form": "round", "on_a_grid": False}
+            defaults |= {
+                "dimensions": len(self.centres[0]) if self.centres and self.source == "gaussian_mixture" else 2
+            }
+            if given := self.priors or (self.source != "clusters" and self.centres):
+                defaults["classes"] = len(given)
         return self.model_copy(update={k: v for k, v in defaults.items() if getattr(self, k) is None})
 
     @field_validator("source")
@@ -148,9 +193,12 @@ class DataSpec(Spec):
     def _keys_suit_the_source(self) -> Self:
         generator = GENERATORS.get(self.source)
         suits = {
-            "noise": self.is_generated,
+            "noise": self.is_generated and (self.source != "dirichlet" or not self.noise),
             "classes": generator is not None and generator.task == "classification",
-            "clusters": self.source == "clusters",
+            **dict.fromkeys(("clusters", "sizes", "form", "on_a_grid"), self.source == "clusters"),
+            "dimensions": self.source == "gaussian_mixture",
+            "centres": self.source in WITH_CENTRES,
+            "priors": self.source in WITH_A_DENSITY,
             "target": self.is_table,
             **dict.fromkeys(("sheet", "encoding"), self.is_file),
             **dict.fromkeys(("decimal", "header"), self.is_file or self.source == PASTED),
@@ -172,6 +220,18 @@ class DataSpec(Spec):
             raise Refusal(f"text is longer than the limit of {MAX_PASTED:,} characters: save the table as a file.")
         if self.features and len(set(self.features)) < len(self.features):
             raise Refusal("features names an input twice.")
+        return self
+
+    @model_validator(mode="after")
+    def _centres_and_priors_fit_the_classes(self) -> Self:
+        data = self.filled()
+        classes, each = data.classes or 2, (data.clusters or 1) if self.source == "clusters" else 1
+        if (self.centres or self.priors) and not 2 <= classes <= MAX_CLASSES:
+            raise Refusal(f"centres and priors must be for 2 to {MAX_CLASSES} classes.")
+        if self.centres and [len(row) for row in self.centres] != [data.dimensions] * (classes * each):
+            raise Refusal(f"centres needs {classes * each} rows of {data.dimensions} numbers.")
+        if self.priors and len(self.priors) != classes:
+            raise Refusal(f"priors needs {classes} numbers, one for each class.")
         return self
 
     @model_validator(mode="after")

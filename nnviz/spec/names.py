@@ -25,6 +25,8 @@ MAX_NEWTON_PARAMETERS = 300
 MAX_ROWS = 200_000
 MAX_FEATURES = 2_000
 
+WITH_CENTRES = ("blobs", "clusters", "gaussian_mixture")
+WITH_A_DENSITY = (*WITH_CENTRES, "dirichlet")
 POINTS = "points"
 BUNDLED = ("iris", "penguins", "california", "mnist")
 
@@ -46,6 +48,8 @@ GENERATORS = {
     "moons": GeneratorDefaults("classification", noise=0.35),
     "checkerboard": GeneratorDefaults("classification", noise=0.05, any_classes=True),
     "clusters": GeneratorDefaults("classification", noise=1.0, classes=3, any_classes=True),
+    "gaussian_mixture": GeneratorDefaults("classification", noise=0.5, classes=8, any_classes=True),
+    "dirichlet": GeneratorDefaults("classification", noise=0.0, classes=8, any_classes=True),
     "plane": GeneratorDefaults("regression", noise=0.1),
     "bumps": GeneratorDefaults("regression", noise=0.05),
     "wave": GeneratorDefaults("regression", noise=0.1, inputs=1),

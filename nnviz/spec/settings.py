@@ -13,6 +13,8 @@ from nnviz.spec.names import SAMPLERS
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.training import ObjectiveSpec, TrainingSpec
 
+# Centres that were dragged into place do not survive a change of these.
+_PLACE_THE_CENTRES = {"data.classes", "data.clusters", "data.dimensions", "data.on_a_grid", "data.source"}
 _PRIOR = 0.01
 SECTIONS: dict[str, type[Spec]] = {
     "data": DataSpec,
@@ -79,6 +81,8 @@ class Settings(Spec):
         plain = dict(self)
         if str(values.get("training.method")).lower() in SAMPLERS and not self.training.is_sampler:
             values = {**self.posterior_needs(), **values}
+        if values.keys() & _PLACE_THE_CENTRES:
+            values = {"data.centres": None, **({"data.priors": None} if "data.classes" in values else {}), **values}
         for key, value in values.items():
             section, _, name = key.rpartition(".")
             if section:

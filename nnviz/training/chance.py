@@ -7,7 +7,7 @@ class StepChance:
     """Random numbers that depend on the seed and the step alone. A sampler has no dropout, so the two share them."""
 
     def __init__(self, seed: int) -> None:
-        self._first_seed = int(stream(seed, Stream.DROPOUT).integers(2**32))
+        self._first_seed = int(stream(seed, Stream.EACH_STEP).integers(2**32))
         self._generator = torch.Generator()
 
     def at(self, step: int) -> torch.Generator:

@@ -124,6 +124,9 @@ class WeightsView(View):
             )
             for layer, colour in colours.items()
         ]
+        is_each_named = len(trails.addresses) <= len(theme.runs) and not is_race
+        if is_each_named:
+            groups = [Group(theme.pen(theme.runs[i], width), [i], True) for i in range(len(trails.addresses))]
         self.plot.show_groups([*groups, Group(theme.pen(theme.ink, 2.2), selected, is_tipped=True)])
         self.plot.name_axes("step", "value")
 
@@ -132,7 +135,10 @@ class WeightsView(View):
             entries.append(line_entry(theme, in_words(selection.parameter).capitalize(), theme.ink, "−0.0888"))
         elif selected and selection.neuron:
             entries.append(line_entry(theme, "Layer {}, unit {}".format(*(n + 1 for n in selection.neuron)), theme.ink))
-        if len(colours) > (2 if selected else 4) and not is_race:
+        if is_each_named:
+            names = [_short_name(address, layers) for address in trails.addresses]
+            entries += [line_entry(theme, name, colour) for name, colour in zip(names, theme.runs, strict=False)]
+        elif len(colours) > (2 if selected else 4) and not is_race:
             entries.append(ramp_entry(f"Layer {drawn[0] + 1}", f"{drawn[-1] + 1}", list(colours.values())))
         elif not is_race:
             entries += [line_entry(theme, f"Layer {layer + 1}", colour) for layer, colour in colours.items()]
@@ -163,3 +169,9 @@ class WeightsView(View):
             plane = list(self.trails.result.addresses)
             plane[axis] = address
             self.choose("plane", plane=plane)
+
+
+def _short_name(address: Address, layers: int) -> str:
+    layer = f" of layer {address.layer + 1}" * (layers > 1)
+    unit = f", unit {address.unit + 1}" * (address.unit > 0)
+    return ("Bias" if address.input is None else f"Weight {address.input + 1}") + layer + unit

@@ -67,11 +67,14 @@ def seeks():
 
 def views():
     cases = [
-        ("Landscape", example("small"), None), ("Landscape", example("small"), "solid"), ("Landscape", example("deep"), None),
-        ("Race", example("small"), "seed"), ("Optimiser lab", example("bowl"), "training.method"),
-        ("Bayes", example("langevin"), None), ("Neuron", example("mackay"), None), ("Means", example("means"), None),
+        *(("Landscape", example(name), extra) for name, extra in (("small", None), ("small", "solid"), ("deep", None))),
+        ("Race", example("small"), "seed"),
+        ("Optimiser lab", example("bowl"), "training.method"),
+        ("Bayes", example("langevin"), None),
+        ("Neuron", example("mackay"), None),
+        ("Means", example("means"), None),
         ("Bases", example("bases"), None),
-    ]  # fmt: skip
+    ]
     for tab, toml, extra in cases:
         show(toml, tab)
         session = window.session
@@ -82,17 +85,20 @@ def views():
         session.intend(SetPace(math.inf))
         session.intend(Play())
         wait(1)
-        frames, times = [], []
-        session.frame_ready.connect(
-            note := lambda frame: (frames.append(frame.step), times.append(time.perf_counter()))
-        )
-        wait(4)
-        session.frame_ready.disconnect(note)
+        times, steps = np.array(each_frame(lambda: (time.perf_counter(), window.session.frame.step), lambda: wait(4))).T
         session.intend(Pause())
         span, gap = times[-1] - times[0], 1000 * np.percentile(np.diff(times), 99)
-        print(
-            f"{tab} {extra or ''}: {len(times) / span:.0f} frames/s, 99% of gaps under {gap:.0f} ms, {(frames[-1] - frames[0]) / span:,.0f} steps/s"
-        )
+        rates = f"{len(times) / span:.0f} frames/s, {(steps[-1] - steps[0]) / span:,.0f} steps/s"
+        print(f"{tab} {extra or ''}: {rates}, 99% of gaps under {gap:.0f} ms")
+
+
+def each_frame(note, meanwhile):
+    """A frame is sent only once the last has been painted."""
+    notes = []
+    window.session.frame_ready.connect(slot := lambda frame: notes.append(note()))
+    meanwhile()
+    window.session.frame_ready.disconnect(slot)
+    return notes
 
 
 def drag(name, widget, start, result, reach=60):
@@ -104,22 +110,17 @@ def drag(name, widget, start, result, reach=60):
             widget, QMouseEvent(kind, at, widget.mapToGlobal(at), button, held, Qt.KeyboardModifier.NoModifier)
         )
 
-    seen = []
-    window.session.frame_ready.connect(note := lambda frame: seen.append(result()))
+    def wander():
+        began = time.perf_counter()
+        while (elapsed := time.perf_counter() - began) < 3:
+            away = reach * QPointF(math.sin(3 * elapsed), math.sin(2 * elapsed))
+            mouse(QEvent.Type.MouseMove, start + away, Qt.MouseButton.NoButton)
+            wait(0.008)
+
     mouse(QEvent.Type.MouseButtonPress, start, Qt.MouseButton.LeftButton)
-    began = time.perf_counter()
-    while (elapsed := time.perf_counter() - began) < 3:
-        mouse(
-            QEvent.Type.MouseMove,
-            start + reach * QPointF(math.sin(3 * elapsed), math.sin(2 * elapsed)),
-            Qt.MouseButton.NoButton,
-        )
-        wait(0.008)
+    seen = each_frame(result, wander)
     mouse(QEvent.Type.MouseButtonRelease, start, Qt.MouseButton.LeftButton)
-    window.session.frame_ready.disconnect(note)
-    print(
-        f"Dragging {name}: {sum(new is not old and new != old for old, new in pairwise(seen)) / elapsed:.0f} new pictures/s"
-    )
+    print(f"Dragging {name}: {sum(new != old for old, new in pairwise(seen)) / 3:.0f} new pictures/s")
 
 
 def drags():

@@ -7,7 +7,7 @@ from nnviz.data import splitting
 from nnviz.data.generators import SHAPES, generate
 from nnviz.data.source import Source
 from nnviz.spec.data import DataSpec
-from nnviz.spec.names import GENERATORS
+from nnviz.spec.names import GENERATORS, WITH_A_DENSITY
 from nnviz.spec.refusal import Refusal
 
 
@@ -17,7 +17,7 @@ def dataset(seed=0, **values):
 
 
 def test_every_name_has_a_generator():
-    assert set(SHAPES) == set(GENERATORS)
+    assert {*SHAPES, *WITH_A_DENSITY} == set(GENERATORS)
 
 
 @pytest.mark.parametrize("source", GENERATORS)

@@ -50,7 +50,7 @@ def test_langevin_accepts_as_mackay_found_and_predicts_by_its_kept_samples(nnviz
     assert "no sample is kept before step 2,200" in nnviz("train", path, "--steps", 9, "--predict", "1,2")[2]
 
 
-@pytest.mark.parametrize(("method", "rate", "steps"), [("langevin", 0.15, 6000), ("hmc", 0.05, 400)])
+@pytest.mark.parametrize(("method", "rate", "steps"), [("langevin", 0.15, 6000), ("hmc", 0.05, 1200)])
 def test_a_sampler_recovers_a_known_gaussian(method, rate, steps):
     # A linear fit under squared error has a Gaussian posterior, of precision 2 X'X + l2.
     x, y = np.array([[0.0, 1], [1, 1], [0.5, 1]]), np.array([0.3, 2.2, 1.0])
@@ -106,7 +106,7 @@ def test_a_very_long_chain_keeps_evenly_spaced_samples_in_bounded_room():
 
 
 def test_the_effective_sample_size_of_a_correlated_chain():
-    chain = np.random.default_rng(0).standard_normal(40_000)
+    chain = np.random.default_rng(0).standard_normal(400_000)
     for i in range(1, len(chain)):
         chain[i] += 0.8 * chain[i - 1]
-    assert effective_sample_size(chain[:, None]) == pytest.approx(40_000 * 0.2 / 1.8, rel=0.1)
+    assert effective_sample_size(chain[:, None]) == pytest.approx(400_000 * 0.2 / 1.8, rel=0.1)

@@ -60,10 +60,11 @@ class Laplace:
     def moderated(self, x: Tensor) -> Slow[tuple[Tensor, Tensor]]:
         """The prediction and its deviation. A sum a of variance s² counts as a / √(1 + π s² / 8)."""
         problem, sums, variances = self.problem, [], []
-        slopes_at = torch.vmap(torch.func.jacfwd(partial(_sums_at, problem)), (None, 0))
         for some in torch.split(x.double(), max(1, 20_000 // problem.shape.size)):
-            with tracing():
-                slopes = slopes_at(torch.tensor(self.optimum), some.clone())
+            with tracing():  # a copy of the parameters for each row gives each row's own slopes
+                copies = torch.tensor(self.optimum).repeat(len(some), 1).requires_grad_()
+                totals = torch.vmap(partial(_sums_at, problem))(copies, some.clone()).sum(0)
+                slopes = torch.stack([torch.autograd.grad(total, copies, retain_graph=True)[0] for total in totals], 1)
             slopes = slopes[..., : problem.trained]
             variances.append((slopes @ torch.tensor(self.covariance) * slopes).sum(2))
             sums.append(problem.network(self.optimum).forward(some).sums)
@@ -131,6 +132,9 @@ def once(known: dict[object, Any], key: object, work: Callable[[], Slow[_T]], ro
             next(entry[0])
         except StopIteration as done:
             entry.append(done.value)
+        except Exception:
+            known.pop(key, None)
+            raise
         else:
             yield
     result: _T = entry[1]

@@ -66,7 +66,7 @@ class Sources(QWidget):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(theme.px(3))
         self.buttons: dict[str, QPushButton] = {}
-        across, side = (4, theme.px(52)) if is_tall else (6, theme.px(34))
+        across, side = (5, theme.px(44)) if is_tall else (7, theme.px(30))
         for place, (source, generator) in enumerate(GENERATORS.items()):
             self.buttons[source] = button = text_button("", f"{label(source)} ({generator.task})", checkable=True)
             button.setObjectName("thumbnail")

@@ -100,20 +100,19 @@ class Solid(QWidget):
         at = ((places - np.array(self.relief.rect)[::2]) / np.diff(self.relief.rect)[::2]).clip(0, 1)
         return self._project(self.relief, at, _bilinear(self.relief.heights, at) if heights is None else heights)[0]
 
-    def _zoom(self) -> float:
+    def _zoom(self, diagonal: float) -> float:
         pitch = math.radians(self.pitch)
-        tallest = math.sqrt(2) * math.sin(pitch) + _HEIGHT * math.cos(pitch)
-        return max(
-            1, min((self.width() - self.theme.px(70)) / math.sqrt(2), (self.height() - self.theme.px(16)) / tallest)
-        )
+        tallest = diagonal * math.sin(pitch) + _HEIGHT * math.cos(pitch)
+        return max(1, min((self.width() - self.theme.px(70)) / diagonal, (self.height() - self.theme.px(16)) / tallest))
 
     def _project(self, piece: Relief, at: Floats, heights: Floats | float) -> tuple[Floats, Floats]:
         """Pixels, and how far away each is."""
         span, turn, pitch = np.diff(piece.rect)[::2], math.radians(self.turn), math.radians(self.pitch)
         x, y = ((at - 0.5) * span / span.max()).T
         across, away = x * math.cos(turn) - y * math.sin(turn), x * math.sin(turn) + y * math.cos(turn)
+        zoom = self._zoom(float(np.hypot(*span) / span.max()))
         up = away * math.sin(pitch) + (heights - 0.5) * _HEIGHT * math.cos(pitch)
-        return np.column_stack([self.width() / 2 + self._zoom() * across, self.height() / 2 - self._zoom() * up]), away
+        return np.column_stack([self.width() / 2 + zoom * across, self.height() / 2 - zoom * up]), away
 
     def _paint_relief(self, piece: Relief, mesh: int) -> QPixmap:
         theme = self.theme
@@ -142,7 +141,7 @@ class Solid(QWidget):
         draw_segments(painter, theme.pen(theme.border, 1 / theme.scale), contours.reshape(-1, 4))
         for axis, name in enumerate(self.names):
             edge = min((axis, axis + 2), key=lambda edge: away[edge] + away[edge + 1])
-            middle = 0.5 + 1.28 * ((corners[edge] + corners[edge + 1]) / 2 - 0.5)
+            middle = 0.5 + 1.4 * ((corners[edge] + corners[edge + 1]) / 2 - 0.5)
             low, high = piece.rect[2 * axis : 2 * axis + 2]
             words = QTextDocument()
             words.setDefaultFont(theme.font(0.95))

@@ -122,6 +122,7 @@ class Plot(pg.GraphicsView):
         self.viewport().setAutoFillBackground(False)
         self.theme = theme
         self.pointer: QPointF | None = None  # in the picture's pixels
+        self._grid: tuple[Mapping | None, QPixmap] = None, QPixmap()
         self.bottom, self.left = _Axis("bottom", theme), _Axis("left", theme)
         self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
         self.box.disableAutoRange()
@@ -161,6 +162,12 @@ class Plot(pg.GraphicsView):
         self.left.refresh(self.box.height(), y)
 
     def grid(self, mapping: Mapping) -> QPixmap:
+        """A copy to paint on, if need be."""
+        if mapping != self._grid[0]:
+            self._grid = mapping, self._paint_grid(mapping)
+        return QPixmap(self._grid[1])
+
+    def _paint_grid(self, mapping: Mapping) -> QPixmap:
         pixmap = blank(mapping.size, mapping.ratio, self.theme.surface)
         with QPainter(pixmap) as painter:
             painter.setPen(QColor(self.theme.grid))

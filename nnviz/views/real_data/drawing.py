@@ -1,6 +1,5 @@
 """Adds, sprays, drags and erases points on the boundary's plane."""
 
-
 from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter
 

@@ -23,8 +23,7 @@ ARRANGEMENTS = (
     Arrangement(
         "Bases",
         "Radial bases on the plane, and how much data they need",
-        (("boundary",), ("loss", "data_needed")),
-        in_columns=True,
+        (("boundary", "data_needed"), ("results", "loss")),
         kinds=("radial",),
     ),
     Arrangement(

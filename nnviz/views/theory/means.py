@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QLineF
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
@@ -42,8 +41,7 @@ class DimensionPlot(Plot):
 
     def draw(self, painter: QPainter, mapping: Mapping) -> None:
         theme, x = self.theme, mapping.across(np.arange(self._both.shape[1]))
-        painter.setPen(QColor(theme.border))
-        painter.drawLine(QLineF(0, zero := float(mapping.down(0)), mapping.width, zero))
+        painter.drawPixmap(0, 0, self.grid(mapping))
         for values, colour, width in zip(self._both, (theme.forward, theme.ink), (4, 2), strict=True):
             if len(values) and not np.isnan(values).any():
                 draw_segments(painter, theme.pen(colour, width), joined(x, mapping.down(values)))
@@ -81,7 +79,7 @@ class MeansView(View):
             self.plots.append(DimensionPlot(theme))
             column = QVBoxLayout(cell)
             column.setContentsMargins(0, theme.px(4), 0, 0)
-            column.setSpacing(0)
+            column.setSpacing(theme.px(4))
             column.addWidget(self.captions[-1])
             column.addWidget(self.plots[-1], 1)
             self._grid.addWidget(cell, *divmod(place, 2))

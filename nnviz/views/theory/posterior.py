@@ -50,7 +50,7 @@ class PosteriorPlot(Plot):
         chain, space = self.chain, self.space
         if chain and chain.attempt and self.stage:
             places = np.vstack([chain.attempt.path, chain.here + chain.attempt.drift])
-            middle, reach = (places.min(axis=0) + places.max(axis=0)) / 2, 0.9 * np.ptp(places, axis=0).max() or 1.0
+            middle, reach = (places.min(axis=0) + places.max(axis=0)) / 2, 0.8 * np.ptp(places, axis=0).max() or 1.0
             scales = (
                 Scale(middle[0] - 1.5 * reach, middle[0] + 1.5 * reach),
                 Scale(middle[1] - reach, middle[1] + reach),
@@ -68,6 +68,7 @@ class PosteriorPlot(Plot):
 
     def draw(self, painter: QPainter, mapping: Mapping) -> None:
         theme, space, chain = self.theme, self.space, self.chain
+        painter.drawPixmap(0, 0, self.grid(mapping))
         if isinstance(space, WeightSpace):
             draw_segments(painter, theme.pen(theme.forward, 1.6), mapping.segments(space.ellipses))
             draw_segments(painter, theme.pen(theme.muted, 1.6), mapping.segments(space.contours))
@@ -98,12 +99,12 @@ class PosteriorPlot(Plot):
             draw_dot(painter, theme, path[-1], QColor(fill), 7, QColor(theme.ink))
         leaps = f", after {len(path) - 1} leaps" * (len(path) > 2)
         words = (
-            ("Drift: −rate × gradient", drifted),
-            ("Noise: √(2 rate) × N(0, 1)", shaken),
-            (f"Proposal{leaps}: odds {attempt.odds:.0%}", path[-1]),
-            ("Accepted: move here" if attempt.is_accepted else "Rejected: stay put", path[-1]),
+            "Drift: −rate × gradient",
+            "Plus noise: √(2 rate) × N(0, 1)",
+            f"Proposal{leaps}: {attempt.odds:.0%} to be accepted",
+            "Accepted: move there" if attempt.is_accepted else "Rejected: stay put",
         )
-        draw_chip(painter, theme, words[stage][0], QPointF(*words[stage][1]), mapping)
+        draw_chip(painter, theme, words[stage], QPointF(0, 0), mapping)
 
 
 class PosteriorView(View):

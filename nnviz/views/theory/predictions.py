@@ -105,7 +105,7 @@ class PredictionsView(View):
     def _show_points(self, points: Points) -> None:
         left, right, bottom, top = points.data.extent(points.axes)
         across, up = _ROOM * (right - left), _ROOM * (top - bottom) * (len(points.axes) == 2)
-        near = Probe(name="A", at=(0.55 * left + 0.45 * right, 0.5 * (bottom + top)))
+        near = Probe(name="A", at=(0.65 * left + 0.35 * right, 0.42 * bottom + 0.58 * top))
         far = Probe(name="B", at=(left - across / 2, top + up / 2 if up else near.at[1]))
         self.probes = (near, far) if self.scene.theory.probes is None else self.scene.theory.probes
         home = Rect(left - across, right + across, bottom - up, top + up)
