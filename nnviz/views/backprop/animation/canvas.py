@@ -15,6 +15,7 @@ from nnviz.views.backprop.animation.scenery import Scenery
 from nnviz.views.backprop.animation.story import Story
 from nnviz.views.backprop.animation.tags import Tags, tags_for
 from nnviz.views.backprop.ink import plate
+from nnviz.views.backprop.stages import Stage
 from nnviz.views.backprop.tween import Tween
 from nnviz.views.plotting.strokes import blank, smooth_painter
 from nnviz.views.theme import Theme
@@ -103,7 +104,16 @@ class Canvas(QWidget):
             draw_pulses(painter, self.theme, pulses, widest_pulse(plan), 0, growth=along)
             self.figures.paint_parameters(painter, place, moved=along, with_biases=False)
         elif pulses and faded < 1:
-            draw_pulses(painter, self.theme, pulses, widest_pulse(plan), along, growth=min(1, 1 - faded))
+            self._veil(painter, plan, story.stages[place], min(4 * phase, 1 - max(0, faded)))
+            draw_pulses(painter, self.theme, pulses, widest_pulse(plan), along, growth=1 - max(0, faded))
+
+    def _veil(self, painter: QPainter, plan: Plan, stage: Stage, strength: float) -> None:
+        """Pales a thicket of edges, so that the pulses on them stand out."""
+        if stage.kind in ("sum", "weights", "back") and self.tags[stage.layer] is None:
+            left, right = plan.spans[stage.layer][1] + 2, plan.spans[stage.layer + 1][0] - 2
+            veil = self.theme.tint(self.theme.forward if stage.is_forward else self.theme.gradient, 0.07)
+            veil.setAlphaF(0.62 * strength)
+            painter.fillRect(QRectF(left, plan.top, right - left, plan.height), veil)
 
     def _still(self, lit: int, place: int) -> QPixmap:
         """The network once `place` is over, with the part for stage `lit` picked out."""

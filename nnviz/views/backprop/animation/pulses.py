@@ -25,7 +25,7 @@ class Pulses(NamedTuple):
 
 
 def widest_pulse(plan: Plan) -> int:
-    return plan.theme.px(float(np.clip(120 / max(map(len, plan.edges)) ** 0.5, 15, 28)))
+    return plan.theme.px(float(np.clip(120 / max(map(len, plan.edges)) ** 0.5, 19, 28)))
 
 
 def pulses_of(plan: Plan, story: Story, place: int, is_tagged: list[bool]) -> Pulses | None:

@@ -109,11 +109,13 @@ class Scenery:
         pictures = [(plan.image, greys[(255 * first.inputs).clip(0, 255).astype(int)])]
         painter.setFont(theme.font(0.92))
         plate(painter, plan.saliency, 0, None, theme.border)
+        words = "∂L/∂pixel"
         if self.story.has_reached(place, "back"):
             limit = float(f"{np.abs(first.input_gradients).max():.2g}") or 1.0
             pictures.append((plan.saliency, signed_pixels(theme, first.input_gradients / limit, 1)))
-            above = QRectF(plan.saliency.left(), plan.saliency.top() - theme.px(17), plan.size.width(), theme.px(17))
-            write(painter, above, f"∂L/∂pixel, ±{brief(limit)}", theme.muted, LEFT)
+            words += f", ±{brief(limit)}"
+        above = QRectF(plan.saliency.left(), plan.saliency.top() - theme.px(17), plan.size.width(), theme.px(17))
+        write(painter, above, words, theme.muted, LEFT)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         for box, pixels in pictures:
             painter.drawImage(box, as_image(pixels.reshape(DIGIT_SIDE, DIGIT_SIDE)[::-1]))

@@ -43,9 +43,8 @@ class Story:
             self.carried_forward.append(block.values * inputs)
             self.carried_back.append(block.values[:, 1:] * arriving)
             self.own_gradients.append(arriving * inputs)
-        weights = np.abs(np.concatenate([block.values[:, 1:].ravel() for block in journey.blocks]))
         self.limits = Limits(
-            _limit([np.sort(weights)[: int(0.9 * len(weights)) + 1]]),
+            _limit([block.values[:, 1:] for block in journey.blocks]),
             _limit([*self.carried_forward, *(here.outputs for here in journey.sample.layers)]),
             _limit([*self.own_gradients, *self.carried_back]),
             _limit([block.gradients for block in journey.blocks]),
@@ -92,5 +91,7 @@ class Story:
 
 
 def _limit(arrays: list[Floats]) -> float:
-    largest = max(float(np.abs(array).max()) for array in arrays)
-    return round_up(largest) if 1e-300 < largest < 1e300 else 1.0
+    """Nine sizes in ten are within it: a few huge ones would otherwise shrink all the rest out of sight."""
+    sizes = np.sort(np.abs(np.concatenate([array.ravel() for array in arrays])))
+    largest = float(sizes[int(0.9 * len(sizes))] or sizes[-1])
+    return round_up(largest, (1, 1.5, 2, 3, 5, 7.5)) if 1e-300 < largest < 1e300 else 1.0

@@ -49,12 +49,13 @@ def _spread(edges: Floats, size: Floats) -> list[Floats] | None:
     inside = (stops[0, :, 0] - size[0] / 2 >= edges[0, 0] + 2) & (stops[0, :, 0] + size[0] / 2 <= edges[0, 2] - 2)
     steepness = np.abs(edges[:, 3] - edges[:, 1])
     # Edges lie furthest apart, and are easiest to tell apart, beside the column with more units.
-    roomy = 0.5 + 0.22 * np.sign(len(set(edges[:, 3])) - len(set(edges[:, 1])))
-    for favourite in (roomy, 0.7, 0.3, 0.5, float(roomy > 0.5)):
+    roomy = 0.75 if len(set(edges[:, 3])) >= len(set(edges[:, 1])) else 0.25
+    for favourite in (roomy, 1 - roomy, 0.5, float(roomy > 0.5)):
         placed: dict[int, Floats] = {}
         for edge in np.argsort(-steepness, kind="stable").tolist():
             crossings = (np.abs(stops[:, :, 1] - stops[edge, :, 1]) < size[1] / 2).sum(axis=0)
-            cost = np.where(inside, crossings * (0 < favourite < 1) + np.abs(_STOPS - favourite), np.inf)
+            wanted = favourite if steepness[edge] > size[1] / 4 or len(edges) > 4 else 0.5
+            cost = np.where(inside, crossings * (0 < favourite < 1) + np.abs(_STOPS - wanted), np.inf)
             for other in placed.values():
                 cost[(np.abs(stops[edge] - other) < size + 2).all(axis=1)] = np.inf
             if np.isinf(cost.min()):

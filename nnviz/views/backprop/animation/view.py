@@ -40,7 +40,7 @@ class BackpropView(UnhurriedView):
         self.play = icon_button(theme, "play", "Play or pause the slow motion (B)")
         self.forward = icon_button(theme, "step-forward", "One stage on (Page Down)")
         self.play.setFixedWidth(theme.px(44))
-        self.speed = Choice("Speed of the slow motion", characters=2)
+        self.speed = Choice("Speed of the slow motion", characters=3)
         for control in (self.earlier_sample, self.sample, self.later_sample, self.back, self.play, self.forward):
             self.controls.addWidget(control)
         self.controls.addWidget(self.speed)
@@ -102,6 +102,7 @@ class BackpropView(UnhurriedView):
             self.play.setIcon(self.theme.icon("pause" if options.playing else "play"))
         self.speed.show_choices({speed: f"{speed:g}×" for speed in sorted({*_SPEEDS, options.speed})}, options.speed)
         self._show_stage()
+        self._show_callout()
         self._ask()
 
     def show_frame(self, frame: Frame) -> None:
@@ -185,8 +186,10 @@ class BackpropView(UnhurriedView):
         if canvas.hovered:
             canvas.prepare()
         target, story, plan = canvas.hovered, canvas.story, canvas.plan
+        if target in (self.scene.selection.parameter, self.scene.selection.neuron):
+            target = None  # the close-up says it all, and the callout would cover the lit paths
         if target is None or story is None or plan is None or not plan.shows(Address(*target)):
             self.callout.hide()
         else:
-            text = about(self.theme, story, target, self.scene.backprop.decimals)
+            text = about(self.theme, story, target, self.scene.backprop)
             self.callout.show_beside(canvas, canvas.pointer.toPoint(), text)

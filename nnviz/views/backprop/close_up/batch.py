@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
+from nnviz.messages.arrays import Floats
 from nnviz.messages.backprop import Contributions, ContributionsRequest
 from nnviz.messages.backprop_formulas import decimal
 from nnviz.spec.scene import Scene
@@ -67,6 +68,19 @@ class Bars(Picture):
             self.chosen.emit(int(along * len(self.found.shares)))
 
 
+def _fitted(path: Floats, area: QRectF) -> Floats:
+    """Only angles and lengths mean anything, so the figure is turned where that makes it much larger."""
+
+    def reach(points: Floats) -> float:
+        return float((np.ptp(points, axis=0) / [area.width(), area.height()]).max())
+
+    turned = np.column_stack([-path[:, 1], path[:, 0]])
+    path = turned if 1.3 * reach(turned) < reach(path) else path
+    pixels: Floats = (path - (path.min(axis=0) + path.max(axis=0)) / 2) / reach(path)
+    pixels += [area.center().x(), area.center().y()]
+    return pixels
+
+
 class Arrows(Picture):
     def __init__(self, theme: Theme) -> None:
         tip = (
@@ -82,10 +96,9 @@ class Arrows(Picture):
         theme, key_width = self.theme, self._draw_key(painter, found)
         area = QRectF(self.rect()).adjusted(theme.px(8), theme.px(8), -key_width - theme.px(14), -theme.px(8))
         path = np.vstack([[0, 0], found.arrows.cumsum(axis=0), [found.full_length, 0]]) * [1, -1]
-        low, high = path.min(axis=0), path.max(axis=0)
-        if not np.isfinite(path).all() or (reach := ((high - low) / [area.width(), area.height()]).max()) <= 0:
+        if not (np.isfinite(path).all() and path.any()):
             return
-        pixels = (path - (low + high) / 2) / reach + [area.center().x(), area.center().y()]
+        pixels = _fitted(path, area)
 
         def draw(start: int, end: int, colour: str, width: float) -> None:
             arrow(painter, QPointF(*pixels[start]), QPointF(*pixels[end]), colour, width * theme.scale)
