@@ -127,6 +127,7 @@ def test_a_clicked_data_point_enters_the_network(studio):
     studio.click(plot.viewport(), plot.in_widget(pixel))
     assert studio.session.scene.backprop.sample == DataPoint("train", 8)
     assert view.journey.result.sample.layers[0].inputs.tolist() == [9.5, 5]
+    assert not studio.frame.experiment.changes
     studio.click(view.later_sample)
     assert view.sample.text().endswith("of 3")
 

@@ -33,8 +33,6 @@ class Spotlight(Addon):
         self._pressed_at = QPoint()
         self.tween.ticked.connect(self._tick)
         self._plot.overlays.append(self._draw)
-        self._plot.clicked.connect(self._pick)
-        self._plot.viewport().installEventFilter(self)
         self._plot.box.sigRangeChanged.connect(self._ask_for_moved)
 
     def show_scene(self, scene: Scene) -> None:
@@ -42,6 +40,8 @@ class Spotlight(Addon):
         self.batch.ask(BatchPointsRequest(scene.backprop.sample) if is_on else None)
         self.journey.ask(JourneyRequest(scene.backprop.sample, Window(1)) if is_on else None)
         if was_on != is_on:
+            # The latest filter hears first, and the tools for drawing keep a press on a point to themselves.
+            self._plot.viewport().installEventFilter(self)
             self._plot.redraw()
         self._follow()
 
@@ -117,16 +117,19 @@ class Spotlight(Addon):
             painter.drawEllipse(chosen, radius, radius)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.MouseButtonPress and isinstance(event, QMouseEvent):
-            self._pressed_at = event.position().toPoint()
+        """Only listens: a drag is for panning, or for moving a point."""
+        if isinstance(event, QMouseEvent) and event.button() == Qt.MouseButton.LeftButton:
+            at = event.position().toPoint()
+            if event.type() != QEvent.Type.MouseButtonRelease:
+                self._pressed_at = at
+            elif (at - self._pressed_at).manhattanLength() < QApplication.startDragDistance():
+                self._pick(at - self._plot.in_widget(QPointF()))
         return False
 
-    def _pick(self) -> None:
-        points, pointer, scene = self._plot.points, self._plot.pointer, self._view.scene
-        if self.batch.request is None or points is None or pointer is None:
+    def _pick(self, pointer: QPoint) -> None:
+        points, scene = self._plot.points, self._view.scene
+        if self.batch.request is None or points is None or scene.real_data.tool != "move":
             return
-        if (self._plot.in_widget(pointer) - self._pressed_at).manhattanLength() > QApplication.startDragDistance():
-            return  # the end of a pan
         parts = [(points.train_x, points.train_y)] + [(points.test_x, points.test_y)] * scene.boundary.test_points
         places = np.concatenate([self._places(x, y, self._plot.mapping()) for x, y in parts])
         distances = np.hypot(places[:, 0] - pointer.x(), places[:, 1] - pointer.y())
