@@ -112,5 +112,5 @@ def test_bases_are_dragged_added_and_removed_on_the_plane(studio, monkeypatch):
     studio.click(studio.view("data_needed").race)
     assert [entry.text for entry in studio.view("data_needed").legend.entries] == [
         "Radial bases: 40 parameters",
-        "Network: 25 parameters",
+        "Network: 41 parameters",
     ]

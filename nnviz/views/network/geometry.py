@@ -100,7 +100,7 @@ class Geometry:
         return QRectF(tile.left(), tile.bottom() + 2, self.side, self.bar)
 
     def button(self, resize: Resize) -> QRectF:
-        side = min(self.theme.px(19), self.spacing / 2 - 3)
+        side = max(8, min(self.theme.px(19), self.spacing / 2 - 3))
         left = self.xs[resize.layer + 1] + (1 if resize.by > 0 else -1 - side)
         return QRectF(left, self.theme.px(19), side, side)
 
@@ -108,7 +108,7 @@ class Geometry:
         return [Resize(layer, by) for layer in range(len(self.columns) - 2) for by in (-1, 1)]
 
     def badge(self, neuron: Neuron) -> QRectF:
-        radius = min(self.theme.px(8), self.side / 3.5)
+        radius = max(4, min(self.theme.px(8), self.side / 3.5))
         return QRectF(self.tile(neuron).topRight(), QSize(0, 0)).adjusted(-radius, -radius, radius, radius)
 
     def is_hidden(self, neuron: Neuron) -> bool:

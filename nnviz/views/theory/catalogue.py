@@ -23,7 +23,8 @@ ARRANGEMENTS = (
     Arrangement(
         "Bases",
         "Radial bases on the plane, and how much data they need",
-        (("boundary", "data_needed"), ("results", "loss")),
+        (("boundary",), ("data_needed", "results")),
+        in_columns=True,
         kinds=("radial",),
     ),
     Arrangement(

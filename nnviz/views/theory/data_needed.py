@@ -42,7 +42,7 @@ class ErrorPlot(Plot):
 
 
 class DataNeededView(View):
-    name, title, stretch, part = "data_needed", "Data needed", (36, 45), "theory"
+    name, title, stretch, part = "data_needed", "Data needed", (42, 66), "theory"
     kinds = ON_DATA
 
     def __init__(self, theme: Theme) -> None:

@@ -33,7 +33,7 @@ class FeaturesPlot(Plot):
         last, self.embedding = self.embedding, embedding
         self._longest = steady(self._longest, float(np.abs(embedding.class_vectors).max()), slack=2.5)
         if (
-            reach := steady(self._reach, float(np.abs(embedding.features).max()), slack=2)
+            reach := steady(self._reach, float(np.abs(embedding.features).max()), slack=1.7)
         ) != self._reach or last is None:
             self._reach = reach
             self._frame()
