@@ -30,6 +30,8 @@ class Observer:
         self.results: dict[Query, object] = {}
         self._renewed: dict[str, float] = {}
         self._has_postponed = False
+        self._broken: set[Query] = set()
+        self.faults: list[Exception] = []
 
     @property
     def is_busy(self) -> bool:
@@ -41,7 +43,7 @@ class Observer:
         self.results = {query: result for query, result in self.results.items() if query in queries}
 
     def forget(self) -> None:
-        self._jobs, self.results = {}, {}
+        self._jobs, self.results, self._broken = {}, {}, set()
 
     @repeatable()
     def work(self, seconds: float, is_resting: bool) -> None:
@@ -69,7 +71,7 @@ class Observer:
         stale: dict[str, list[Query]] = {}
         for query in self._queries:
             run, job = self._workspace.runs.get(query[0]), self._jobs.get(query)
-            if run is None or run.problem.description.kind not in query[1].kinds:
+            if run is None or query in self._broken or run.problem.description.kind not in query[1].kinds:
                 self._jobs.pop(query, None)
                 self.results.pop(query, None)
             elif not job or (
@@ -88,13 +90,18 @@ class Observer:
                 )
 
     def _take_turn(self, query: Query, job: _Job) -> None:
-        answers, job.answers = job.answers, None  # so that one which fails is not asked again
-        assert answers is not None
-        for result in answers:
-            job.answers = answers
+        assert job.answers is not None
+        try:
+            result = next(job.answers)
+        except StopIteration:
+            job.answers = None
+        except Exception as error:  # one view goes without; the others carry on
+            job.answers = None
+            self._broken.add(query)
+            self.faults.append(error)
+        else:
             if result is not None:
                 self.results[query], job.has_answered = result, True
-            break
 
 
 def _version(query: Query, run: Run, is_resting: bool) -> object:

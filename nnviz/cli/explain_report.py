@@ -7,7 +7,7 @@ import click
 
 from nnviz.analysis.catalogue import answer
 from nnviz.cli.output import print_json
-from nnviz.cli.train import _train
+from nnviz.cli.train import train_until
 from nnviz.messages.backprop import DerivationRequest
 from nnviz.messages.backprop_formulas import Equation, Term, decimal
 from nnviz.messages.frames import CURRENT
@@ -23,7 +23,7 @@ def explain_and_report(saved: SavedRun, steps: int, request: DerivationRequest, 
         raise Refusal(f"explain needs a network, not a model of kind {quoted(run.problem.description.kind)}.")
     if not run.experiment.changes:
         _check_address(run, request)  # before the wait, not after it
-    _train(run, steps, None)
+    train_until(run, steps, None)
     run.quick_scores()
     _check_address(run, request)
     size = len(next_batch(run.problem, run.trainer.state()).rows)

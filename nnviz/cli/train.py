@@ -34,7 +34,7 @@ def train_and_report(
         raise Refusal("--predict: a surface makes no predictions.")
     if not any(change.data for change in run.experiment.changes):
         _predictions(run, rows)  # a mistyped row is refused before the wait, not after it
-    _train(run, steps, epochs)
+    train_until(run, steps, epochs)
     run.quick_scores()
     if save:
         save_run(snapshot(*saved), save)
@@ -68,7 +68,7 @@ def train_and_report(
     )
 
 
-def _train(run: Run, steps: int | None, epochs: int | None) -> None:
+def train_until(run: Run, steps: int | None, epochs: int | None) -> None:
     def remaining() -> int:
         if epochs is None:
             return (steps or 0) - run.step

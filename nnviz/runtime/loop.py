@@ -48,12 +48,15 @@ class Loop:
             try:
                 self._turn()
             except Exception as error:
-                _log.exception("The model thread failed")
-                self._player.playing = False
                 self._workspace.give_up()
+                self._report(error)
                 self._has_news = False
-                self._notify(Failed(f"{type(error).__name__}: {error}"))
         self._keeper.close()
+
+    def _report(self, error: Exception) -> None:
+        _log.error("The model thread met a fault", exc_info=error)
+        self._player.playing = False
+        self._notify(Failed(f"{type(error).__name__}: {error}"))
 
     def _turn(self) -> None:
         try:
@@ -133,10 +136,14 @@ class Loop:
         self._notify(notice)
 
     def _frame(self) -> None:
-        player, workspace = self._player, self._workspace
-        self._frame_due = max(self._frame_due + FRAME_SECONDS, time.perf_counter() + FRAME_SECONDS / 2)
+        player, workspace, began = self._player, self._workspace, time.perf_counter()
+        self._frame_due = max(self._frame_due + FRAME_SECONDS, began + FRAME_SECONDS / 2)
         is_resting = not player.has_work and not (player.playing and player.pace > 2)
         self._observer.work(_RESTING_ANALYSIS_SECONDS if is_resting else _ANALYSIS_SECONDS, is_resting)
+        while self._observer.faults:
+            self._report(self._observer.faults.pop())
+        if player.has_work:  # a huge network's pictures cost many steps each: training gets as long again
+            self._frame_due = max(self._frame_due, 2 * time.perf_counter() - began)
         run, leader = workspace.current, workspace.leader
         player.playing &= not leader.is_stuck
         self._is_acknowledged, self._has_news = False, player.is_moving

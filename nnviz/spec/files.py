@@ -63,7 +63,12 @@ def save_experiment(experiment: Experiment, path: Path) -> None:
     except (Refusal, TOMLKitError):
         document = tomlkit.document()
     _merge(as_values(experiment, path.absolute().parent), document)
-    write_whole(path, tomlkit.dumps(document).encode())
+    content = tomlkit.dumps(document).encode()
+    if len(content) > MAX_FILE_MB * 2**20:
+        raise Refusal(
+            f"{path.name} would be past the limit of {MAX_FILE_MB} MB, and not open again. Save the run instead."
+        )
+    write_whole(path, content)
 
 
 def to_toml(experiment: Experiment, folder: Path = Path()) -> str:

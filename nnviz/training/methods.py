@@ -11,6 +11,10 @@ from nnviz.training.around import Around, Memory, Method
 from nnviz.training.samplers import HamiltonianMonteCarlo, Langevin
 from nnviz.training.searches import CoordinateDescent, Newton, ProbeSearch
 
+MEAN_KEPT = 0.9
+SQUARE_KEPT = {"adam": 0.999, "rmsprop": 0.99}
+EPSILON = {"adam": 1e-8, "rmsprop": 1e-8, "adagrad": 1e-10}
+
 
 def _zeros(w: Tensor, *names: str) -> Memory:
     return {name: torch.zeros((), dtype=torch.float32) if name == "count" else torch.zeros_like(w) for name in names}
@@ -38,7 +42,8 @@ class Adam:
     def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, around: Around) -> None:
         adam(
             [w], [gradient], [memory["mean"]], [memory["square"]], [], [memory["count"]], foreach=False,
-            fused=True, lr=rate, beta1=0.9, beta2=0.999, eps=1e-8, amsgrad=False, weight_decay=0, maximize=False,
+            fused=True, lr=rate, beta1=MEAN_KEPT, beta2=SQUARE_KEPT["adam"], eps=EPSILON["adam"],
+            amsgrad=False, weight_decay=0, maximize=False,
         )  # fmt: skip
 
 
@@ -51,7 +56,8 @@ class RMSprop:
     def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, around: Around) -> None:
         rmsprop(
             [w], [gradient], [memory["square"]], [], [memory["velocity"]], [memory["count"]], foreach=False,
-            lr=rate, alpha=0.99, eps=1e-8, momentum=around.spec.momentum, centered=False, weight_decay=0,
+            lr=rate, alpha=SQUARE_KEPT["rmsprop"], eps=EPSILON["rmsprop"],
+            momentum=around.spec.momentum, centered=False, weight_decay=0,
         )  # fmt: skip
 
 
@@ -64,7 +70,7 @@ class Adagrad:
     def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, around: Around) -> None:
         adagrad(
             [w], [gradient], [memory["square"]], [memory["count"]], foreach=False, fused=False,
-            lr=rate, eps=1e-10, lr_decay=0, weight_decay=0, maximize=False,
+            lr=rate, eps=EPSILON["adagrad"], lr_decay=0, weight_decay=0, maximize=False,
         )  # fmt: skip
 
 

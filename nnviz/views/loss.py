@@ -117,7 +117,7 @@ class LossView(View):
     def _show_callout(self) -> None:
         curves, is_shown = self.curves.result, False
         for pane in (self.losses, self.accuracies):
-            nearest = pane.plot.nearest()
+            nearest = pane.plot.nearest() if pane.shown else None
             pane.plot.mark(nearest and (nearest[0], list(range(len(pane.shown)))))
             if nearest and curves and pane.plot.pointer is not None:
                 values = curves.track.values[nearest[0]]

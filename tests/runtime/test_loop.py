@@ -4,8 +4,10 @@ from threading import Thread
 
 import pytest
 
+from nnviz.analysis.catalogue import ANALYSES
 from nnviz.messages import commands
-from nnviz.messages.frames import Failed
+from nnviz.messages.frames import CURRENT, Failed
+from nnviz.messages.requests import CurvesRequest, ScoresRequest
 from nnviz.runtime.loop import Loop
 from nnviz.spec.files import parse
 
@@ -49,3 +51,17 @@ def test_a_fault_is_reported_and_the_thread_lives_on(loop, monkeypatch):
     for command in (commands.Step(), commands.Acknowledge()):
         inbox.put(command)
     assert frames.get(timeout=30).step == 1
+
+
+def test_a_fault_in_one_analysis_leaves_the_others_working(loop, monkeypatch):
+    def broken(request, moment):
+        yield 1 / 0
+
+    inbox, frames, notices = loop
+    monkeypatch.setitem(ANALYSES, CurvesRequest, broken)
+    inbox.put(commands.Watch(frozenset((CURRENT, request) for request in (CurvesRequest(), ScoresRequest()))))
+    for step in (1, 2):
+        for command in (commands.Step(), commands.Acknowledge()):
+            inbox.put(command)
+        assert frames.get(timeout=30).get(ScoresRequest()).step == step
+    assert notices.qsize() == 1

@@ -8,11 +8,7 @@ from nnviz.analysis.backprop.flow import Study
 from nnviz.messages.backprop_formulas import Equation, Notation, Product, Symbol, Term, letter, times, word
 from nnviz.spec.address import Address
 from nnviz.spec.names import label
-
-# torch's defaults: the share of its running mean and square that a method keeps, and what guards its division.
-_MEAN_KEPT = 0.9
-_SQUARE_KEPT = {"adam": 0.999, "rmsprop": 0.99}
-_EPSILON = {"adam": 1e-8, "rmsprop": 1e-8, "adagrad": 1e-10}
+from nnviz.training.methods import EPSILON, MEAN_KEPT, SQUARE_KEPT
 
 
 class UpdateRule:
@@ -71,15 +67,15 @@ class UpdateRule:
         return [[self.gradient], [self._momentum, velocity]] if self._training.nesterov else [[velocity]]
 
     def _adam(self) -> list[list[Term]]:
-        mean = self._average("mean", _MEAN_KEPT, r"\beta_1", "β1", self.gradient)
-        square = self._average("square", _SQUARE_KEPT["adam"], r"\beta_2", "β2", self._squared())
+        mean = self._average("mean", MEAN_KEPT, r"\beta_1", "β1", self.gradient)
+        square = self._average("square", SQUARE_KEPT["adam"], r"\beta_2", "β2", self._squared())
         count = float(self._study.update.memory["count"])
-        warm_up = Term(Symbol(r"\frac{1}{1 - \beta_1^t}", "1/(1 − β1^t)"), 1 / (1 - _MEAN_KEPT**count))
+        warm_up = Term(Symbol(r"\frac{1}{1 - \beta_1^t}", "1/(1 − β1^t)"), 1 / (1 - MEAN_KEPT**count))
         corrected = Symbol(r"s / (1 - \beta_2^t)", "(s/(1 − β2^t))")
-        return [[mean, warm_up, self._divider(Term(corrected, square.value / (1 - _SQUARE_KEPT["adam"] ** count)))]]
+        return [[mean, warm_up, self._divider(Term(corrected, square.value / (1 - SQUARE_KEPT["adam"] ** count)))]]
 
     def _rmsprop(self) -> list[list[Term]]:
-        square = self._average("square", _SQUARE_KEPT["rmsprop"], r"\alpha", "α", self._squared())
+        square = self._average("square", SQUARE_KEPT["rmsprop"], r"\alpha", "α", self._squared())
         scaled = [self.gradient, self._divider(square)]
         return [[self._remember("Momentum", "velocity", [self._momentum], scaled)] if self._momentum.value else scaled]
 
@@ -93,7 +89,7 @@ class UpdateRule:
 
     def _divider(self, square: Term) -> Term:
         symbol = Symbol(rf"\frac{{1}}{{\sqrt{{{square.symbol.tex}}} + \epsilon}}", f"1/(√{square.symbol.text} + ε)")
-        return Term(symbol, 1 / (math.sqrt(square.value) + _EPSILON[self._training.method]))
+        return Term(symbol, 1 / (math.sqrt(square.value) + EPSILON[self._training.method]))
 
     def _average(self, name: str, kept: float, tex: str, text: str, news: Term) -> Term:
         rest = Term(Symbol(f"(1 - {tex})", f"(1 − {text})"), 1 - kept)
