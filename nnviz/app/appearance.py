@@ -20,6 +20,10 @@ class Appearance(QObject):
         self._preferences, self._size = preferences, size
         self.theme = self._wanted()
 
+    @property
+    def text_size(self) -> float:
+        return self._preferences.text_size
+
     def fit(self, size: QSize) -> None:
         self._size = size
         self._update()

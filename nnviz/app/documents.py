@@ -1,6 +1,6 @@
 """Opens and saves experiments for the window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
@@ -13,6 +13,7 @@ from nnviz.messages.commands import OpenRun, SaveRun
 from nnviz.spec.company import Company
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX, open_experiment, save_experiment
+from nnviz.spec.lesson_files import find_lesson
 from nnviz.spec.refusal import Refusal
 
 _TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.ods *.gz"
@@ -32,10 +33,13 @@ class Documents(QObject):
         super().__init__(window)
         self._session, self._preferences, self._window = session, preferences, window
         self.open_table: Callable[[Path], None] = self.open_as_it_is
+        self.open_lesson: Callable[[Path], None] = self.open_as_it_is
         session.file_used.connect(self._note_recent)
 
     def open(self, path: Path) -> None:
-        if path.suffix.lower() == RUN_SUFFIX:
+        if lesson := find_lesson(path):
+            self.open_lesson(lesson)
+        elif path.suffix.lower() == RUN_SUFFIX:
             self._session.intend(OpenRun(path))
         else:
             (self.open_as_it_is if path.suffix.lower() == EXPERIMENT_SUFFIX else self.open_table)(path)
@@ -44,7 +48,7 @@ class Documents(QObject):
         self._try(lambda: self._session.open(open_experiment(path), None if path in examples() else path))
 
     def ask_to_open(self) -> None:
-        kinds = f"Experiments, runs and tables (*{EXPERIMENT_SUFFIX} *{RUN_SUFFIX} {_TABLES});;All files (*)"
+        kinds = f"Experiments, lessons, runs and tables (*{EXPERIMENT_SUFFIX} *{RUN_SUFFIX} {_TABLES});;All files (*)"
         self._ask(self._dialog("Open", kinds), self.open)
 
     def ask_for_a_table(self) -> None:
@@ -58,20 +62,36 @@ class Documents(QObject):
             self.ask_to_save(EXPERIMENT_SUFFIX)
 
     def ask_to_save(self, suffix: str) -> None:
-        dialog = self._dialog("Save the run" if suffix == RUN_SUFFIX else "Save the experiment", _KINDS[suffix])
+        title, name = (
+            "Save the run" if suffix == RUN_SUFFIX else "Save the experiment",
+            self._session.path or Path("experiment"),
+        )
+        self.ask_where(title, _KINDS[suffix], name.stem, suffix, lambda path: self.save_as(path, suffix))
+
+    def ask_where(self, title: str, kinds: str, name: str, suffix: str, then: Callable[[Path], None]) -> None:
+        dialog = self._dialog(title, kinds)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setFileMode(QFileDialog.FileMode.AnyFile)
         dialog.setDefaultSuffix(suffix)
-        dialog.selectFile((self._session.path or Path("experiment")).stem + suffix)
-        self._ask(dialog, lambda path: self.save_as(path, suffix))
+        dialog.selectFile(name + suffix)
+        self._ask(dialog, then)
+
+    @staticmethod
+    def with_suffix(path: Path, suffix: str, known: Collection[str]) -> Path:
+        if path.suffix.lower() in known:
+            return path
+        destination = path.with_name(path.name + suffix)  # `path` might be the very table that is being trained on
+        if destination.exists():
+            raise Refusal(f"{destination.name} exists already. To replace it, choose it by that name.")
+        return destination
 
     def save_as(self, path: Path, suffix: str) -> None:
         def save() -> None:
-            session, destination = self._session, path
-            if path.suffix.lower() not in _KINDS:  # it might be the very table that is being trained on
-                destination = path.with_name(path.name + suffix)
-                if destination.exists():
-                    raise Refusal(f"{destination.name} exists already. To replace it, choose it by that name.")
+            session, destination = self._session, self.with_suffix(path, suffix, _KINDS)
+            if destination.is_file() and find_lesson(destination):
+                raise Refusal(
+                    f"{destination.name} is a lesson, which an experiment would replace. Choose another name."
+                )
             if destination.suffix.lower() == RUN_SUFFIX:
                 session.intend(SaveRun(destination, session.scene))
                 return

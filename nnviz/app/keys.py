@@ -33,10 +33,11 @@ def show_keys(window: QWidget, theme: Theme, actions: Iterable[QAction]) -> None
     columns = QHBoxLayout(card)
     columns.setContentsMargins(*[theme.px(20)] * 4)
     columns.setSpacing(theme.px(36))
-    for title, pairs in (("Keys", keys), ("Pointer", _POINTER)):
+    half = (len(keys) + 1) // 2
+    for title, pairs in (("Keys", keys[:half]), ("&nbsp;", keys[half:]), ("Pointer", _POINTER)):
         text = rows(theme, f"<b>{title}</b>", [(escape(what), escape(how)) for what, how in pairs])
         column = QLabel(text)
-        column.setFont(theme.font(1.1))
+        column.setFont(theme.font(1.0))
         columns.addWidget(column, alignment=Qt.AlignmentFlag.AlignTop)
     card.adjustSize()
     card.move(window.mapToGlobal(window.rect().center() - card.rect().center()))

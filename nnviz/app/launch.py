@@ -14,6 +14,7 @@ from nnviz.app.preferences import Preferences
 from nnviz.app.window import Window
 from nnviz.assets import missing_libraries
 from nnviz.spec.files import EXPERIMENT_SUFFIX, open_experiment
+from nnviz.spec.lesson_files import find_lesson
 
 _COLLECTION_MS = 1000
 
@@ -51,13 +52,16 @@ def _collect_on_this_thread(app: QApplication) -> None:
     timer.start()
 
 
-def launch(path: Path | None) -> int:
+def launch(path: Path | None, slide: int | None = None) -> int:
     app = application()
-    is_experiment = path is not None and path.suffix.lower() == EXPERIMENT_SUFFIX
+    lesson = find_lesson(path) if path else None
+    is_experiment = path is not None and not lesson and path.suffix.lower() == EXPERIMENT_SUFFIX
     experiment = open_experiment(path) if path and is_experiment else None
     window = Window(Preferences(), app.primaryScreen().availableSize(), experiment, path if experiment else None)
     window.showMaximized()
-    if path and not is_experiment:
+    if lesson:
+        window.desk.shelf.open(lesson, slide=slide or 1)
+    elif path and not is_experiment:
         window.documents.open(path)
     # Python sees the signal when it next runs, which the collector's timer makes sure of.
     for stop in (signal.SIGINT, signal.SIGTERM):

@@ -44,6 +44,7 @@ class Menus(QObject):
         )
         self.appearance, self._recovery = appearance, recovery
         self.actions: dict[str, QAction] = {}
+        self.unlisted: set[QAction] = set()  # on the card of keys
         bar, add = window.menuBar(), self.add
 
         self.file = file = bar.addMenu("&File")
@@ -75,8 +76,8 @@ class Menus(QObject):
 
         self.run = run = bar.addMenu("&Run")
         add(run, "play", "Play or pause", session.toggle_playing, "Space").setAutoRepeat(False)
-        add(run, "step", "One step", partial(session.intend, Step(1)), "Right")
-        add(run, "back", "One step back", partial(session.intend, Step(-1)), "Left")
+        add(run, "step", "One step", partial(session.intend, Step(1)), "Right", "]")
+        add(run, "back", "One step back", partial(session.intend, Step(-1)), "Left", "[")
         add(run, "epoch", "To the end of the epoch", partial(session.intend, FinishEpoch()), "Shift+Right")
         add(run, "go to", "Go to step…", lambda: None, "G")  # the timeline answers it
         run.addSeparator()
@@ -97,14 +98,17 @@ class Menus(QObject):
         add(view, "smaller", "Smaller text", partial(appearance.resize_text, -1), "Ctrl+-")
         add(view, "full screen", "Full screen", self._toggle_full_screen, "F11")
 
+        self.lessons = bar.addMenu("&Lessons")
         add(
             bar.addMenu("&Help"),
             "keys",
             "Keys",
-            lambda: show_keys(window, appearance.theme, self.actions.values()),
+            lambda: show_keys(
+                window, appearance.theme, (each for each in self.actions.values() if each not in self.unlisted)
+            ),
             "?",
         )
-        self.tabs = Tabs(session, bar)
+        self.tabs = Tabs(session)
         session.scene_changed.connect(self._show_scene)
         self._show_scene(session.scene)
 

@@ -36,6 +36,12 @@ class Preferences:
     def recent(self) -> list[Path]:
         return [Path(line) for line in str(self._store.value("recent", "")).splitlines()]
 
+    def is_news(self, what: str) -> bool:
+        """True only the first time."""
+        last = self._store.value("news")
+        self._store.setValue("news", what)
+        return bool(last != what)
+
     def add_recent(self, path: Path) -> None:
         paths = dict.fromkeys([path.absolute(), *self.recent])
         self._store.setValue("recent", "\n".join(map(str, list(paths)[:_MOST_RECENT])))

@@ -1,10 +1,11 @@
 """Owns the Scene. Every intent passes through here on its way to the model thread."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal, Slot
 
@@ -37,6 +38,19 @@ class _OpenFile(commands.Open):
     path: Path | None
 
 
+@dataclass(frozen=True, eq=False)
+class _OpenSlide(commands.Revisit):
+    name: str
+
+
+class Saving(NamedTuple):
+    """What was last opened or saved."""
+
+    experiment: Experiment
+    company: Company
+    step: float
+
+
 class Session(QObject):
     scene_changed = Signal(object)
     frame_ready = Signal(object)
@@ -53,7 +67,10 @@ class Session(QObject):
         self.history = UndoHistory()
         self.stop_at = commands.StopAt(None)
         self._paces = dict(DEFAULT_PACES)
-        self._saved: tuple[Experiment, Company, int] | None = None  # as last opened or saved, and at which step
+        self.saving: Saving | None = None
+        self.slide_scene: Scene | None = None  # while a lesson is open
+        self.is_keeping_other_work = False  # which waits for the lesson's end, and is what a crash must not lose
+        self._awaited: _OpenSlide | None = None
         self._accompanied = Company()  # what the model thread has been told of
         self._is_playing = False
         self._shown_divergence: Divergence | None = None
@@ -68,13 +85,13 @@ class Session(QObject):
 
     @property
     def is_modified(self) -> bool:
-        return self._saved is not None and self.scene.experiment != self._saved[0]
+        return self.saving is not None and self.scene.experiment != self.saving.experiment
 
     @property
     def has_unsaved_work(self) -> bool:
-        if self._saved is None or self.frame is None:
+        if self.saving is None or self.frame is None or self.is_keeping_other_work:
             return False
-        return self.is_modified or self.scene.company != self._saved[1] or self.frame.furthest > self._saved[2]
+        return self.is_modified or self.scene.company != self.saving.company or self.frame.furthest > self.saving.step
 
     @property
     def memento(self) -> Memento:
@@ -137,16 +154,34 @@ class Session(QObject):
 
     def go_to(self, memento: Memento) -> None:
         self.history.remember(self.memento)
-        self._take_up(memento)
+        self.take_up(memento)
 
     def undo(self) -> None:
-        self._take_up(self.history.travel(True, self.memento))
+        self.take_up(self.history.travel(True, self.memento))
 
     def redo(self) -> None:
-        self._take_up(self.history.travel(False, self.memento))
+        self.take_up(self.history.travel(False, self.memento))
+
+    def take_up(self, memento: Memento | None) -> None:
+        if memento is None:
+            return
+        if memento.step is not None:
+            self.engine.send(commands.Revisit(memento.scene.experiment, memento.step))
+            self.path, self._accompanied = memento.path, Company()
+        self._become(memento.scene)
+
+    def take_up_slide(self, scene: Scene, step: int, name: str = "") -> None:
+        """Pauses at that state. Any edit that is still on its way is overruled."""
+        self.slide_scene, self._awaited = scene, _OpenSlide(scene.experiment, step, name)
+        self.saving, self.path = Saving(scene.experiment, scene.company, math.inf), None
+        self.engine.send(commands.Pause())
+        self.engine.send(self._awaited)
+        self._accompanied, self._shown_divergence = Company(), None
+        self.say(None)
+        self._become(scene)
 
     def mark_saved(self, path: Path | None, scene: Scene, step: int) -> None:
-        self._saved, self.path = (scene.experiment, scene.company, step), path
+        self.saving, self.path = Saving(scene.experiment, scene.company, step), path
         self.file_used.emit(path)
 
     def _set(self, values: dict[str, Any], gesture: object) -> None:
@@ -170,14 +205,6 @@ class Session(QObject):
             self.engine.send(commands.SetPace(self.pace))
         self.scene_changed.emit(scene)
 
-    def _take_up(self, memento: Memento | None) -> None:
-        if memento is None:
-            return
-        if memento.step is not None:
-            self.engine.send(commands.Revisit(memento.scene.experiment, memento.step))
-            self.path, self._accompanied = memento.path, Company()
-        self._become(memento.scene)
-
     @Slot(object)
     def _on_frame(self, frame: Frame) -> None:
         self.frame, self._is_playing = frame, frame.playing
@@ -197,8 +224,10 @@ class Session(QObject):
 
     @Slot(object)
     def _on_notice(self, notice: Notice) -> None:
+        if isinstance(notice, Edited | Refused) and notice.command is self._awaited:
+            self._awaited = None
         match notice:
-            case Edited() if not isinstance(notice.command, commands.Revisit):
+            case Edited() if not (self._awaited or isinstance(notice.command, commands.Revisit)):
                 self._on_edited(notice)
             case Saved(commands.SaveRun(path, scene, is_light=False), furthest):
                 self.mark_saved(path, scene, furthest)
@@ -213,6 +242,7 @@ class Session(QObject):
         if isinstance(command, _OpenFile) and command.path and not reason.startswith(command.path.name):
             reason = f"{command.path.name}: {reason}"
         elif isinstance(command, commands.Revisit) and self.frame:
+            reason = f"{command.name}: {reason}" if isinstance(command, _OpenSlide) else reason
             self.path = None
             self._become(self.scene.having(experiment=self.frame.experiment))
         elif isinstance(command, commands.Accompany):
@@ -221,7 +251,7 @@ class Session(QObject):
         self.say(Message(reason))
 
     def _on_edited(self, edited: Edited) -> None:
-        command, is_first = edited.command, self._saved is None
+        command, is_first = edited.command, self.saving is None
         if not is_first:
             gesture = command.gesture if isinstance(command, commands.Apply) else None
             self.history.remember(Memento(self.scene, self.path, edited.step_before), gesture)

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
+import shiboken6
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from nnviz.app.banner import Banner
 from nnviz.app.panel.panel import Panel
@@ -24,17 +25,17 @@ class Studio(QWidget):
         self.panel, self.stage, self.banner = Panel(theme, is_tall), Stage(theme), Banner(theme)
         self.transport = Transport(theme, actions, session.stop_at)
         gap = theme.px(8)
-        middle = QVBoxLayout()
+        self._middle = middle = QVBoxLayout()
         middle.addWidget(self.banner)
         middle.addWidget(self.stage, 1)
-        grid = QGridLayout(self)
-        grid.setContentsMargins(gap, theme.px(3), gap, gap)
-        grid.setSpacing(gap)
-        grid.addWidget(self.panel, 0, 0)
-        grid.addLayout(middle, 0, 1)
-        grid.addWidget(self.transport, 1, 0, 1, 2)
-        grid.setRowStretch(0, 1)
-        grid.setColumnStretch(1, 1)
+        self._row = QHBoxLayout()
+        self._row.addWidget(self.panel)
+        self._row.addLayout(middle, 1)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(gap, theme.px(3), gap, gap)
+        self._column.setSpacing(gap)
+        self._column.addLayout(self._row, 1)
+        self._column.addWidget(self.transport)
         for part in (self.panel, self.stage, self.transport):
             part.intended.connect(session.intend)
         session.scene_changed.connect(self.show_scene)
@@ -42,6 +43,34 @@ class Studio(QWidget):
         session.said.connect(self.show_message)
         self.banner.dismissed.connect(lambda: session.say(None))
         self._scene: Scene | None = None
+        self._hosted: tuple[QWidget | None, ...] = (None, None, None)
+        self._has_controls, self._is_muted = True, False
+
+    def host(self, guest: QWidget | None, above: QWidget | None, beside: QWidget | None, with_controls: bool) -> None:
+        """A guest takes the place of the views, which then ask nothing of the run."""
+        before, self._hosted, self._has_controls = self._hosted, (guest, above, beside), with_controls
+        places = ((self._middle, -1, 1), (self._column, 0, 0), (self._row, -1, 0))
+        for old, new, (layout, index, stretch) in zip(before, self._hosted, places, strict=True):
+            if old is not new and old is not None and shiboken6.isValid(old) and old.parentWidget() is self:
+                layout.removeWidget(old)
+                old.hide()
+            if old is not new and new is not None:
+                layout.insertWidget(index, new, stretch)
+                new.show()
+        self.transport.setVisible(with_controls)
+        self.stage.setVisible(guest is None)
+        self.stage.blockSignals(guest is not None)
+        self._show_panel()
+        if guest is None and before[0] is not None:
+            self._scene = self._session.scene
+            self.stage.show_scene(self._scene)
+            self.stage.ask_also()
+            self.setFocus()
+
+    def mute(self, is_muted: bool) -> None:
+        """For a guest that shows messages itself."""
+        self._is_muted = is_muted
+        self.show_message(self._session.message)
 
     def detach(self) -> None:
         self._session.scene_changed.disconnect(self.show_scene)
@@ -55,21 +84,27 @@ class Studio(QWidget):
         self.transport.show_pace(self._session.pace)
         self.panel.ghosts.show_company(scene.company)
         if last is None or _differs_in_more_than_changes(scene, last):
-            self.panel.setVisible(scene.layout.panel and not scene.layout.enlarged)
-            self.stage.show_scene(scene)
+            self._show_panel()
+            if self._hosted[0] is None:
+                self.stage.show_scene(scene)
 
     @Slot(object)
     def show_frame(self, frame: Frame) -> None:
         self.panel.show_frame(frame)
         self.transport.show_frame(frame)
-        self.stage.show_frame(frame)
+        if self._hosted[0] is None:
+            self.stage.show_frame(frame)
 
     @Slot(object)
     def show_message(self, message: Message | None) -> None:
         if message is not None:
             self.panel.refresh()
-        if message is not self.banner.message:
-            self.banner.show_message(message)
+        if (shown := None if self._is_muted else message) is not self.banner.message:
+            self.banner.show_message(shown)
+
+    def _show_panel(self) -> None:
+        layout = self._session.scene.layout
+        self.panel.setVisible(self._has_controls and layout.panel and not layout.enlarged)
 
 
 def _differs_in_more_than_changes(scene: Scene, last: Scene) -> bool:

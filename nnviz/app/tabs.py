@@ -1,7 +1,6 @@
 """A tab for each arrangement of views. The optimiser lab's also swaps the network for a surface, and back."""
 
-from PySide6.QtCore import Slot
-from PySide6.QtWidgets import QMenuBar
+from PySide6.QtCore import Signal, Slot
 
 from nnviz.app.documents import first_experiment
 from nnviz.app.session import Session
@@ -9,17 +8,19 @@ from nnviz.app.undo import Memento
 from nnviz.messages.description import Description
 from nnviz.messages.frames import Frame
 from nnviz.spec.scene import Layout, Scene
-from nnviz.stage.registry import ARRANGEMENTS, LAB, RACE
+from nnviz.stage.registry import ARRANGEMENTS, LAB, RACE, VIEWS
 from nnviz.views.intents import Show
 from nnviz.views.widgets.buttons import Segments
 
 
 class Tabs(Segments):
-    def __init__(self, session: Session, bar: QMenuBar) -> None:
+    changed = Signal()  # which are offered, or which is chosen
+
+    def __init__(self, session: Session) -> None:
         super().__init__((arrangement.title, arrangement.title, arrangement.tip) for arrangement in ARRANGEMENTS)
         self.setObjectName("tabs")
-        self._session, self._bar = session, bar
-        bar.setCornerWidget(self)
+        self._session = session
+        self.offered: list[str] = []
         self._description: Description | None = None
         self._left: dict[str, Memento] = {}  # how each kind of model stood when its tabs were left
         self.chosen.connect(self.arrange)
@@ -44,8 +45,9 @@ class Tabs(Segments):
     @Slot(object)
     def _show_scene(self, scene: Scene) -> None:
         for arrangement in ARRANGEMENTS:
-            if arrangement.rows == scene.layout.rows:
+            if arrangement.rows == scene.layout.rows and not self.buttons[arrangement.title].isChecked():
                 self.show_value(arrangement.title)
+                self.changed.emit()
 
     @Slot(object)
     def _show_frame(self, frame: Frame) -> None:
@@ -53,13 +55,16 @@ class Tabs(Segments):
             return
         self._description = description = frame.description
         fitting = [each for each in ARRANGEMENTS if each.suits(description)]
-        for each in ARRANGEMENTS:
-            # The first tab and the lab's lead from one kind of model to the other.
-            self.buttons[each.title].setVisible(each in (*fitting, LAB) or (each is ARRANGEMENTS[0] and LAB in fitting))
-        if not any(self.buttons[each.title].isChecked() for each in fitting):
+        # The first tab and the lab's lead from one kind of model to the other.
+        leading = (*fitting, LAB, *ARRANGEMENTS[: LAB in fitting])
+        offered = [each.title for each in ARRANGEMENTS if each in leading]
+        if offered != self.offered:
+            self.offered = offered
+            self.changed.emit()
+        views = (VIEWS[name] for row in self._session.scene.layout.rows for name in row)
+        is_a_slide = self._session.slide_scene is not None and all(view.suits(description) for view in views)
+        if not is_a_slide and not any(self.buttons[each.title].isChecked() for each in fitting):
             self._session.rearrange(fitting[0].rows, fitting[0].in_columns)
-        self.adjustSize()
-        self._bar.setCornerWidget(self)  # a menu bar does not notice that its corner has shrunk
 
     @Slot()
     def _show_the_race(self) -> None:

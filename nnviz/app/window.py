@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 from nnviz.app import backprop, exporting, real_data
 from nnviz.app.appearance import Appearance
 from nnviz.app.documents import Documents, first_experiment
+from nnviz.app.lessons.desk import Desk
+from nnviz.app.lessons.menu import LessonMenu
 from nnviz.app.menus import Menus
 from nnviz.app.preferences import Preferences
 from nnviz.app.recovery import Recovery
@@ -44,7 +46,13 @@ class Window(QMainWindow):
         self.menus = Menus(self, self.session, self.documents, self.appearance, preferences, self.recovery)
         for feature in (backprop, real_data, exporting):
             feature.install(self.menus)
+        self.desk = Desk(self.menus, preferences)
+        self.lesson_menu = LessonMenu(self.menus, self.desk)
+        self.desk.shelf.opening.connect(self.recovery.write)
+        self.desk.shelf.offer_unsaved()
         self.studio = self._build()
+        self.desk.changed.connect(self._show_title)
+        self.desk.shelf.draft.changed.connect(self._show_title)
         self.appearance.changed.connect(self._rebuild)
         self.session.scene_changed.connect(self._show_title)
         self.session.file_used.connect(self._show_title)
@@ -58,6 +66,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._settling.stop()
+        self.desk.close()
         self.recovery.write()
         self.session.close()
         self.recovery.close()
@@ -92,9 +101,11 @@ class Window(QMainWindow):
         if session.frame:
             studio.show_frame(session.frame)
         studio.setFocus()
+        self.desk.attach(studio)
         return studio
 
     def _show_title(self) -> None:
-        path = self.session.path
-        self.setWindowTitle(f"{path.name}[*] – nnviz" if path else "nnviz[*]")
-        self.setWindowModified(path is not None and self.session.is_modified)
+        path, shelf = self.session.path, self.desk.shelf
+        name = shelf.player.lesson.title.replace("[*]", "") if shelf.is_open else path and path.name
+        self.setWindowTitle(f"{name}[*] – nnviz" if name else "nnviz[*]")
+        self.setWindowModified(shelf.draft.is_modified if shelf.is_open else bool(path) and self.session.is_modified)

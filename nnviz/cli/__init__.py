@@ -6,9 +6,11 @@ from pathlib import Path
 import click
 
 from nnviz.assets import missing_libraries
-from nnviz.cli import data, explain, export
+from nnviz.cli import data, explain, export, lessons
 from nnviz.cli.options import FILE, json_option
 from nnviz.spec.refusal import Refusal
+
+slide_option = click.option("--slide", type=int, metavar="N", help="Which slide of a lesson, from 1.")
 
 
 class _OpensByDefault(click.Group):
@@ -22,21 +24,23 @@ class _OpensByDefault(click.Group):
 def nnviz() -> None:
     """A studio for teaching neural networks live.
 
-    With no command, opens the window: on FILE, an experiment (.toml), a saved run (.nnviz) or a table, if one is given.
+    With no command, opens the window: on FILE, if one is given. That is an experiment or a lesson (.toml), a saved run
+    (.nnviz), a table, or the name of a bundled lesson.
     """
 
 
 @nnviz.command("open")
 @click.argument("file", type=FILE, required=False)
-def open_window(file: Path | None) -> None:
+@slide_option
+def open_window(file: Path | None, slide: int | None) -> None:
     """Open the window. The word "open" can be left out."""
     from nnviz.cli.opening import check_unless_a_table
 
     if file:
-        check_unless_a_table(file)
+        check_unless_a_table(file, slide)
     from nnviz.app.launch import launch
 
-    sys.exit(launch(file))
+    sys.exit(launch(file, slide if file else None))
 
 
 @nnviz.command()
@@ -45,18 +49,25 @@ def open_window(file: Path | None) -> None:
 @click.option("--epochs", type=click.IntRange(0), help="Train until this many epochs are done.")
 @click.option("--predict", "rows", multiple=True, metavar="X1,X2", help="Raw inputs to predict for. Repeatable.")
 @click.option("--save", type=FILE, metavar="RUN", help="Save the run, with its history, as a .nnviz file.")
+@slide_option
 @json_option
 def train(
-    file: Path, steps: int | None, epochs: int | None, rows: tuple[str, ...], save: Path | None, as_json: bool
+    file: Path,
+    steps: int | None,
+    epochs: int | None,
+    rows: tuple[str, ...],
+    save: Path | None,
+    slide: int | None,
+    as_json: bool,
 ) -> None:
-    """Train an experiment, a table or a saved run without a window. Steps and epochs count from 0."""
+    """Train an experiment, a table, a saved run or a slide without a window. Steps and epochs count from 0."""
     if (steps is None) == (epochs is None):
         raise Refusal("give either --steps or --epochs.")
     from nnviz.cli.opening import check_destination, opened
 
     if save:
         check_destination(save)
-    saved = opened(file)
+    saved = opened(file, slide)
     from nnviz.cli.train import train_and_report
 
     train_and_report(saved, steps, epochs, rows, save, as_json)
@@ -65,18 +76,19 @@ def train(
 @nnviz.command()
 @click.argument("file", type=FILE, required=False)
 @click.option("--seconds", type=click.FloatRange(0.1, 3600), default=5.0, show_default=True, help="How long to play.")
+@slide_option
 @json_option
-def bench(file: Path | None, seconds: float, as_json: bool) -> None:
+def bench(file: Path | None, seconds: float, slide: int | None, as_json: bool) -> None:
     """Play flat out in the real window, and report what this machine can do."""
     from nnviz.cli.opening import opened
 
-    experiment = opened(file).scene.experiment if file else None
+    experiment = opened(file, slide).scene.experiment if file else None
     from nnviz.cli.bench import measure_and_report
 
     measure_and_report(experiment, seconds, as_json)
 
 
-for _command in (*explain.COMMANDS, *data.COMMANDS, *export.COMMANDS):
+for _command in (lessons.lessons, *explain.COMMANDS, *data.COMMANDS, *export.COMMANDS):
     nnviz.add_command(_command)
 
 

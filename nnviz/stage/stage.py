@@ -1,12 +1,15 @@
 """Shows a Scene's views in rows, feeds them frames, and gathers what they ask for."""
 
+from collections.abc import Collection
+
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QSplitter
 
 from nnviz.messages.commands import Watch
 from nnviz.messages.description import Description
-from nnviz.messages.frames import Frame
+from nnviz.messages.frames import Frame, Query
 from nnviz.spec.scene import Scene, ViewName
+from nnviz.stage.buttons import Buttons
 from nnviz.stage.registry import ADDONS, VIEWS
 from nnviz.views.theme import Theme
 from nnviz.views.view import View
@@ -26,6 +29,9 @@ class Stage(QSplitter):
         self._lines: list[QSplitter] = []
         self._scene, self._in_columns = Scene(), False
         self._description: Description | None = None
+        self._also: frozenset[Query] = frozenset()
+        self._buttons: dict[ViewName, Buttons] = {}
+        self._with_buttons: Collection[str] | None = None
         # One event may change several requests: they go out together.
         self._asking = QTimer(self, singleShot=True, interval=0)
         self._asking.timeout.connect(self._ask)
@@ -41,13 +47,24 @@ class Stage(QSplitter):
         for view in self.shown:
             view.show_scene(scene)
 
-    def show_frame(self, frame: Frame) -> None:
-        if frame.description is not self._description:
-            self._description = frame.description
-            if self._rows_wanted() != self._rows:
-                self.show_scene(self._scene)
+    def show_frame(self, frame: Frame, scene: Scene | None = None) -> None:
+        """With a scene, the two are taken up together."""
+        is_new, self._description = frame.description is not self._description, frame.description
+        if scene or (is_new and self._rows_wanted() != self._rows):
+            self.show_scene(scene or self._scene)
         for view in self.shown:
             view.show_frame(frame)
+
+    def ask_also(self, queries: Collection[Query] = ()) -> None:
+        """Renews the views' requests, and adds these."""
+        self._also = frozenset(queries)
+        self._asking.start()
+
+    def show_buttons(self, names: Collection[str]) -> None:
+        """From now on, only these views have their own buttons."""
+        self._with_buttons = names
+        for name, buttons in self._buttons.items():
+            buttons.offer(name in names)
 
     def _rows_wanted(self) -> list[list[ViewName]]:
         if (description := self._description) is None:
@@ -87,8 +104,10 @@ class Stage(QSplitter):
             view.addons += [addon(view) for host, addon in ADDONS if host == name]
             view.intended.connect(self.intended)
             view.requests_changed.connect(self._asking.start)
+            self._buttons[name] = Buttons(view)
+            self._buttons[name].offer(self._with_buttons is None or name in self._with_buttons)
         return self.views[name]
 
     def _ask(self) -> None:
         queries = ((feed.run, feed.request) for view in self.shown for feed in view.feeds if feed.request)
-        self.intended.emit(Watch(frozenset(queries)))
+        self.intended.emit(Watch(self._also.union(queries)))

@@ -1,9 +1,25 @@
 """The theme, as Qt's widgets want it."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QWidget
 
 from nnviz.assets import asset
 from nnviz.views.theme import Theme, mix
+
+
+def dress(widget: QWidget, theme: Theme) -> None:
+    """Gives one widget, and all inside it, a theme of its own. Call it again when it has new children."""
+    if not widget.styleSheet():
+        widget.setStyleSheet(stylesheet(theme))
+    # Under a style sheet, children take the application's font and palette, not their parent's.
+    font, colours = theme.font(), palette(theme)
+    for child in widget.findChildren(QWidget):
+        if not child.property("dressed"):
+            child.setProperty("dressed", True)
+            child.setPalette(colours)
+            if not child.testAttribute(Qt.WidgetAttribute.WA_SetFont):
+                child.setFont(font)
 
 
 def palette(theme: Theme) -> QPalette:
@@ -45,6 +61,7 @@ def stylesheet(t: Theme) -> str:
     #callout {{ border-color: {t.faint}; border-radius: {px(8)}px; }}
     #banner {{ background: {t.surface}; border: 1px solid {t.faint}; border-radius: {px(10)}px; }}
     #banner[alarm="true"] {{ background: {t.tint(t.warning, 0.1).name()}; border-color: {t.warning}; }}
+    #slide {{ background: {t.window}; }}
     #muted {{ color: {t.muted}; }}
     QScrollArea, #clear {{ background: transparent; border: none; }}
     QSplitter::handle {{ background: transparent; }}
@@ -65,9 +82,20 @@ def stylesheet(t: Theme) -> str:
     #chip {{ padding: {px(1)}px {px(4)}px; color: {t.muted}; background: transparent; border-color: {t.border}; }}
     #chip:checked {{ color: {t.ink}; background: {t.well}; border-color: {t.ink}; }}
     #segments {{ background: {t.well}; border-radius: {px(6)}px; }}
-    #tabs {{ margin: {px(2)}px {px(8)}px {px(2)}px 0; }}
-    #tabs QPushButton {{ padding: {px(3)}px {px(11)}px; }}
+    #tabs {{ margin: {px(2)}px {px(4)}px {px(2)}px 0; }}
+    #corner > QPushButton {{ padding: {px(3)}px {px(8)}px; }}
+    #corner > QPushButton:!hover {{ background: {t.surface}; border-color: {t.faint}; }}
+    #tabs QPushButton {{ padding: {px(3)}px {px(8)}px; }}
+    #tabs QPushButton[tight="true"] {{ padding: {px(3)}px {px(4)}px; }}
     #tabs QPushButton:!checked:!hover {{ background: transparent; color: {t.muted}; }}
+    #lesson {{ background: {t.surface}; border: 1px solid {t.border}; border-radius: {px(10)}px; padding: 0; }}
+    #lesson:hover, #lesson:focus {{ border: 2px solid {t.ink}; }}
+    #fault {{ color: {t.warning}; }}
+    QListWidget, QPlainTextEdit {{ background: {t.well}; border: 1px solid transparent; border-radius: {px(6)}px; }}
+    QPlainTextEdit:focus {{ background: {t.surface}; border-color: {t.ink}; }}
+    QListWidget {{ outline: 0; }}
+    QListWidget::item {{ padding: {px(2)}px {px(4)}px; border-radius: {px(5)}px; }}
+    QListWidget::item:selected {{ background: {t.ink}; color: {t.surface}; }}
     #thumbnail {{ background: {t.window}; padding: 0; border: 2px solid transparent; }}
     #thumbnail:hover, #thumbnail:focus {{ border-color: {t.faint}; }}
     #thumbnail:checked {{ border-color: {t.ink}; }}

@@ -1,0 +1,1 @@
+"""Lessons in the window: playing, presenting and writing them."""

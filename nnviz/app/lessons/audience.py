@@ -1,0 +1,112 @@
+"""The window that the hall sees."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QAction,
+    QCloseEvent,
+    QColor,
+    QCursor,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QResizeEvent,
+    QScreen,
+)
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+_DIMMED = QColor(0, 0, 0, 150)
+_SPOT = 0.14  # its radius, as a share of the height
+
+
+class Veil(QWidget):
+    """Blacks the slide out, or dims all but a circle round the pointer."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.is_blank = self.is_spotlit = False
+        self.centre = QPoint()
+        self.hide()
+
+    def draw(self, is_blank: bool, is_spotlit: bool) -> None:
+        self.is_blank, self.is_spotlit = is_blank, is_spotlit
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not is_blank)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, is_blank)
+        self.setCursor(Qt.CursorShape.BlankCursor)
+        self.setVisible(is_blank or is_spotlit)
+        self.raise_()
+        self.update()
+
+    def point_at(self, centre: QPoint) -> None:
+        before, self.centre = self._spot(), centre
+        if not self.is_blank:
+            self.update(before.united(self._spot()).adjusted(-2, -2, 2, 2))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shade = QPainterPath()
+        shade.addRect(self.rect())
+        if not self.is_blank:
+            shade.addEllipse(self._spot())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillPath(shade, QColor("black") if self.is_blank else _DIMMED)
+
+    def _spot(self) -> QRect:
+        radius = round(_SPOT * self.height())
+        return QRect(self.centre - QPoint(radius, radius), self.centre + QPoint(radius, radius))
+
+
+class Audience(QWidget):
+    closed = Signal()
+    repainted = Signal()
+
+    def __init__(self, page: QWidget, actions: Iterable[QAction]) -> None:
+        super().__init__()
+        self.setWindowTitle("nnviz: the audience’s screen")
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.addActions(list(actions))
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(page)
+        page.show()
+        self.veil = Veil(self)
+        self.veil.centre = QPoint(-1, -1)
+        self.create()
+        self.windowHandle().installEventFilter(self)  # sees the pointer, whichever widget it is over
+
+    def fill(self, screen: QScreen) -> None:
+        if self.isVisible() and self.geometry() == screen.geometry():
+            return
+        self.hide()  # a window manager will not move a full-screen window
+        self.setWindowState(Qt.WindowState.WindowNoState)
+        self.setScreen(screen)
+        self.setGeometry(screen.geometry())
+        self.showFullScreen()
+        QTimer.singleShot(0, self, self.activateWindow)
+
+    def toggle_blank(self) -> None:
+        self.veil.draw(not self.veil.is_blank, self.veil.is_spotlit)
+
+    def toggle_spotlight(self) -> None:
+        if not self.rect().contains(self.veil.centre):
+            pointer = self.mapFromGlobal(QCursor.pos())
+            self.veil.centre = pointer if self.rect().contains(pointer) else self.rect().center()
+        self.veil.draw(False, not self.veil.is_spotlit)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.UpdateRequest:
+            self.repainted.emit()
+        return super().event(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseMove:
+            self.veil.point_at(event.position().toPoint())
+        return False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.veil.setGeometry(self.rect())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.closed.emit()

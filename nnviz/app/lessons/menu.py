@@ -1,0 +1,99 @@
+"""The Lessons menu. While they apply, its keys are lent by whichever actions have them otherwise."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, Slot
+from PySide6.QtWidgets import QMenu
+
+from nnviz.app.lessons.corner import Corner
+from nnviz.app.lessons.desk import Desk
+from nnviz.app.lessons.presenter import Presenter
+from nnviz.app.menus import Menus
+from nnviz.spec.lesson_form import MAX_SLIDES
+
+
+class LessonMenu(QObject):
+    def __init__(self, menus: Menus, desk: Desk) -> None:
+        super().__init__(menus)
+        self._menus, self._desk = menus, desk
+        self._own_keys = {action: action.shortcuts() for action in menus.actions.values()}
+        self._applies: dict[str, str] = {}
+        shelf, menu, add = desk.shelf, menus.lessons, self._add
+        unlisted = QMenu(menus.window)
+
+        add(menu, "always", "gallery", "Gallery", desk.browse, "Ctrl+L")
+        add(menu, "always", "present", "Present", desk.present, "F5", "Shift+F5")
+        menu.addSeparator()
+        add(menu, "open", "next", "Lesson: next", partial(desk.press, 1), "PgDown")
+        add(menu, "open", "previous", "Lesson: back", partial(desk.press, -1), "PgUp")
+        add(menu, "open", "next slide", "Next slide, past its actions", partial(desk.turn, 1), "Shift+PgDown")
+        add(menu, "open", "previous slide", "Previous slide", partial(desk.turn, -1), "Shift+PgUp")
+        add(menu, "on a slide", "first slide", "First slide", partial(desk.go, 0), "Home")
+        add(menu, "on a slide", "last slide", "Last slide", partial(desk.turn, MAX_SLIDES), "End")
+        add(menu, "on a slide", "tinker", "Tinker in the studio", desk.tinker, "T")
+        add(menu, "tinkering", "return", "Back to the slide, as it was", desk.come_back, "T")
+        add(
+            menu,
+            "presenting",
+            "blank",
+            "Blank the screen",
+            self._on_stage(lambda p: p.audience.toggle_blank()),
+            "B",
+            ".",
+        )
+        add(menu, "presenting", "spotlight", "Spotlight", self._on_stage(lambda p: p.audience.toggle_spotlight()), "S")
+        add(menu, "two screens", "swap", "Swap the screens", self._on_stage(Presenter.swap_screens))
+        menu.addSeparator()
+        add(menu, "not presenting", "new lesson", "New lesson, from the studio as it is", shelf.begin_a_new_one)
+        add(menu, "not presenting", "add slide", "Add slide", desk.add_slide, "Ctrl+M")
+        add(menu, "reading", "edit lesson", "Edit this lesson", desk.edit)
+        add(menu, "editing", "save lesson", "Save the lesson", shelf.save, "Ctrl+S")
+        add(menu, "open", "save lesson as", "Save the lesson as…", shelf.ask_to_save)
+        self.unsaved = menu.addMenu("Restore an unsaved lesson")
+        menu.aboutToShow.connect(partial(shelf.list_unsaved, self.unsaved))
+        add(menu, "closable", "close lesson", "Close the lesson", shelf.close)
+
+        # Some clickers send arrows.
+        add(unlisted, "presenting", "arrow on", "Next", partial(desk.press, 1), "Right", "Down")
+        add(unlisted, "presenting", "arrow back", "Back", partial(desk.press, -1), "Left", "Up")
+        add(unlisted, "presenting", "leave", "End the presentation", desk.leave, "Esc")
+        add(unlisted, "browsing", "close gallery", "Back to the studio", partial(desk.browse, False), "Esc")
+        add(unlisted, "editing", "undo lesson", "Undo", partial(desk.author.travel, True), "Ctrl+Z")
+        add(unlisted, "editing", "redo lesson", "Redo", partial(desk.author.travel, False), "Ctrl+Shift+Z", "Ctrl+Y")
+        add(unlisted, "editing", "done", "Stop editing, and show the slide", partial(desk.edit, False))
+        menus.window.addActions(unlisted.actions())
+        menus.unlisted.update(unlisted.actions(), (menus.actions[name] for name in ("return", "save lesson")))
+        self.corner = Corner(menus.window.menuBar(), menus.tabs, menus.actions)
+        desk.changed.connect(self._share_keys)
+
+    def _add(self, menu: QMenu, when: str, name: str, text: str, do: Callable[[], object], *keys: str) -> None:
+        self._menus.add(menu, name, text, do, *keys)
+        self._applies[name] = when
+
+    def _on_stage(self, do: Callable[[Presenter], None]) -> Callable[[], None]:
+        return lambda: do(self._desk.presenter) if self._desk.presenter else None
+
+    @Slot()
+    def _share_keys(self) -> None:
+        desk, actions = self._desk, self._menus.actions
+        is_open, is_presenting = desk.shelf.is_open and not desk.is_browsing, desk.presenter is not None
+        holds = {
+            "always": True,
+            "browsing": desk.is_browsing,
+            "open": is_open,
+            "closable": is_open and not is_presenting,
+            "on a slide": is_open and not desk.is_tinkering,
+            "tinkering": is_open and desk.is_tinkering,
+            "reading": is_open and not (desk.is_editing or is_presenting),
+            "editing": is_open and desk.is_editing and not is_presenting,
+            "presenting": is_presenting,
+            "not presenting": not is_presenting,
+            "two screens": desk.presenter is not None and desk.presenter.has_console,
+        }
+        self.corner.show_tabs(not desk.is_browsing and (desk.is_tinkering or is_presenting or not is_open))
+        for name, when in self._applies.items():
+            actions[name].setEnabled(holds[when])
+        taken = [key for name, when in self._applies.items() if holds[when] for key in actions[name].shortcuts()]
+        for action, keys in self._own_keys.items():
+            action.setShortcuts([key for key in keys if key not in taken])

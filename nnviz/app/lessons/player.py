@@ -1,0 +1,100 @@
+"""Moves through a lesson. One press of the clicker does the next thing, whatever that is."""
+
+from PySide6.QtCore import QObject, Signal, Slot
+
+from nnviz.app.lessons.aside import Aside
+from nnviz.app.session import Session
+from nnviz.messages.backprop import Derivation, Journey, Operations
+from nnviz.messages.commands import Pause, Play, SetPace, StopAt
+from nnviz.messages.frames import Frame
+from nnviz.spec.lesson import TO_THE_END, Beat, Lesson, Place, Slide, walked, walked_to
+from nnviz.spec.scene import Scene
+from nnviz.views.backprop.stages import WALKING, stages_of
+from nnviz.views.intents import Show
+
+
+class Player(QObject):
+    jumped = Signal()  # the run is about to be replaced
+    moved = Signal()  # the place, or its words, have changed
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session, self.aside = session, Aside(session)
+        self.lesson = Lesson("", (Slide("", (Beat(Scene()),)),))
+        self.place = Place()
+        self.is_played = True  # whether the run has got to where the beat's text is true
+        self._is_playing = False
+        session.frame_ready.connect(self._on_frame)
+
+    @property
+    def slide(self) -> Slide:
+        return self.lesson.slides[self.place.slide]
+
+    @property
+    def beat(self) -> Beat:
+        return self.slide.beats[self.place.beat]
+
+    def reword(self, lesson: Lesson, place: Place) -> None:
+        """Takes up another lesson or place, and leaves the run as it is."""
+        slide = min(place.slide, len(lesson.slides) - 1)
+        self.lesson, self.place = lesson, min(Place(slide, place.beat), lesson.end_of(slide))
+        self.moved.emit()
+
+    def go(self, place: Place, at_its_end: bool = False) -> None:
+        self.place = place
+        beat, session = self.beat, self._session
+        self.is_played, self._is_playing = False, beat.play is not None and not at_its_end
+        self.jumped.emit()
+        scene, step = (beat.last_scene, beat.last_step) if at_its_end else (beat.scene, beat.step)
+        self.aside.show(scene, step, f"Slide {place.slide + 1}")
+        # Past the session, which goes on remembering the user's own speed and stop.
+        session.engine.send(SetPace(self._pace()))
+        session.engine.send(StopAt(beat.play))
+        if self._is_playing:
+            session.engine.send(Play())
+        self.moved.emit()
+
+    def press(self, by: int) -> None:
+        if by > 0 and self._is_playing and not self.is_played:
+            self.go(self.place, at_its_end=True)
+        elif not self._walk(by) and (place := (self.lesson.after if by > 0 else self.lesson.before)(self.place)):
+            self.go(place, at_its_end=by < 0)
+
+    def release(self) -> None:
+        """Hands the run over to the studio."""
+        self._is_playing = False
+        for command in (Pause(), SetPace(self._session.pace), self._session.stop_at):
+            self._session.engine.send(command)
+
+    def _pace(self) -> float:
+        """Space plays as fast as the slide itself next does, or last did."""
+        beats, at = self.slide.beats, self.place.beat
+        paces = ((beat.play - beat.step) / beat.seconds for beat in (*beats[at:], *beats[at::-1]) if beat.play)
+        return next(paces, self._session.pace)
+
+    def _walk(self, by: int) -> bool:
+        """Whether the press was one more stage, or factor, of a slow motion."""
+        beat, scene = self.beat, self._session.scene
+        if beat.slow_motion is None or scene.experiment != beat.scene.experiment:
+            return False
+        last = min(beat.slow_motion, _length(scene, self._session.frame))
+        place = min(walked(scene), last) + by
+        if not walked(beat.scene) <= place <= last:
+            return False
+        self._session.intend(Show("backprop", walked_to(scene, place).backprop, WALKING))
+        return True
+
+    @Slot(object)
+    def _on_frame(self, frame: Frame) -> None:
+        if not self.is_played and (frame.step >= self.beat.last_step or frame.divergence):
+            self.is_played = True
+            self.moved.emit()
+
+
+def _length(scene: Scene, frame: Frame | None) -> int:
+    for result in frame.results.values() if frame else ():
+        if scene.backprop.revealed and isinstance(result, Derivation):
+            return sum(len(each.signed_terms()) for each in (*result.chain, *result.checks, *result.update))
+        if not scene.backprop.revealed and isinstance(result, Journey | Operations):
+            return len(stages_of(result if isinstance(result, Journey) else result.journey)) - 1
+    return TO_THE_END
