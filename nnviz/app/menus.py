@@ -44,7 +44,7 @@ class Menus(QObject):
         )
         self.appearance, self._recovery = appearance, recovery
         self.actions: dict[str, QAction] = {}
-        self.unlisted: set[QAction] = set()  # on the card of keys
+        self.unlisted: set[QAction] = set()  # on the card of keys, while they are disabled
         bar, add = window.menuBar(), self.add
 
         self.file = file = bar.addMenu("&File")
@@ -104,7 +104,9 @@ class Menus(QObject):
             "keys",
             "Keys",
             lambda: show_keys(
-                window, appearance.theme, (each for each in self.actions.values() if each not in self.unlisted)
+                window,
+                appearance.theme,
+                (each for each in self.actions.values() if each.isEnabled() or each not in self.unlisted),
             ),
             "?",
         )

@@ -31,6 +31,7 @@ class LiveNumber:
     path: tuple[str, ...]
     form: str
     request: Request[Any] | None = None  # None where the frame has it anyway, or a view must ask for it
+    choice: str = ""  # among several requests of one kind: the value of one of its fields
 
     @property
     def query(self) -> Query | None:
@@ -61,7 +62,8 @@ class LiveNumber:
         # A view's own request comes first, so that the words agree with the picture.
         kind = _requests().get(self.name)
         asked = [request for run, request in frame.results if run == self.run and type(request) is kind]
-        request = next((request for request in asked if request != self.request), self.request)
+        chosen = (each for each in asked if not self.choice or self.choice in map(str, vars(each).values()))
+        request = next((each for each in sorted(chosen, key=repr) if each != self.request), self.request)
         return frame.get(request, self.run) if request else None
 
 
@@ -88,9 +90,9 @@ def live_number(text: str) -> LiveNumber:
         raise Refusal(f"no live number is called {quoted(name)}. {suggest(name, known)}")
     kind: Any = _requests()[name]
     if bases := get_args(kind.__orig_bases__[0]):
-        _check_key(name, path, _keys(bases[0]))
+        _check_key(name, path, [key for result in get_args(bases[0]) or bases for key in _keys(result)])
     needs_a_view = any(field.default is dataclasses.MISSING for field in dataclasses.fields(kind))
-    return LiveNumber(run, name, path, form, None if needs_a_view else kind())
+    return LiveNumber(run, name, path, form, None if needs_a_view else kind(), arguments.strip())
 
 
 def _call(name: str, arguments: str) -> Request[Any]:

@@ -10,7 +10,7 @@ MAX_TEXT, _MAX_FORMULA = 4000, 400
 _MARKS = re.compile(
     r"""\\(?P<escaped>[$*{}\\])
     | \$(?P<formula>[^\s$](?:[^$]*[^\s$])?)\$(?!\d)  # so that "$5 or $6" is no formula
-    | \{(?P<number>[A-Za-z][\w.]*(?:\([-+\d.,e\ ]*\))?[\w.]*(?::[^{}\s]*)?)\}
+    | \{(?P<number>[A-Za-z][\w.]*(?:\([-+\w.,\ ]*\))?[\w.]*(?::[^{}\s]*)?)\}
     | (?P<stars>\*{1,2})(?=[^\s*])(?P<stressed>(?:\$[^$]*\$|[^*$]|\$(?!.*\$))+?)(?<!\s)(?P=stars)""",
     re.VERBOSE,
 )

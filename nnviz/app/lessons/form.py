@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QMenu, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QMenu, QPlainTextEdit, QVBoxLayout, QWidget
 
 from nnviz.app.lessons.author import Author
 from nnviz.app.lessons.player import Player
@@ -60,8 +60,10 @@ class Form(QWidget):
         super().__init__()
         self.setObjectName("clear")
         self._player, self._author = player, author
-        self._rows = QFormLayout(self)
-        self._rows.setContentsMargins(0, 0, 0, 0)
+        self._rows, column = QFormLayout(), QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addLayout(self._rows)
+        column.addStretch()
         self._rows.setSpacing(theme.px(4))
         self.fault = plain_label(wrap=True)
         self.fault.setObjectName("fault")
