@@ -26,6 +26,7 @@ class Importer(QObject):
     def __init__(self, menus: Menus) -> None:
         super().__init__(menus)
         self._window, self._session, self._appearance = menus.window, menus.session, menus.appearance
+        self._documents = menus.documents
         self.preview: Preview | None = None
         self.reading = Reading(self)
         self._data = DataSpec()
@@ -41,7 +42,7 @@ class Importer(QObject):
     def paste(self) -> None:
         content = QApplication.clipboard().mimeData()
         if content and (files := [url.toLocalFile() for url in content.urls() if url.isLocalFile()]):
-            self.open_file(Path(files[0]))
+            self._documents.open(Path(files[0]))
         elif content and content.text().strip():
             self._begin({"source": PASTED, "text": content.text()})
         else:

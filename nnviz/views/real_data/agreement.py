@@ -83,7 +83,7 @@ class AgreementView(RealDataView):
         self.plot, self.legend, self.errors = (
             AgreementPlot(theme),
             Legend(theme),
-            Ledger(theme, "Errors", live=3, widest="−0.88888"),
+            Ledger(theme, "Errors", live=3, zooms=(0.75, 1), widest="−0.88888"),
         )
         describe(
             self.errors,

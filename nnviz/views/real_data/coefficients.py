@@ -73,7 +73,7 @@ class Effects(Ledger):
     """A bar beside each row: the change in the output over one deviation of the input."""
 
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "Coefficients", live=1, may_grow=True)
+        super().__init__(theme, "Coefficients", live=1, zooms=(0.85, 1.5))
         self.spare, self._limit = 0.12, 1.0
         self._effects: Floats = np.empty((0, 2))
 
@@ -90,7 +90,7 @@ class Effects(Ledger):
             return
         if dirty.intersects(self.spare_box(-1).toRect().adjusted(0, 0, 0, -1)):
             painter.setFont(font(theme, 0.95))
-            write(painter, self.spare_box(-1), "Per SD", theme.muted)
+            write(painter, self.spare_box(-1), "× SD", theme.muted)
         for row, (effect, reference) in enumerate(self._effects[self.bar.value() :][: len(self.rows)].tolist()):
             box = self.spare_box(row)
             middle, reach = box.center().x(), box.width() / 2

@@ -91,7 +91,9 @@ class Matrix(Sheet):
         theme, line, count = self.theme, self.theme.px(18), len(self._classes)
         if QRectF(dirty.boundingRect()).left() >= first.left() and dirty.boundingRect().top() >= first.top():
             return
-        painter.setFont(font(theme, min(1.0, round(max(first.height(), 8) / theme.px(13), 1))))
+        shortest = min(3, max(map(len, self._classes)))  # characters that a column must have room for
+        size = min(1.0, first.height() / theme.px(13), first.width() / theme.px(9 * shortest + 2))
+        painter.setFont(font(theme, max(0.5, int(10 * size) / 10)))
         for k, name in enumerate(self._classes):
             above = QRectF(first.left() + k * first.width(), first.top() - line, first.width() - 2, line)
             beside = QRectF(line, first.top() + k * first.height(), first.left() - line - theme.px(6), first.height())

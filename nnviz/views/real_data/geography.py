@@ -26,6 +26,7 @@ from nnviz.views.theme import Theme
 from nnviz.views.view import Feed
 from nnviz.views.widgets.buttons import Segments
 from nnviz.views.widgets.callout import rows
+from nnviz.views.widgets.labels import describe
 from nnviz.views.widgets.legend import Legend, ramp_entry
 
 _COORDINATES = ((r"lon(g|gitude)?|lng", 360), (r"lat(itude)?", 90))
@@ -111,6 +112,7 @@ class MapView(RealDataView):
         self.controls.addWidget(self.mode)
         self.plots = MapPlot(theme, "Map of values"), MapPlot(theme, "Map of errors")
         self.legends = Legend(theme), Legend(theme)
+        describe(self.legends[1], "Scale of errors", "The prediction minus the actual value")
         grid = QGridLayout()
         grid.setRowStretch(0, 1)
         for column, (plot, legend) in enumerate(zip(self.plots, self.legends, strict=True)):
@@ -149,7 +151,7 @@ class MapView(RealDataView):
             plot.name_axes(*map(escape, names))
             plot.show_places(places)
         total = data.train_rows + data.test_rows
-        self.heading.setText(f"Map of {len(places):,} of the {total:,} rows" if len(places) < total else self.title)
+        self.heading.setText(data.targets[0][:20] + f", {len(places):,} of {total:,} rows" * (len(places) < total))
         self._placed = data
         self._show_values()
 
@@ -161,8 +163,8 @@ class MapView(RealDataView):
         worst = round_up((high - low) / 4 or 1.0, (1, 1.5, 2, 3, 5))
         self.plots[0].show_values(signed_target(fit.data, getattr(fit, self.options.mapped)))
         self.plots[1].show_values((fit.predicted - fit.actual) / worst)
-        self.legends[0].show_entries([ramp_entry(f"{fit.data.targets[0][:20]}  {number(low)}", number(high), ramp)])
-        self.legends[1].show_entries([ramp_entry(f"Error: {brief(worst)} too low", f"{brief(worst)} too high", ramp)])
+        self.legends[0].show_entries([ramp_entry(number(low), number(high), ramp)])
+        self.legends[1].show_entries([ramp_entry(f"Error  {brief(-worst)}", f"+{brief(worst)}", ramp)])
         self._show_callout()
 
     def _show_callout(self) -> None:

@@ -12,8 +12,6 @@ from nnviz.views.real_data.sheet import LEFT, RIGHT, Sheet, font, write
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.labels import describe
 
-_MOST_ZOOM = 1.5
-
 
 def figure(value: float) -> str:
     """Four digits, where they fit a column."""
@@ -23,12 +21,14 @@ def figure(value: float) -> str:
 class Ledger(Sheet):
     """The first column takes the spare room. Columns that do not fit are left off the end."""
 
-    def __init__(self, theme: Theme, name: str, live: int, widest: str = "−0.008888", may_grow: bool = False) -> None:
-        """The `live` columns after the first are in bold. One that `may_grow` writes a few rows larger."""
+    def __init__(
+        self, theme: Theme, name: str, live: int, zooms: tuple[float, float], widest: str = "−0.008888"
+    ) -> None:
+        """The `live` columns after the first are in bold. The text is sized to the room, within `zooms`."""
         super().__init__(theme, name)
         self._live, self._widest = live, widest
         self._metrics = QFontMetrics(font(theme, bold=True))
-        self._may_grow, self._zoom = may_grow, 1.0
+        self._zooms, self._zoom = zooms, 1.0
         self.line = self._plain_line = self._metrics.height() + theme.px(2)
         self.headings: Sequence[str] = ()
         self.rows: list[Sequence[str]] = []  # those in sight
@@ -71,7 +71,7 @@ class Ledger(Sheet):
                 box = self.box(row, column)
                 if text and dirty.intersects(box.toRect().adjusted(2, 1, -2, -1)):
                     is_live = row >= 0 and 0 < column <= self._live
-                    painter.setFont(font(theme, 0.95 if row < 0 else self._zoom, is_live))
+                    painter.setFont(font(theme, 0.95 * min(1, self._zoom) if row < 0 else self._zoom, is_live))
                     colour = theme.ink if is_live or (row >= 0 and not column) else theme.muted
                     write(
                         painter,
@@ -90,10 +90,10 @@ class Ledger(Sheet):
         px, advance = self.theme.px, self._metrics.horizontalAdvance
         right = self.width() * (1 - self.spare) - px(10)
         wanted = [min(max(0.92 * advance(text), advance(self._widest)), px(130)) + px(8) for text in self.headings[1:]]
-        least = min(px(90), right / 3)
-        if self._may_grow:
-            fitting = min(self.height() / (self._plain_line * (self._count + 1)), right / (sum(wanted) + px(120)))
-            self._zoom = min(max(1, int(10 * fitting) / 10), _MOST_ZOOM)
+        least = min(px(90), right / 4)
+        by_height = max(1, self.height() / (self._plain_line * (self._count + 1)))
+        fitting = int(20 * min(by_height, right / (sum(wanted) + px(125)))) / 20
+        self._zoom = min(max(self._zooms[0], fitting), self._zooms[1])
         self.line = int(self._zoom * self._plain_line)
         ends = [end for end in accumulate(self._zoom * width for width in wanted) if end <= right - least]
         first = min(right - max(ends, default=0), self._zoom * px(230))

@@ -71,7 +71,7 @@ class MistakesView(RealDataView):
         self.every = text_button("All mistakes", "List the mistakes of every cell")
         self.every.clicked.connect(lambda: self.choose(cell=None))
         self.controls.addWidget(self.every)
-        self.gallery, self.table = Gallery(theme), Ledger(theme, "Rows", live=1, widest="−0.888", may_grow=True)
+        self.gallery, self.table = Gallery(theme), Ledger(theme, "Rows", live=1, widest="−0.888", zooms=(1, 1.5))
         for part in (self.gallery, self.table):
             self.body.addWidget(part, 1)
         self.gallery.hide()

@@ -91,6 +91,8 @@ class Verdict(Sheet):
         if (digit := self.digit) is None:
             return
         theme, side = self.theme, self.height()
+        shrinking = min(1, self.width() / (3.7 * side))
+        painter.scale(shrinking, shrinking)
         draw_digit(painter, theme, QRectF(0, 0, side, side), digit.pixels)
         theme.icon("arrow-right", theme.muted).paint(painter, int(1.1 * side), side // 3, side // 3, side // 3)
         painter.setFont(font(theme, 4.6, bold=True))
@@ -102,7 +104,7 @@ class Verdict(Sheet):
             theme.warning if is_wrong else theme.forward,
         )
         sureness, runner_up = self.words[1].split("\n")
-        box = QRectF(2.35 * side, 0.1 * side, self.width() - 2.35 * side, 0.45 * side)
+        box = QRectF(2.35 * side, 0.1 * side, self.width() / shrinking - 2.35 * side, 0.45 * side)
         painter.setFont(font(theme, 1.5, bold=True))
         write(painter, box, sureness, theme.ink, LEFT)
         painter.setFont(font(theme))
