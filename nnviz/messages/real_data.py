@@ -8,6 +8,7 @@ import numpy as np
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.description import DataSummary, Description, Rect
 from nnviz.messages.requests import Inputs, Request
+from nnviz.spec.names import ON_DATA
 from nnviz.spec.real_data import Handwriting, Part
 
 DIGIT_SIDE = 28
@@ -114,6 +115,7 @@ class Confusion:
 
 @dataclass(frozen=True)
 class ConfusionRequest(Request[Confusion]):
+    kinds = ON_DATA
     part: Part
     cell: tuple[int, int] | None
 

@@ -17,7 +17,14 @@ from tests.runs import biases, run_of, weights
 
 
 @pytest.mark.parametrize(
-    "toml", ['[data]\nsource = "moons"', '[data]\nsource = "iris"', '[model]\noutput = "linear"', "[data]\nclasses = 5"]
+    "toml",
+    [
+        '[data]\nsource = "moons"',
+        '[data]\nsource = "iris"',
+        '[model]\noutput = "linear"',
+        "[data]\nclasses = 5",
+        '[model]\nkind = "radial"',
+    ],
 )
 def test_the_matrix_agrees_with_the_accuracy_and_lists_every_mistake(toml):
     run = run_of(toml, 40)

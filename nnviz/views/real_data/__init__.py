@@ -1,5 +1,6 @@
 """The views of real data."""
 
+from nnviz.spec.names import ON_DATA
 from nnviz.spec.scene import ViewName
 from nnviz.views.real_data.agreement import AgreementView
 from nnviz.views.real_data.coefficients import CoefficientsView
@@ -63,6 +64,7 @@ ARRANGEMENTS: tuple[Arrangement, ...] = (
         (("boundary", "coefficients"), ("confusion", "mistakes")),
         lambda description: ConfusionView.applies(description) and not DigitView.applies(description),
         in_columns=True,
+        kinds=ON_DATA,
     ),
     Arrangement(
         "Hidden space",

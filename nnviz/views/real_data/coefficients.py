@@ -90,7 +90,7 @@ class Effects(Ledger):
             return
         if dirty.intersects(self.spare_box(-1).toRect().adjusted(0, 0, 0, -1)):
             painter.setFont(font(theme, 0.95))
-            write(painter, self.spare_box(-1), "× SD", theme.muted)
+            write(painter, self.spare_box(-1), "Effect", theme.muted)
         for row, (effect, reference) in enumerate(self._effects[self.bar.value() :][: len(self.rows)].tolist()):
             box = self.spare_box(row)
             middle, reach = box.center().x(), box.width() / 2

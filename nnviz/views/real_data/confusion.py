@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from nnviz.messages.description import Description
 from nnviz.messages.real_data import Confusion, ConfusionRequest
+from nnviz.spec.names import ON_DATA
 from nnviz.spec.scene import Scene
 from nnviz.views.notation import percent
 from nnviz.views.real_data.sheet import RIGHT, RealDataView, Sheet, font, write
@@ -117,6 +118,7 @@ class Matrix(Sheet):
 
 class ConfusionView(RealDataView):
     name, title, stretch = "confusion", "Confusion matrix", (48, 63)
+    kinds = ON_DATA
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

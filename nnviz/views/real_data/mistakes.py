@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from nnviz.messages.description import Description
 from nnviz.messages.real_data import DIGIT_SIDE, Confusion, ConfusionRequest, has_digits
+from nnviz.spec.names import ON_DATA
 from nnviz.spec.scene import Scene
 from nnviz.views.intents import Show
 from nnviz.views.notation import number, pretty
@@ -65,6 +66,7 @@ class Gallery(Sheet):
 
 class MistakesView(RealDataView):
     name, title, stretch = "mistakes", "Mistakes", (70, 37)
+    kinds = ON_DATA
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
