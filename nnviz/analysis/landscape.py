@@ -21,6 +21,7 @@ from nnviz.training.trainer import CEILING, next_update
 
 _MOST_ROWS = 500
 _CONTOURS = 14
+_FINEST = 90
 # The values of units that can be worked out in about a millisecond.
 _UNITS_AT_ONCE = 100_000
 # A surface does not depend on the step, so it is sliced once.
@@ -45,8 +46,8 @@ def objective_slice(request: SliceRequest, moment: Moment) -> Answers[Slice]:
     low, high = (np.floor(low / unit) - 1) * unit, (np.ceil(high / unit) + 1) * unit
     rect = rect_round(Rect(low[0], high[0], low[1], high[1]), request.aspect, request.reach)
     yield None
-    quick = int(np.clip(math.sqrt(25 * _at_once(problem)), 7, 41))
-    for side in (quick, 2 * quick, 4 * quick) if moment.is_resting else (quick,):
+    quick = int(np.clip(math.sqrt(25 * _at_once(problem)), 7, 33))
+    for side in (quick, 2 * quick, min(4 * quick, _FINEST)) if moment.is_resting else (quick,):
         yield (yield from _slice(moment, plane, rect, side))
 
 

@@ -96,7 +96,7 @@ def measure(experiment: Experiment, seconds: float) -> Report:
         window=f"{window.width()}x{window.height()}",
         seconds=elapsed,
         fps=(len(times) - 1) / elapsed,
-        map_fps=(len(counter.map_steps) - 1) / elapsed,
+        map_fps=max(0, len(counter.map_steps) - 1) / elapsed,
         gap_p99_ms=1000 * float(np.percentile(np.diff(times), 99)),
         steps_per_second=rate,
         baseline_steps_per_second=baseline,

@@ -42,7 +42,7 @@ class Scaling:
     @classmethod
     def fitted(cls, values: Floats, pooled: bool = False) -> Self:
         """To mean 0 and deviation 1: a column each, or `pooled` over all. A constant is only shifted."""
-        varies = np.ptp(values, axis=0) > 0
+        varies = (values != values[0]).any(axis=0)
         variance = np.where(varies, values.var(axis=0), 0)
         if pooled:
             return cls(values.mean(axis=0), float(np.sqrt(variance.mean())) or 1.0)

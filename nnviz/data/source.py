@@ -33,11 +33,9 @@ class Source:
 
     def dataset(self, data: DataSpec, seed: int) -> Dataset:
         seed = seed if data.seed is None else data.seed
-        for known_data, known_seed, dataset in self._recent:
-            if known_seed == seed and (known_data is data or known_data == data):
-                return dataset
-        dataset = self._build(data, seed)
-        self._recent = [(data, seed, dataset), *self._recent][:_RECENT]
+        known = (each for known_data, known_seed, each in self._recent if (known_seed, known_data) == (seed, data))
+        dataset = next(known, None) or self._build(data, seed)
+        self._recent = [(data, seed, dataset), *(entry for entry in self._recent if entry[2] is not dataset)][:_RECENT]
         return dataset
 
     def _build(self, data: DataSpec, seed: int) -> Dataset:

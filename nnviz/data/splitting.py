@@ -9,6 +9,8 @@ from nnviz.spec.refusal import Refusal
 
 def _share(keys: Array, labels: Array | None, count: int) -> Array:
     """Marks the `count` rows of lowest key, taking from each class in proportion, and a class's last row last."""
+    if not 0 < count < len(keys):
+        return np.full(len(keys), count > 0)
     if labels is not None:
         ranks = np.empty(len(keys))
         for label in np.unique(labels):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -128,3 +129,19 @@ Command = (
     | Acknowledge
     | Quit
 )
+
+
+def without_the_superseded(waiting: list[Command]) -> list[Command]:
+    """A drag sends commands faster than a slow one can be obeyed. Of those in a row, only the last matters."""
+    kept = [command for command in waiting if isinstance(command, Acknowledge)]
+    others = [command for command in waiting if not isinstance(command, Acknowledge)]
+    superseded = [_supersedes(later, command) for command, later in pairwise(others)]
+    return [*kept, *(command for command, is_stale in zip_longest(others, superseded) if not is_stale)]
+
+
+def _supersedes(later: Command, earlier: Command) -> bool:
+    if isinstance(later, Apply) and isinstance(earlier, Apply):
+        return (
+            later.gesture is not None and later.gesture == earlier.gesture and later.change.overwrites(earlier.change)
+        )
+    return isinstance(later, Seek | Watch) and type(later) is type(earlier)

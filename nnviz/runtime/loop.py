@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from queue import Empty, SimpleQueue
 
 from nnviz.analysis.observer import Observer
@@ -59,12 +60,13 @@ class Loop:
         self._notify(Failed(f"{type(error).__name__}: {error}"))
 
     def _turn(self) -> None:
-        try:
-            self._obey(self._inbox.get(timeout=self._patience()))
-            while self._is_open:
-                self._obey(self._inbox.get_nowait())
-        except Empty:
-            pass
+        waiting = self._collect()
+        self._commands_obeyed += sum(not isinstance(command, commands.Acknowledge) for command in waiting)
+        for command in commands.without_the_superseded(waiting):
+            try:
+                self._obey(command)
+            except Exception as error:  # the rest, which may include Quit, must still be obeyed
+                self._report(error)
         if not (self._is_open and self._workspace.runs):
             return
         if self._player.is_moving:
@@ -72,6 +74,20 @@ class Loop:
             self._has_news = True
         if self._owes_a_frame() and time.perf_counter() >= self._frame_time():
             self._frame()
+
+    def _collect(self) -> list[Command]:
+        """Painting needs the GIL. Fighting for it would lengthen the frame and win nothing, so this waits."""
+        waiting: list[Command] = []
+        with suppress(Empty):
+            while not (
+                self._is_acknowledged or any(isinstance(command, commands.Acknowledge) for command in waiting[-1:])
+            ):
+                waiting.append(self._inbox.get(timeout=max(0, self._painting_until - time.perf_counter())))
+        with suppress(Empty):
+            waiting.append(self._inbox.get(timeout=0 if waiting else self._patience()))
+            while True:
+                waiting.append(self._inbox.get_nowait())
+        return waiting
 
     def _owes_a_frame(self) -> bool:
         return self._is_acknowledged and bool(self._workspace.runs) and (self._has_news or self._observer.is_busy)
@@ -83,13 +99,11 @@ class Loop:
     def _patience(self) -> float | None:
         """How long there is nothing to do but wait for a command."""
         if self._player.has_work:
-            # Painting needs the GIL. Fighting for it would lengthen the frame and win no steps.
-            return 0 if self._is_acknowledged else max(0, self._painting_until - time.perf_counter())
+            return 0
         return max(0, self._frame_time() - time.perf_counter()) if self._owes_a_frame() else None
 
     def _obey(self, command: Command) -> None:
         player = self._player
-        self._commands_obeyed += not isinstance(command, commands.Acknowledge)
         match command:
             case commands.Acknowledge():
                 self._is_acknowledged = True

@@ -75,6 +75,14 @@ class Change(Spec):
             raise Refusal("use only one of remove, insert and model.hidden in a change.")
         return self
 
+    def overwrites(self, other: "Change") -> bool:
+        """Whether making this change straight after another leaves no trace of it."""
+        return (
+            not (self.is_surgery or other.is_surgery or {"hidden", "bases"} & self.model.keys())
+            and self.values.keys() == other.values.keys()
+            and [edit.address for edit in self.edits] == [edit.address for edit in other.edits]
+        )
+
     def applied_to(self, settings: Settings) -> Settings:
         values = {**self._reshaping(settings.model), **self.values}
         return settings.updated(values) if values else settings

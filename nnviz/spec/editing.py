@@ -73,10 +73,4 @@ def _can_start_with(start: Settings, change: Change) -> bool:
 
 def _supersedes(change: Change, last: Change) -> bool:
     """A drag on a paused run leaves one change, not one for each move of the mouse."""
-    return (
-        isinstance(last, LiveChange)
-        and last.step == change.step
-        and not (last.is_surgery or change.is_surgery or {"hidden", "bases"} & change.model.keys())
-        and last.values.keys() == change.values.keys()
-        and [edit.address for edit in last.edits] == [edit.address for edit in change.edits]
-    )
+    return isinstance(last, LiveChange) and last.step == change.step and change.overwrites(last)

@@ -77,6 +77,9 @@ class Addon(QObject):
     def show_frame(self, frame: Frame) -> None:
         pass
 
+    def after_frame(self) -> None:
+        """Once the feeds have taken their results."""
+
 
 class View(QFrame):
     name: ClassVar[ViewName]
@@ -149,6 +152,8 @@ class View(QFrame):
             addon.show_frame(frame)
         for feed in self.feeds:
             feed.take(frame)
+        for addon in self.addons:
+            addon.after_frame()
 
     def choose(self, gesture: object = None, /, **options: Any) -> None:
         """Asks for some of this view's options to change."""

@@ -61,7 +61,7 @@ class WeightsView(View):
         return [self.plot.viewport()]
 
     def show_scene(self, scene: Scene) -> None:
-        was_plane = self.is_plane
+        was_plane, before = self.is_plane, self.scene
         super().show_scene(scene)
         options, selection = scene.weights, scene.selection
         self.mode.show_value(options.mode)
@@ -79,7 +79,8 @@ class WeightsView(View):
                     _CURVES_IN_A_RACE if scene.company.rivals else _MOST_CURVES, first, options.layer, selection.neuron
                 )
             )
-        if self.trails.result:
+        is_restyled = (options, selection, scene.company) != (before.weights, before.selection, before.company)
+        if self.trails.result and is_restyled:
             self._show_trails(self.trails.result)
 
     def _show_trails(self, trails: Trails) -> None:

@@ -36,9 +36,10 @@ class Statistics(NamedTuple):
 
 def regulated(values: Floats, shares: Floats) -> Floats:
     """Each column to mean 0 and variance 1 under the class shares. A constant one is NaN."""
-    centred = values - shares @ values
+    centred = values - (shares @ values)[..., None, :]
     deviation = np.sqrt(shares @ centred**2)
-    return np.asarray(centred / np.where(deviation > 1e-12 * np.abs(values).max(axis=0), deviation, np.nan))
+    varies = deviation > 1e-12 * np.abs(values).max(axis=-2)
+    return np.asarray(centred / np.where(varies, deviation, np.nan)[..., None, :])
 
 
 def means(request: MeansRequest, moment: Moment) -> Answers[Means]:
@@ -52,27 +53,29 @@ def means(request: MeansRequest, moment: Moment) -> Answers[Means]:
 
     def compared(weights: Floats, statistics: Statistics) -> tuple[Floats, Floats, Floats]:
         theory = statistics.corrected if request.form == "corrected" else statistics.means
-        ours, theirs = (regulated(side[:, shown], statistics.shares) for side in (weights, theory))
+        ours, theirs = (regulated(side[..., shown], statistics.shares) for side in (weights, theory))
         return ours, theirs, statistics.shares @ (ours * theirs)
 
     steps, recorded = moment.recorded_parameters
-    key = (moment.past, moment.state.born, problem.description, request.form == "corrected", request.most)
-    histories = _histories.setdefault(problem.dataset, {})
-    known = histories.setdefault(key, {})
-    while len(histories) > 4:
-        del histories[next(iter(histories))]
     stride = 1 << (len(steps) // _MOST_PAST).bit_length()
-    for count, (step, parameters) in enumerate(
-        (s, p) for s, p in zip(steps[::stride].tolist(), recorded[::stride], strict=True) if s not in known
-    ):
-        known[step] = compared(_weights(problem, parameters), _statistics(problem, parameters))[2]
-        if problem.shape.layers > 1 or count % 20 == 19:
-            yield None
+    steps, recorded = steps[::stride], recorded[::stride]
+    key = (moment.past, moment.state.born, problem.description, request.form == "corrected", request.most)
+    if problem.shape.layers == 1:
+        past = compared(_weights(problem, recorded), statistics)[2]
+    else:  # each past step had its own features
+        histories = _histories.setdefault(problem.dataset, {})
+        known = histories.setdefault(key, {})
+        while len(histories) > 4:
+            del histories[next(iter(histories))]
+        for step, parameters in zip(steps.tolist(), recorded, strict=True):
+            if step not in known:
+                known[step] = compared(_weights(problem, parameters), _statistics(problem, parameters))[2]
+                yield None
+        past = np.array([known[step] for step in steps.tolist()]).reshape(-1, len(shown))
     ours, theirs, correlations = compared(weights, statistics)
-    past = np.array([*(known[step] for step in steps[::stride].tolist()), correlations])
     if request.form == "raw":
         ours, theirs = weights[:, shown], statistics.means[:, shown]
-    track = Track((key, stride), np.append(steps[::stride], moment.step), past)
+    track = Track((key, stride), np.append(steps, moment.step), np.vstack([past, correlations]))
     yield Means(
         moment.step,
         _names(problem, shown),
@@ -110,9 +113,14 @@ def _names(problem: Problem, dimensions: Array) -> tuple[str, ...]:
 
 
 def _weights(problem: Problem, parameters: Floats) -> Floats:
-    """[class, dimension]. A single output scores class 1 against a class 0 whose weights are 0."""
-    weights = problem.shape.weights(parameters, problem.shape.layers - 1).astype(float)
-    return np.vstack([0 * weights, weights]) if len(weights) == 1 else weights
+    """[..., class, dimension]. A single output scores class 1 against a class 0 whose weights are 0."""
+    shape = problem.shape
+    weights = parameters[..., shape.weight_span(shape.layers - 1)].reshape(
+        *parameters.shape[:-1], *shape.widths[:-3:-1]
+    )
+    return (
+        np.concatenate([0 * weights, weights], axis=-2, dtype=float) if shape.widths[-1] == 1 else weights.astype(float)
+    )
 
 
 def _features(problem: Problem, parameters: Floats, most: int) -> tuple[torch.Tensor, Array]:

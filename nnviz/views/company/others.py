@@ -51,6 +51,7 @@ class Others(Addon, Generic[Result]):
         self._feeds: dict[str, Feed[Result]] = {}
         self._request: Request[Result] | None = None
         self._known: object = None
+        self._has_news = False
         self.legend, self._has_legend = Legend(view.theme), has_legend
         view.body.addWidget(self.legend)
         self.legend.hide()
@@ -77,8 +78,16 @@ class Others(Addon, Generic[Result]):
         for name in set(self._feeds) - set(names):
             view.unsubscribe(self._feeds.pop(name))
         for name in set(names) - set(self._feeds):
-            self._feeds[name] = view.subscribe(lambda result: self._on_change(), name)
+            self._feeds[name] = view.subscribe(self._note, name)
         self.ask(self._request)
         self.legend.show_entries([line_entry(view.theme, member.label, member.colour) for member in self.members])
         self.legend.setVisible(self._has_legend and bool(names))
-        self._on_change()
+        self._has_news = True
+
+    def after_frame(self) -> None:
+        if self._has_news:
+            self._has_news = False
+            self._on_change()
+
+    def _note(self, result: Result) -> None:
+        self._has_news = True

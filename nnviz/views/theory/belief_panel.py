@@ -51,13 +51,15 @@ class BeliefPanel(QWidget):
         self.map, self.probed = view.subscribe(self._show_map), view.subscribe(self._show_probed)
 
     def show_points(self, points: Points, home: Rect, probes: Sequence[Probe]) -> None:
-        inputs, self.probes = self._view.scene.boundary.inputs, probes
+        inputs, is_renamed = self._view.scene.boundary.inputs, [p.name for p in probes] != [p.name for p in self.probes]
+        self.probes = probes
         if points is not self.plot.points or home != self._home:
             self.plot.show_points(points, 0, with_test=False)
             self._home = home
             self._ask_for_the_map()
         self.probed.ask(ProbeRequest(self._belief, inputs, tuple(probe.at for probe in probes)) if probes else None)
-        self.plot.redraw()
+        if is_renamed:  # a probe that has only moved is drawn with its new value
+            self.plot.redraw()
 
     def values(self) -> list[str]:
         """One for each probe: the last class's probability, the likeliest of several, or a target with its doubt."""

@@ -135,11 +135,12 @@ class PosteriorView(View):
 
     def show_scene(self, scene: Scene) -> None:
         super().show_scene(scene)
-        self.plot.stage, pair = scene.theory.stage, scene.weights.plane or ()
+        stage, self.plot.stage, pair = self.plot.stage, scene.theory.stage, scene.weights.plane or ()
         self.slow.setChecked(scene.theory.stage is not None)
         self.space.ask(WeightSpaceRequest(pair))
         self.chain.ask(ChainRequest(pair, with_attempt=scene.theory.stage is not None))
-        self.plot.refresh()
+        if stage != self.plot.stage:
+            self.plot.refresh()
 
     def show_frame(self, frame: Frame) -> None:
         self._is_sampler = frame.settings.training.is_sampler
