@@ -47,6 +47,7 @@ LAB = Arrangement(
 )
 ARRANGEMENTS = (
     Arrangement("Training", "The network, its boundary, its weights and its loss", Layout().rows),
+    theory.BASES,
     *backprop.ARRANGEMENTS,
     *real_data.ARRANGEMENTS,
     *theory.ARRANGEMENTS,

@@ -17,7 +17,7 @@ from nnviz.messages.results import Track
 from nnviz.messages.theory import Embedding, EmbeddingRequest, Means, MeansRequest
 from nnviz.training.problem import Problem
 
-_MOST_POINTS = 600
+_MOST_POINTS = 400
 _MOST_PAST = 150
 _histories: WeakKeyDictionary[Dataset, dict[object, dict[int, Floats]]] = WeakKeyDictionary()
 _of_inputs: WeakKeyDictionary[Dataset, "Statistics"] = WeakKeyDictionary()

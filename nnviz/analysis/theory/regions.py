@@ -11,8 +11,9 @@ from nnviz.data.mixtures import density_of
 from nnviz.messages.arrays import Floats
 from nnviz.messages.results import DecisionMap
 from nnviz.messages.theory import Lacking, Regions, RegionsRequest
+from nnviz.training.scoring import at_once
 
-_SIDES = (64, 220)
+_SIDES = (48, 220)
 _DRAWS, _AT_ONCE = 60_000, 3_000
 
 
@@ -30,7 +31,9 @@ def regions(request: RegionsRequest, moment: Moment) -> Answers[Regions | Lackin
                 yield None
             parts.append(density.log_joint(raw_rows(data, axes, places[start : start + _SIDES[0] ** 2])))
         joint = np.concatenate(parts).reshape(side, side, -1).clip(-1e30)
-        lines = np.concatenate([np.empty((0, 4)), *(yield from boundaries(joint, request.rect))])
+        borders = boundaries(joint, request.rect)
+        # The first comes in one go, so that it keeps up with a drag.
+        lines = np.concatenate([np.empty((0, 4)), *(at_once(borders) if side == _SIDES[0] else (yield from borders))])
         decision = DecisionMap(0, data, axes, request.rect, _posterior(joint).astype(np.float32), lines)
         result = Regions(decision, density.centres, density.labels, density.priors, error)
         yield result

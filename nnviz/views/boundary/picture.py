@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Signal
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPixmap
 
 from nnviz.messages.arrays import Array, Floats
@@ -17,6 +18,8 @@ from nnviz.views.plotting.strokes import blank, draw_segments, joined, smooth_pa
 from nnviz.views.theme import Theme
 
 _SHADES = 33
+_SPECK = 4
+_CROWD = 2_000
 _ZOOM_REACH = 1000
 
 
@@ -144,17 +147,35 @@ class BoundaryPlot(Plot):
     def _paint_points(self, points: Points, mapping: Mapping) -> QPixmap:
         pixmap = blank(mapping.size, mapping.ratio)
         count = len(points.train_x) + len(points.test_x)
-        size = float(np.clip(0.42 * np.sqrt(mapping.width * mapping.height / count), 4, 12 * self.theme.scale))
+        size = float(np.clip(0.42 * np.sqrt(mapping.width * mapping.height / count), _SPECK, 12 * self.theme.scale))
         parts = [(points.test_x, points.test_y, True)] * self._with_test + [(points.train_x, points.train_y, False)]
         with smooth_painter(pixmap) as painter:
             for x, y, is_test in parts:
                 up, kinds, markers = self._styled(points.data, x, y, is_test)
                 centres = np.column_stack([mapping.across(x[:, 0]), mapping.down(up)])
                 inside = ((centres > -size) & (centres < [mapping.width + size, mapping.height + size])).all(axis=1)
-                draw_points(painter, centres[inside], kinds[inside], markers, size)
+                if size > _SPECK or len(points.train_x) < _CROWD or not points.data.classes:
+                    draw_points(painter, centres[inside], kinds[inside], markers, size)
+                else:
+                    self._draw_specks(painter, centres[inside], kinds[inside], markers)
             painter.setPen(self.theme.pen(self.theme.border))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(QRectF(0.5, 0.5, mapping.width - 1, mapping.height - 1))
         return pixmap
+
+    def _draw_specks(self, painter: QPainter, centres: Floats, kinds: Array, markers: list[Marker]) -> None:
+        """In a crowd no shape could be made out, and plain dots paint several times as fast."""
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(Qt.PenStyle.NoPen)
+        side, specks = self.theme.px(2.4), PrimitiveArray(QRectF, 4)
+        for kind, marker in enumerate(markers):
+            corners = np.rint(centres[kinds == kind] - side / 2)
+            if len(corners):
+                specks.resize(len(corners))
+                specks.ndarray()[:, :2], specks.ndarray()[:, 2:] = corners, side
+                painter.setBrush(self.theme.tint(marker.outline, 0.6) if marker.is_hollow else marker.fill)
+                painter.drawRects(*specks.drawargs())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _styled(self, data: DataSummary, x: Floats, y: Array, is_test: bool) -> tuple[Floats, Array, list[Marker]]:
         """Each point's height and kind, and the kinds' markers."""

@@ -4,8 +4,9 @@ from html import escape
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from nnviz.messages.description import Input, Rect
+from nnviz.messages.description import Description, Input, Rect
 from nnviz.messages.frames import Frame
+from nnviz.messages.real_data import has_digits
 from nnviz.messages.requests import MapRequest, PointsRequest, PredictionRequest
 from nnviz.messages.results import Points, Prediction
 from nnviz.spec.names import ON_DATA
@@ -62,6 +63,10 @@ class BoundaryView(View):
         self.prediction = self.subscribe(self._show_prediction)
         self._outputs: list[str] = []
         self._frame: Frame | None = None
+
+    @classmethod
+    def applies(cls, description: Description) -> bool:
+        return not has_digits(description.data)  # the plane of two pixels says nothing
 
     def canvases(self) -> list[QWidget]:
         return [self.plot.viewport()]

@@ -19,14 +19,14 @@ VIEWS: tuple[type[View], ...] = (
 ADDONS: tuple[tuple[ViewName, type[Addon]], ...] = (
     ("boundary", RegionsOverlay), ("boundary", NeuronLines), ("boundary", BasesOverlay),
 )  # fmt: skip
+BASES = Arrangement(
+    "Bases",
+    "Radial bases on the plane, and how much data they need",
+    (("boundary",), ("data_needed", "results")),
+    in_columns=True,
+    kinds=("radial",),
+)
 ARRANGEMENTS = (
-    Arrangement(
-        "Bases",
-        "Radial bases on the plane, and how much data they need",
-        (("boundary",), ("data_needed", "results")),
-        in_columns=True,
-        kinds=("radial",),
-    ),
     Arrangement(
         "Neuron",
         "A single neuron's sigmoid surface",
