@@ -32,6 +32,7 @@ class Canvas(QWidget):
         self.parameters: Parameters | None = None
         self.layout_of: Geometry | None = None
         self.options, self.selection = NetworkOptions(), Selection()
+        self.has_buttons = True
         self.hovered: Target | None = None
         self.pulses = Pulses()
         self.weight_limit = self.bias_limit = 1.0
@@ -92,11 +93,11 @@ class Canvas(QWidget):
         if (parameters := self.parameters) is None:
             return
         ratio = self.devicePixelRatioF()
-        if (key := (self.size(), ratio, parameters.description, parameters.columns)) == self._arranged:
+        if (key := (self.size(), ratio, parameters.description, parameters.columns, self.has_buttons)) == self._arranged:
             return
         self._arranged = key
         self.layout_of = geometry = Geometry(self.theme, self.size(), parameters.description, parameters.columns)
-        self._wires: Wires = Wires(geometry, lettering(geometry, ratio))
+        self._wires: Wires = Wires(geometry, lettering(geometry, ratio, self.has_buttons))
         self._bars: BiasBars = BiasBars(geometry)
         self._tiles: Tiles = Tiles(geometry, ratio)
         if self._maps:

@@ -11,7 +11,7 @@ from nnviz.views.plotting.strokes import blank, smooth_painter
 _ALIGN = Qt.AlignmentFlag
 
 
-def lettering(geometry: Geometry, ratio: float) -> QPixmap:
+def lettering(geometry: Geometry, ratio: float, with_buttons: bool = True) -> QPixmap:
     theme = geometry.theme
     pixmap = blank(QSizeF(geometry.size), ratio, theme.surface)
     with smooth_painter(pixmap) as painter:
@@ -32,7 +32,7 @@ def lettering(geometry: Geometry, ratio: float) -> QPixmap:
                 _caption(painter, geometry, column, geometry.size.height() - theme.px(18), texts)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.well))
-        for button in geometry.buttons():
+        for button in geometry.buttons() if with_buttons else ():
             box = geometry.button(button)
             painter.drawRoundedRect(box, theme.px(5), theme.px(5))
             theme.icon("plus" if button.by > 0 else "minus").paint(painter, box.adjusted(2, 2, -2, -2).toRect())

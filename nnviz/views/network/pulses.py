@@ -63,15 +63,22 @@ class Pulses:
         self._latest_biases: Floats = np.empty(0)
         self._set_out: float | None = None
         self.is_playing = False
+        self._held: float | None = None  # crossings made, by a clip's clock
 
     @property
     def are_moving(self) -> bool:
-        return self._set_out is not None
+        return self._set_out is not None and self._held is None
+
+    def hold(self, seconds: float) -> None:
+        """Takes the pulses off the wall clock, and stands them where they are after this long."""
+        before, self._held = self._held, _AT_REST + seconds / _CROSSING_SECONDS
+        if before is None or not seconds or int(before) != int(self._held):
+            self._load()
 
     def show_gradients(self, weights: Floats, biases: Floats, is_playing: bool, has_stepped: bool) -> None:
         self._latest, self._latest_biases = weights, biases
         if (
-            not (is_playing and self.is_playing)
+            not ((is_playing and self.is_playing) or (self._held or 0) > _AT_REST)
             or self._sizes.shape != weights.shape
             or self.biases.shape != biases.shape
         ):
@@ -98,6 +105,8 @@ class Pulses:
         draw_sprites(painter, comet, edges[:, 2:] - along * run, source, scales[visible] / ratio, degrees)
 
     def _along(self) -> float:
+        if self._held is not None:
+            return self._held % 1
         if self._set_out is None:
             return _AT_REST
         along = (perf_counter() - self._set_out) / _CROSSING_SECONDS

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from nnviz.messages.arrays import Array, Floats
 from nnviz.views.network.geometry import Geometry
+from nnviz.views.plotting.layers import copied, is_recording
 from nnviz.views.plotting.strokes import draw_segments, smooth_painter
 from nnviz.views.theme import Theme
 
@@ -40,7 +41,7 @@ class Wires:
         # Weak weights first, so that strong ones lie on top; negative before positive.
         shares = [sign * level / _LEVELS for level in range(_LEVELS + 1) for sign in (-1, 1)]
         self._pens = [flat_pen(theme.border, 1), *(wire_pen(theme, s, widest_wire(geometry)) for s in shares)]
-        self._lettering, self.backdrop = lettering, lettering.copy()
+        self._lettering, self.backdrop = lettering, copied(lettering)
         ends = [0, *accumulate(len(sources) * len(units) for sources, units in pairwise(geometry.columns))]
         self._turns = deque((layer, slice(*span)) for layer, span in enumerate(pairwise(ends)))
         self._painted = np.full(len(geometry.edges), -1)
@@ -51,6 +52,11 @@ class Wires:
         if weights is not None:
             levels = np.ceil(np.minimum(np.abs(weights) / limit, 1) * _LEVELS - 0.2).astype(int)
             pens = 1 + 2 * levels + (weights > 0)
+        if is_recording():  # strokes that are painted over would stay in the figure
+            self.backdrop = copied(self._lettering)
+            with smooth_painter(self.backdrop) as painter:
+                self._stroke(painter, self._geometry.edges, pens)
+            return True
         allowance = _EDGES_A_FRAME if is_hurried and self._painted.min() >= 0 else math.inf
         for _ in range(len(self._turns)):
             layer, span = self._turns[0]
@@ -64,13 +70,16 @@ class Wires:
 
     def _paint_layer(self, layer: int, edges: Floats, pens: Array) -> None:
         left, right = self._geometry.xs[layer : layer + 2]
-        edges, start = edges[pens.argsort(kind="stable")], 0
         with smooth_painter(self.backdrop) as painter:
             painter.setClipRect(QRect(left, 0, right - left, self._geometry.size.height()))
             painter.drawPixmap(0, 0, self._lettering)
-            for pen, count in zip(self._pens, np.bincount(pens).tolist(), strict=False):
-                draw_segments(painter, pen, edges[start : start + count])
-                start += count
+            self._stroke(painter, edges, pens)
+
+    def _stroke(self, painter: QPainter, edges: Floats, pens: Array) -> None:
+        edges, start = edges[pens.argsort(kind="stable")], 0
+        for pen, count in zip(self._pens, np.bincount(pens).tolist(), strict=False):
+            draw_segments(painter, pen, edges[start : start + count])
+            start += count
 
 
 class BiasBars:

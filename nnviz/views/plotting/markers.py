@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from nnviz.messages.arrays import Array, Floats
+from nnviz.views.plotting.layers import is_recording
 from nnviz.views.plotting.strokes import blank, draw_sprites, smooth_painter
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.legend import Entry
@@ -50,6 +51,12 @@ def draw_marker(painter: QPainter, centre: QPointF, size: float, marker: Marker)
 
 def draw_points(painter: QPainter, centres: Floats, kinds: Array, markers: Sequence[Marker], size: float) -> None:
     """Each point's kind picks its marker."""
+    if is_recording():
+        painter.save()
+        for (x, y), kind in zip(centres.tolist(), kinds.tolist(), strict=True):
+            draw_marker(painter, QPointF(x, y), size, markers[int(kind)])
+        painter.restore()
+        return
     ratio, cell = painter.device().devicePixelRatioF(), 2 * int(size) + 4
     sheet = blank(QSizeF(cell * len(markers), cell), ratio)
     with smooth_painter(sheet) as sheet_painter:

@@ -10,8 +10,9 @@ from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsView, QSizePolicy
 
 from nnviz.messages.arrays import Floats
+from nnviz.views.plotting.layers import copied, is_recording
 from nnviz.views.plotting.scales import Scale
-from nnviz.views.plotting.strokes import FARTHEST, blank
+from nnviz.views.plotting.strokes import FARTHEST, blank, smooth_painter
 from nnviz.views.theme import Theme
 
 
@@ -65,7 +66,7 @@ class _Axis(pg.AxisItem):
         self.label.setFont(theme.font(0.95))
         self.label.document().setDocumentMargin(5)  # pyqtgraph pushes a label out by this much
         # The picture's updates graze the axes, which would otherwise repaint their text at every frame.
-        for item in (self, self.label):
+        for item in () if is_recording() else (self, self.label):
             item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
     def ticks(self, length: float) -> list[tuple[float, str]]:
@@ -165,11 +166,12 @@ class Plot(pg.GraphicsView):
         """A copy to paint on, if need be."""
         if mapping != self._grid[0]:
             self._grid = mapping, self._paint_grid(mapping)
-        return QPixmap(self._grid[1])
+        return copied(self._grid[1])
 
     def _paint_grid(self, mapping: Mapping) -> QPixmap:
         pixmap = blank(mapping.size, mapping.ratio, self.theme.surface)
-        with QPainter(pixmap) as painter:
+        with smooth_painter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setPen(QColor(self.theme.grid))
             for place, _ in self.bottom.ticks(self.box.width()):
                 painter.drawLine(QLineF(x := float(mapping.across(place)), 0, x, mapping.height))

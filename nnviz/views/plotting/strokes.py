@@ -4,13 +4,15 @@ from functools import cache
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QSizeF, Qt
+from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from nnviz.messages.arrays import Array, Floats
+from nnviz.views.plotting.layers import SMOOTH, Layer, Recorder, is_recording
 
 # Qt's rasteriser works in fixed point, and is slow or wrong on lines that run far off the widget.
 FARTHEST = 30_000.0
+_FEW_SPRITES = 3  # each use of a sheet’s strokes repeats all of them
 
 
 @cache
@@ -52,7 +54,25 @@ def draw_sprites(
         fields[:, :2] = centres
         for field, value in enumerate((*source, scale, scale, degrees, 1.0), start=2):
             fields[:, field] = value
-        painter.drawPixmapFragments(*fragments.drawargs(), sheet)  # type: ignore[call-arg]
+        if is_recording():
+            _draw_one_by_one(painter, sheet, fields.tolist())
+        else:
+            painter.drawPixmapFragments(*fragments.drawargs(), sheet)  # type: ignore[call-arg]
+
+
+def _draw_one_by_one(painter: QPainter, sheet: QPixmap, sprites: list[list[float]]) -> None:
+    """Each is cut out first: a vector file would otherwise hold the whole sheet for every one."""
+    for x, y, left, top, width, height, scale, _, degrees, _ in sprites:
+        source = QRectF(left, top, width, height)
+        target = QRectF(-width * scale / 2, -height * scale / 2, width * scale, height * scale)
+        painter.save()
+        painter.translate(x, y)
+        painter.rotate(degrees)
+        if isinstance(sheet, Layer):
+            sheet.replay(painter, target, source, as_pixels=sheet.width() > _FEW_SPRITES * width)
+        else:
+            painter.drawImage(target, sheet.copy(source.toRect()).toImage())
+        painter.restore()
 
 
 def blank(size: QSizeF, ratio: float, colour: str | None = None) -> QPixmap:
@@ -60,10 +80,16 @@ def blank(size: QSizeF, ratio: float, colour: str | None = None) -> QPixmap:
     pixmap = QPixmap((size * ratio).toSize().expandedTo(QSizeF(1, 1).toSize()))
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(QColor(colour) if colour else Qt.GlobalColor.transparent)
-    return pixmap
+    if not is_recording():
+        return pixmap
+    layer = Layer(pixmap, ratio)
+    if colour:
+        with Recorder(layer) as painter:
+            painter.fillRect(QRectF(0, 0, size.width(), size.height()), QColor(colour))
+    return layer
 
 
 def smooth_painter(pixmap: QPixmap) -> QPainter:
-    painter = QPainter(pixmap)
-    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    painter = Recorder(pixmap) if isinstance(pixmap, Layer) else QPainter(pixmap)
+    painter.setRenderHints(SMOOTH)
     return painter

@@ -1,0 +1,1 @@
+"""Figures, clips, code, tables and handouts: what the File menu, `nnviz export` and the Python API all write."""

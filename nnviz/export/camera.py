@@ -1,0 +1,131 @@
+"""Puts the window's own views on a sheet that is never shown, and waits until they have all that they ask for."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer
+from PySide6.QtGui import QPainter, QRegion
+from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
+
+from nnviz.export.order import Order
+from nnviz.export.replay import Replay
+from nnviz.messages.commands import Watch
+from nnviz.messages.frames import Frame
+from nnviz.spec.refusal import Refusal
+from nnviz.spec.scene import Layout, Scene
+from nnviz.stage.registry import VIEWS
+from nnviz.stage.stage import Stage
+from nnviz.views.backprop.tween import Tween
+from nnviz.views.network.canvas import Canvas
+from nnviz.views.stylesheet import palette, stylesheet
+from nnviz.views.theme import THEMES, Theme
+
+_MOST_ROUNDS = 12  # of views asking for more, once they have seen their last results
+
+
+def need_qt() -> None:
+    """Offscreen, so that it needs no display and draws alike on every screen."""
+    if QApplication.instance() is None:
+        QApplication(["nnviz", "-platform", "offscreen"]).setStyle("Fusion")
+
+
+def theme_for(order: Order) -> Theme:
+    width, height = order.size
+    room = (760, 500) if order.view else (1280, 720)
+    suited = max(0.85, min(width / room[0], height / room[1]))
+    return THEMES[order.theme].scaled(order.text_size or round(suited, 2))
+
+
+def framed(scene: Scene, order: Order, replay: Replay) -> Scene:
+    """The scene with only what was ordered on show, and nothing in it playing by itself."""
+    scene, description = scene.having(backprop=scene.backprop.but(playing=False)), replay.run_on_show.problem.description
+    if order.view is None:
+        return scene
+    if not VIEWS[order.view].suits(description):
+        suited = ", ".join(name for name, view in VIEWS.items() if view.suits(description))
+        raise Refusal(f"view: {order.view} has nothing to show for this experiment. These do: {suited}.")
+    return scene.having(layout=Layout(rows=((order.view,),)))
+
+
+class Backdrop(QWidget):
+    """A stage with a margin. A view on its own has no card round it, so that it sits well on a slide."""
+
+    def __init__(self, theme: Theme, is_bare: bool) -> None:
+        super().__init__()
+        QApplication.setFont(theme.font())
+        QApplication.setPalette(palette(theme))
+        self.setObjectName("backdrop")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        ground = f"#backdrop {{ background: {theme.surface if is_bare else theme.window}; }}"
+        self.setStyleSheet(stylesheet(theme) + ground + "#card { border-color: transparent; }" * is_bare)
+        self.stage, self.column = Stage(theme), QVBoxLayout(self)
+        self.column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
+        self.column.setContentsMargins(*[theme.px(3 if is_bare else 8)] * 4)
+        self.column.addWidget(self.stage, 1)
+
+    def show_scene(self, scene: Scene) -> None:
+        self.stage.show_scene(scene)
+
+    def show_frame(self, frame: Frame) -> None:
+        self.stage.show_frame(frame)
+
+
+class Camera:
+    def __init__(self, sheet: Backdrop, replay: Replay) -> None:
+        self.sheet, self.replay = sheet, replay
+        self._watch: Watch | None = None
+        sheet.stage.intended.connect(self._hear)
+
+    def settle(self, seconds: float = 0.0, phase: float = 1.0) -> Frame:
+        """`seconds` is the time on a clip's clock, and `phase` how far a slow motion is through its stage."""
+        for _ in range(_MOST_ROUNDS):
+            watch, frame = self._watch, self.replay.frame()
+            self.sheet.show_frame(frame)
+            self._pose(seconds, phase)
+            QApplication.processEvents()
+            # Requests and formulas are worked off by timers that do not wait.
+            timers = [timer for timer in self.sheet.findChildren(QTimer) if timer.isSingleShot()]
+            while any(timer.isActive() and timer.interval() <= 1 for timer in timers):
+                QApplication.processEvents()
+            if self._watch == watch:
+                break
+        return frame
+
+    def paint(self, painter: QPainter) -> None:
+        self.sheet.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+
+    def _pose(self, seconds: float, phase: float) -> None:
+        for view in self.sheet.stage.shown:
+            for index in range(1, view.controls.count()):
+                if (item := view.controls.itemAt(index)) and (control := item.widget()):
+                    control.hide()
+            view.enlarge.hide()
+            for canvas in view.findChildren(Canvas):
+                canvas.has_buttons = False
+                canvas.pulses.hold(seconds)
+            for tween in view.findChildren(Tween):
+                tween.stop()
+                tween.phase = phase
+                tween.ticked.emit()
+
+    def _hear(self, intent: object) -> None:
+        if isinstance(intent, Watch):
+            self._watch = intent
+            self.replay.watch(intent)
+
+
+@contextmanager
+def camera_on(sheet: Backdrop, size: tuple[int, int], replay: Replay, scene: Scene) -> Iterator[Camera]:
+    camera = Camera(sheet, replay)
+    try:
+        sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        sheet.setFixedSize(QSize(*size))
+        sheet.show()
+        sheet.show_scene(scene)
+        camera.settle()
+        yield camera
+    finally:
+        sheet.stage.blockSignals(True)
+        sheet.hide()
+        sheet.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -1,0 +1,124 @@
+"""A stretch of training, a race or one update in slow motion. Each frame is drawn from the run at its own step."""
+
+import gc
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import numpy as np
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion
+from PySide6.QtWidgets import QWidget
+
+from nnviz.export.camera import Backdrop, Camera, camera_on, framed, need_qt, theme_for
+from nnviz.export.encoders import Gif, Mp4
+from nnviz.export.order import Order
+from nnviz.export.replay import Replay
+from nnviz.messages.arrays import Array
+from nnviz.messages.backprop import JourneyRequest
+from nnviz.messages.frames import Frame
+from nnviz.messages.requests import Window
+from nnviz.analysis.catalogue import answer
+from nnviz.spec.refusal import Refusal
+from nnviz.spec.scene import Layout
+from nnviz.views.backprop.stages import stages_of
+from nnviz.views.theme import Theme
+
+USUAL_STEPS, USUAL_SECONDS = 2000, 10.0
+_STAGE_SECONDS = 1.6
+_MOVING = 0.7  # the share of a stage before it rests, for its numbers to be read
+_MOST_WAITING = 4  # frames that the encoder may be behind
+
+
+class Counter(QWidget):
+    """The step, and a bar for how much of the clip has gone."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.setFixedHeight(theme.px(20))
+        self._theme, self._text, self._share = theme, "", 0.0
+
+    def show_frame(self, frame: Frame, share: float) -> None:
+        epoch = f"   Epoch {frame.epoch:,}" if frame.description.kind != "surface" else ""
+        self._text, self._share = f"Step {frame.step:,}" + ("   Diverged" if frame.divergence else epoch), share
+
+    def paintEvent(self, event: object) -> None:
+        theme, left = self._theme, self._theme.px(220)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(theme.font(1.05, bold=True))
+            painter.setPen(QColor(theme.ink))
+            painter.drawText(self.rect().adjusted(theme.px(12), 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self._text)
+            left = max(left, painter.fontMetrics().horizontalAdvance(self._text) + theme.px(24))
+            length, thickness = self.width() - left - theme.px(12), theme.px(4)
+            for colour, share in ((theme.border, 1.0), (theme.muted, self._share)):
+                painter.fillRect(QRectF(left, (self.height() - thickness) / 2, length * share, thickness), QColor(colour))
+
+
+def steps_of(start: int, end: int, frames: int, log_time: bool) -> list[int]:
+    """The first frame is at the start, and the last at the end."""
+    shares, span = np.linspace(0, 1, frames), end - start
+    return [start + round(gone) for gone in (np.expm1(shares * np.log1p(span)) if log_time else shares * span)]
+
+
+def clip(replay: Replay, order: Order) -> bytes:
+    need_qt()
+    encoder = (Gif if order.ending == ".gif" else Mp4)(order.size, order.rate)
+    is_update, theme = order.kind == "update", theme_for(order)
+    shots = _update if is_update else _training
+    scene = framed(replay.scene, order, replay)
+    if is_update and replay.run_on_show.problem.description.kind != "mlp":
+        raise Refusal("only a network has an update to show in slow motion.")
+    if is_update and not order.view and not scene.layout.shows("backprop"):
+        scene = scene.having(layout=Layout(rows=(("backprop",),)))
+    sheet, counter = Backdrop(theme, bool(order.view)), Counter(theme)
+    sheet.column.addWidget(counter)
+    replay.scene, replay.is_fine = scene, is_update
+    waiting: deque[Future[None]] = deque()
+    was_collecting = gc.isenabled()
+    gc.disable()  # it could destroy a Qt object on the encoder's thread
+    try:
+        with camera_on(sheet, order.size, replay, scene) as camera, ThreadPoolExecutor(1, "nnviz encoding") as core:
+            for frame, share in shots(camera, order):
+                counter.show_frame(frame, share)
+                waiting.append(core.submit(encoder.add, _pixels(sheet)))
+                if len(waiting) > _MOST_WAITING:
+                    waiting.popleft().result()
+                gc.collect(0)
+                replay.tell("Drawing frames", share)
+            for encoded in waiting:
+                encoded.result()
+    finally:
+        if was_collecting:
+            gc.enable()
+    return encoder.finish()
+
+
+def _training(camera: Camera, order: Order) -> Iterator[tuple[Frame, float]]:
+    replay = camera.replay
+    end = order.steps if order.steps is not None else replay.step or order.start + USUAL_STEPS
+    if end <= order.start:
+        raise Refusal(f"a clip that starts at step {order.start:,} must end after it, not at step {end:,}.")
+    steps = steps_of(order.start, end, order.frames(USUAL_SECONDS), order.log_time)
+    replay.seek(order.start, "Training")
+    for number, step in enumerate(steps):
+        replay.seek(step)
+        yield camera.settle(number / order.rate), number / (len(steps) - 1)
+
+
+def _update(camera: Camera, order: Order) -> Iterator[tuple[Frame, float]]:
+    scene = camera.replay.scene
+    stages = len(stages_of(answer(JourneyRequest(scene.backprop.sample, Window(1)), camera.replay.run_on_show)))
+    frames = order.frames(stages * _STAGE_SECONDS)
+    for number in range(frames):
+        share = number / (frames - 1)
+        stage = min(int(share * stages), stages - 1)
+        camera.sheet.show_scene(scene.having(backprop=scene.backprop.but(stage=stage)))
+        yield camera.settle(phase=min(1, (share * stages - stage) / _MOVING)), share
+
+
+def _pixels(sheet: QWidget) -> Array:
+    pixels = np.empty((sheet.height(), sheet.width(), 4), np.uint8)
+    image = QImage(pixels.data, sheet.width(), sheet.height(), QImage.Format.Format_RGB32)
+    sheet.render(image, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+    return pixels

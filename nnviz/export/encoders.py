@@ -1,0 +1,71 @@
+"""Frames into GIF and MP4. Neither touches Qt, so both can work on another core while the next frame is drawn."""
+
+import io
+from typing import Any
+
+import numpy as np
+from PIL import GifImagePlugin, Image
+
+from nnviz.messages.arrays import Array
+from nnviz.spec.refusal import Refusal
+
+_CLEAR = 255
+_UNSEEN = 5  # of 255: a pixel that has moved by no more than this keeps its colour
+
+
+class Gif:
+    """Each frame holds only what has changed, in a palette of its own. Pillow's writer would merge like frames."""
+
+    def __init__(self, size: tuple[int, int], rate: int) -> None:
+        self._rate, self._count = rate, 0
+        self._shown = np.full((size[1], size[0], 3), -255, np.int16)
+        self._parts: list[bytes] = GifImagePlugin.getheader(Image.new("P", size), info={"loop": 0})[0]
+
+    def add(self, pixels: Array) -> None:
+        """[row, column, (blue, green, red, unused)]."""
+        colours = pixels[:, :, 2::-1]
+        apart = np.abs(colours - self._shown) > _UNSEEN
+        changed = apart[:, :, 0] | apart[:, :, 1] | apart[:, :, 2]
+        changed[0, 0] = True  # a frame may not be empty
+        self._shown[changed] = fresh = colours[changed]
+        few = Image.fromarray(fresh[None]).quantize(_CLEAR, Image.Quantize.MAXCOVERAGE, kmeans=1)
+        indices = np.full(changed.shape, _CLEAR, np.uint8)
+        indices[changed] = np.asarray(few)[0]
+        frame, palette = Image.fromarray(indices), few.getpalette() or []
+        frame.putpalette(palette + [0] * (768 - len(palette)))
+        # A GIF counts in hundredths of a second. Rounding the ends keeps the clip's length.
+        start, end = (round(100 * count / self._rate) for count in (self._count, self._count + 1))
+        options = {"duration": 10 * (end - start), "transparency": _CLEAR, "disposal": 1, "include_color_table": True}
+        self._parts += GifImagePlugin.getdata(frame, (0, 0), **options)
+        self._count += 1
+
+    def finish(self) -> bytes:
+        return b"".join([*self._parts, b";"])
+
+
+class Mp4:
+    def __init__(self, size: tuple[int, int], rate: int) -> None:
+        try:
+            import av
+        except ImportError:
+            raise Refusal("MP4 needs PyAV: pip install av. A GIF needs nothing more.") from None
+        self._file, self._frame_of = io.BytesIO(), av.VideoFrame.from_numpy_buffer
+        self._container = av.open(self._file, "w", "mp4")
+        # Flat colours lose little by the fastest preset, which keeps up with the drawing on one core.
+        options = {"preset": "ultrafast", "crf": "21", "threads": "1"}
+        self._stream: Any = self._container.add_stream("libx264", rate, options)
+        self._stream.width, self._stream.height, self._stream.pix_fmt = *size, "yuv420p"
+        # Untagged, players guess the colour space from the size.
+        context = self._stream.codec_context
+        context.colorspace = context.color_primaries = context.color_range = 1
+        context.color_trc = 13
+        self._converter = av.video.reformatter.VideoReformatter()
+
+    def add(self, pixels: Array) -> None:
+        frame = self._converter.reformat(self._frame_of(pixels, "bgra"), format="yuv420p", dst_colorspace="ITU709")
+        self._container.mux(self._stream.encode(frame))
+
+    def finish(self) -> bytes:
+        self._container.mux(self._stream.encode())
+        self._container.close()
+        return self._file.getvalue()

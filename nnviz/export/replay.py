@@ -1,0 +1,77 @@
+"""The model thread's loop, turned by hand: it waits for no clock, and finishes every analysis before a frame."""
+
+import time
+from queue import SimpleQueue
+
+from nnviz.analysis.observer import Observer
+from nnviz.export.order import Report
+from nnviz.messages.commands import Watch
+from nnviz.messages.frames import CURRENT, Frame
+from nnviz.runtime.loop import Loop
+from nnviz.training.run import Run
+from nnviz.training.run_file import SavedRun, snapshot
+from nnviz.training.workspace import Workspace
+
+_SLICE_SECONDS = 0.05
+
+
+class _Thorough(Observer):
+    def __init__(self, workspace: Workspace, replay: "Replay") -> None:
+        super().__init__(workspace)
+        self._replay = replay
+
+    def work(self, seconds: float, is_resting: bool) -> None:
+        super().work(_SLICE_SECONDS, self._replay.is_fine)
+        while self.is_busy:
+            self._replay.tell()
+            super().work(_SLICE_SECONDS, self._replay.is_fine)
+
+
+class Replay(Loop):
+    """Works on copies of the runs that it is given."""
+
+    def __init__(self, saved: SavedRun, report: Report) -> None:
+        self._frames: list[Frame] = []
+        super().__init__(SimpleQueue(), self._frames.append, lambda notice: None)
+        self.scene, self._report, self._news = saved.scene, report, ("Drawing", 0.0)
+        self.is_fine = True  # with the refinements that a paused window gets
+        runs = dict(snapshot(*saved).runs)
+        self._workspace.take_up(runs.pop(CURRENT), runs.values())
+        self._workspace.accompany(saved.scene.company)
+        self._observer = _Thorough(self._workspace, self)
+        self._stride = 1
+
+    @property
+    def run_on_show(self) -> Run:
+        return self._workspace.current
+
+    @property
+    def step(self) -> int:
+        return self._workspace.leader.step
+
+    @property
+    def saved(self) -> SavedRun:
+        return SavedRun(self.scene, self._workspace.runs)
+
+    def tell(self, doing: str | None = None, share: float = 0.0) -> None:
+        """With no news, it repeats the last, which gives the listener a chance to cancel."""
+        self._news = (doing, share) if doing else self._news
+        self._report(*self._news)
+
+    def seek(self, step: int, doing: str | None = None) -> None:
+        """Goes there, or as far as training stays finite."""
+        workspace = self._workspace
+        workspace.seek(step)
+        while workspace.is_behind:
+            began = time.perf_counter()
+            workspace.catch_up(self._stride)
+            is_quick = time.perf_counter() - began < _SLICE_SECONDS
+            self._stride = min(2 * self._stride, 4096) if is_quick else max(1, self._stride // 2)
+            self.tell(doing, self.step / max(1, step))
+
+    def watch(self, watch: Watch) -> None:
+        self._observer.watch(watch.queries)
+
+    def frame(self) -> Frame:
+        self._frame()
+        return self._frames.pop()
