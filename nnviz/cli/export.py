@@ -54,10 +54,10 @@ def export(file: Path, out: Path, size: str | None, **options: Any) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    from nnviz.cli.opening import opened
+    from nnviz.cli.opening import lesson_in, opened
     from nnviz.cli.output import print_rows
 
-    saved = opened(file)
+    source = lesson_in(file, order.slide) or opened(file)
     from nnviz.export import making
 
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
@@ -66,7 +66,7 @@ def export(file: Path, out: Path, size: str | None, **options: Any) -> None:
         def report(doing: str, share: float) -> None:
             progress.update(bar, description=doing, completed=share)
 
-        note = making.export(saved, order, report)
+        note = making.export(source, order, report)
     print_rows([("Wrote", str(out)), *[("Note", note)] * bool(note)])
 
 

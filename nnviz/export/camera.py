@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer
-from PySide6.QtGui import QPainter, QRegion
+from PySide6.QtGui import QPainter, QPicture, QRegion
 from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
 from nnviz.export.order import Order
@@ -14,10 +14,11 @@ from nnviz.messages.frames import Frame
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Layout, Scene
 from nnviz.stage.registry import VIEWS
+from nnviz.stage.slide import SlideWidget
 from nnviz.stage.stage import Stage
 from nnviz.views.backprop.tween import Tween
 from nnviz.views.network.canvas import Canvas
-from nnviz.views.stylesheet import palette, stylesheet
+from nnviz.views.stylesheet import dress, stylesheet
 from nnviz.views.theme import THEMES, Theme
 
 _MOST_ROUNDS = 12  # of views asking for more, once they have seen their last results
@@ -37,8 +38,8 @@ def theme_for(order: Order) -> Theme:
 
 
 def framed(scene: Scene, order: Order, replay: Replay) -> Scene:
-    """The scene with only what was ordered on show, and nothing in it playing by itself."""
-    scene, description = scene.having(backprop=scene.backprop.but(playing=False)), replay.run_on_show.problem.description
+    """The scene with only what was ordered on show."""
+    description = replay.run_on_show.problem.description
     if order.view is None:
         return scene
     if not VIEWS[order.view].suits(description):
@@ -47,13 +48,28 @@ def framed(scene: Scene, order: Order, replay: Replay) -> Scene:
     return scene.having(layout=Layout(rows=((order.view,),)))
 
 
+def paint_widget(painter: QPainter, widget: QWidget) -> None:
+    """One widget at a time. Left to itself, Qt misplaces an SVG's clipping, and leaves seams at odd scales."""
+    picture = QPicture()
+    with QPainter(picture) as recorder:
+        QWidget.render(widget, recorder, QPoint(), QRegion(), QWidget.RenderFlag(0))
+    painter.save()
+    painter.setClipRect(widget.rect(), Qt.ClipOperation.IntersectClip)
+    painter.drawPicture(0, 0, picture)
+    for child in widget.children():
+        if isinstance(child, QWidget) and child.isVisible() and not child.isWindow():
+            painter.translate(child.pos())
+            paint_widget(painter, child)
+            painter.translate(-child.pos())
+    painter.restore()
+
+
 class Backdrop(QWidget):
     """A stage with a margin. A view on its own has no card round it, so that it sits well on a slide."""
 
     def __init__(self, theme: Theme, is_bare: bool) -> None:
         super().__init__()
-        QApplication.setFont(theme.font())
-        QApplication.setPalette(palette(theme))
+        self._theme = theme
         self.setObjectName("backdrop")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         ground = f"#backdrop {{ background: {theme.surface if is_bare else theme.window}; }}"
@@ -62,16 +78,20 @@ class Backdrop(QWidget):
         self.column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
         self.column.setContentsMargins(*[theme.px(3 if is_bare else 8)] * 4)
         self.column.addWidget(self.stage, 1)
+        self.stage.show_buttons(())
 
     def show_scene(self, scene: Scene) -> None:
         self.stage.show_scene(scene)
 
     def show_frame(self, frame: Frame) -> None:
+        shown = self.stage.shown
         self.stage.show_frame(frame)
+        if self.stage.shown != shown:
+            dress(self, self._theme)
 
 
 class Camera:
-    def __init__(self, sheet: Backdrop, replay: Replay) -> None:
+    def __init__(self, sheet: Backdrop | SlideWidget, replay: Replay) -> None:
         self.sheet, self.replay = sheet, replay
         self._watch: Watch | None = None
         sheet.stage.intended.connect(self._hear)
@@ -92,14 +112,10 @@ class Camera:
         return frame
 
     def paint(self, painter: QPainter) -> None:
-        self.sheet.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+        paint_widget(painter, self.sheet)
 
     def _pose(self, seconds: float, phase: float) -> None:
         for view in self.sheet.stage.shown:
-            for index in range(1, view.controls.count()):
-                if (item := view.controls.itemAt(index)) and (control := item.widget()):
-                    control.hide()
-            view.enlarge.hide()
             for canvas in view.findChildren(Canvas):
                 canvas.has_buttons = False
                 canvas.pulses.hold(seconds)
@@ -115,13 +131,13 @@ class Camera:
 
 
 @contextmanager
-def camera_on(sheet: Backdrop, size: tuple[int, int], replay: Replay, scene: Scene) -> Iterator[Camera]:
+def camera_on(sheet: Backdrop | SlideWidget, size: tuple[int, int], replay: Replay, scene: Scene) -> Iterator[Camera]:
     camera = Camera(sheet, replay)
     try:
         sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         sheet.setFixedSize(QSize(*size))
         sheet.show()
-        sheet.show_scene(scene)
+        sheet.show_scene(scene.having(backprop=scene.backprop.but(playing=False)))
         camera.settle()
         yield camera
     finally:

@@ -6,28 +6,35 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
-from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 from PySide6.QtWidgets import QWidget
 
+from nnviz.analysis.catalogue import answer
 from nnviz.export.camera import Backdrop, Camera, camera_on, framed, need_qt, theme_for
 from nnviz.export.encoders import Gif, Mp4
-from nnviz.export.order import Order
+from nnviz.export.order import USUAL_STEPS, Order
 from nnviz.export.replay import Replay
 from nnviz.messages.arrays import Array
 from nnviz.messages.backprop import JourneyRequest
 from nnviz.messages.frames import Frame
 from nnviz.messages.requests import Window
-from nnviz.analysis.catalogue import answer
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Layout
 from nnviz.views.backprop.stages import stages_of
 from nnviz.views.theme import Theme
 
-USUAL_STEPS, USUAL_SECONDS = 2000, 10.0
+_USUAL_SECONDS = 10.0
 _STAGE_SECONDS = 1.6
 _MOVING = 0.7  # the share of a stage before it rests, for its numbers to be read
 _MOST_WAITING = 4  # frames that the encoder may be behind
+
+
+class _Unpainted(QObject):
+    """Qt would paint each frame a second time, for a screen that it is not on."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return event.type() == QEvent.Type.UpdateRequest
 
 
 class Counter(QWidget):
@@ -52,7 +59,9 @@ class Counter(QWidget):
             left = max(left, painter.fontMetrics().horizontalAdvance(self._text) + theme.px(24))
             length, thickness = self.width() - left - theme.px(12), theme.px(4)
             for colour, share in ((theme.border, 1.0), (theme.muted, self._share)):
-                painter.fillRect(QRectF(left, (self.height() - thickness) / 2, length * share, thickness), QColor(colour))
+                painter.fillRect(
+                    QRectF(left, (self.height() - thickness) / 2, length * share, thickness), QColor(colour)
+                )
 
 
 def steps_of(start: int, end: int, frames: int, log_time: bool) -> list[int]:
@@ -79,6 +88,7 @@ def clip(replay: Replay, order: Order) -> bytes:
     gc.disable()  # it could destroy a Qt object on the encoder's thread
     try:
         with camera_on(sheet, order.size, replay, scene) as camera, ThreadPoolExecutor(1, "nnviz encoding") as core:
+            sheet.installEventFilter(_Unpainted(sheet))
             for frame, share in shots(camera, order):
                 counter.show_frame(frame, share)
                 waiting.append(core.submit(encoder.add, _pixels(sheet)))
@@ -96,10 +106,8 @@ def clip(replay: Replay, order: Order) -> bytes:
 
 def _training(camera: Camera, order: Order) -> Iterator[tuple[Frame, float]]:
     replay = camera.replay
-    end = order.steps if order.steps is not None else replay.step or order.start + USUAL_STEPS
-    if end <= order.start:
-        raise Refusal(f"a clip that starts at step {order.start:,} must end after it, not at step {end:,}.")
-    steps = steps_of(order.start, end, order.frames(USUAL_SECONDS), order.log_time)
+    end = order.steps or (replay.step if replay.step > order.start else order.start + USUAL_STEPS)
+    steps = steps_of(order.start, end, order.frames(_USUAL_SECONDS), order.log_time)
     replay.seek(order.start, "Training")
     for number, step in enumerate(steps):
         replay.seek(step)
@@ -113,7 +121,7 @@ def _update(camera: Camera, order: Order) -> Iterator[tuple[Frame, float]]:
     for number in range(frames):
         share = number / (frames - 1)
         stage = min(int(share * stages), stages - 1)
-        camera.sheet.show_scene(scene.having(backprop=scene.backprop.but(stage=stage)))
+        camera.sheet.show_scene(scene.having(backprop=scene.backprop.but(stage=stage, playing=False)))
         yield camera.settle(phase=min(1, (share * stages - stage) / _MOVING)), share
 
 

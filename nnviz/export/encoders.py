@@ -9,6 +9,7 @@ from PIL import GifImagePlugin, Image
 from nnviz.messages.arrays import Array
 from nnviz.spec.refusal import Refusal
 
+_BT709, _LIMITED, _SRGB = 1, 1, 13  # FFmpeg’s numbers for them
 _CLEAR = 255
 _UNSEEN = 5  # of 255: a pixel that has moved by no more than this keeps its colour
 
@@ -57,12 +58,12 @@ class Mp4:
         self._stream.width, self._stream.height, self._stream.pix_fmt = *size, "yuv420p"
         # Untagged, players guess the colour space from the size.
         context = self._stream.codec_context
-        context.colorspace = context.color_primaries = context.color_range = 1
-        context.color_trc = 13
+        context.colorspace = context.color_primaries = _BT709
+        context.color_range, context.color_trc = _LIMITED, _SRGB
         self._converter = av.video.reformatter.VideoReformatter()
 
     def add(self, pixels: Array) -> None:
-        frame = self._converter.reformat(self._frame_of(pixels, "bgra"), format="yuv420p", dst_colorspace="ITU709")
+        frame = self._converter.reformat(self._frame_of(pixels, "bgra"), format="yuv420p", dst_colorspace=_BT709)
         self._container.mux(self._stream.encode(frame))
 
     def finish(self) -> bytes:

@@ -8,31 +8,55 @@ from nnviz.export.order import Order, Report, unheard
 from nnviz.export.replay import Replay
 from nnviz.messages.frames import CURRENT
 from nnviz.spec.disk import write_whole
+from nnviz.spec.lesson import Lesson
 from nnviz.spec.refusal import Refusal
+from nnviz.training.run import Run
 from nnviz.training.run_file import SavedRun
 
+WRITING = "Writing"  # the last report, and the last chance to cancel
 _OF_THE_RUN = {"weights": sequential.weights, "history": tables.history, "samples": tables.samples, "data": tables.data}
 
 
-def export(saved: SavedRun, order: Order, report: Report = unheard) -> str:
+def export(source: SavedRun | Lesson, order: Order, report: Report = unheard) -> str:
     """Gives a note for the user, if training stopped short. The runs are left as they were."""
     order.check_destination()
-    data = saved.runs[CURRENT].experiment.data
+    lesson = source if isinstance(source, Lesson) else None
+    if isinstance(source, Lesson):
+        source, order = _from_lesson(source, order)
+    data = source.runs[CURRENT].experiment.data
     if data.is_file and Path(data.source).resolve() == order.path.resolve():
         raise Refusal(f"{order.path.name} is the table that is being trained on. Choose another name.")
-    replay = Replay(saved, report)
-    if order.kind != "training":
+    if order.notes and order.kind != "handout":
+        raise Refusal("notes: only a lesson’s handout, as a PDF, has them.")
+    replay = Replay(source, report)
+    if order.kind not in ("training", "handout"):
         replay.seek(replay.step if order.steps is None else order.steps, "Training")
-    content = _content(replay, order)
-    report("Writing", 1.0)
+    content = _content(replay, order, lesson)
+    report(WRITING, 1.0)
     write_whole(order.path, content)
-    return str(replay.run_on_show.divergence) if replay.run_on_show.is_stuck else ""
+    run = replay.run_on_show
+    return str(run.divergence) if run.is_stuck and order.kind != "handout" else ""
 
 
-def _content(replay: Replay, order: Order) -> bytes:
+def _from_lesson(lesson: Lesson, order: Order) -> tuple[SavedRun, Order]:
+    slide = lesson.slide(1 if order.slide is None else order.slide)
+    if order.ending == ".pdf" and not (order.what or order.view) and (order.notes or not order.slide):
+        order = order.but(what="handout")
+    if order.kind == "handout" and order.steps is not None:
+        raise Refusal("steps: a handout shows each slide at its own step. Choose one slide to train it further.")
+    if order.steps is None and slide.step:
+        order = order.but(steps=slide.step)
+    return SavedRun(slide.scene, {CURRENT: Run(slide.scene.experiment)}), order
+
+
+def _content(replay: Replay, order: Order, lesson: Lesson | None) -> bytes:
     """Qt is imported only for what is drawn."""
     replay.tell("Drawing" if order.kind == "figure" else "Working")
     match order.kind:
+        case "figure" | "handout" if lesson and not order.view:
+            from nnviz.export.handout import handout, slide_figure
+
+            return (handout if order.kind == "handout" else slide_figure)(replay, lesson, order)
         case "figure":
             from nnviz.export.figures import figure
 
@@ -48,6 +72,6 @@ def _content(replay: Replay, order: Order) -> bytes:
         case "script":
             return script(replay.run_on_show, order.ending == ".ipynb", replay.tell)
         case "handout":
-            raise Refusal("a handout is made from a lesson.")
+            raise Refusal("a handout is made from a lesson, with all of each slide’s views.")
         case kind:
             return _OF_THE_RUN[kind](replay.run_on_show)

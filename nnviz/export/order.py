@@ -28,7 +28,7 @@ ENDINGS: dict[What, tuple[str, ...]] = {
     "worksheet": (".pdf",),
     "answers": (".pdf",),
 }
-CLIPS = ("training", "update")
+USUAL_STEPS = 2000  # for a clip of a run that has not been trained
 WIDTHS, HEIGHTS = (320, 7680), (240, 4320)
 MOST_GIF_FPS = 50  # browsers slow down anything faster
 _MOST_PIXELS = 250_000_000
@@ -91,6 +91,8 @@ class Order(Spec):
             raise Refusal("an MP4 needs an even width and an even height.")
         if self.ending == ".gif" and self.rate > MOST_GIF_FPS:
             raise Refusal(f"fps: a GIF plays at most {MOST_GIF_FPS} frames a second.")
+        if self.kind == "training" and self.steps is not None and self.steps <= self.start:
+            raise Refusal(f"a clip that starts at step {self.start:,} must end after it, not at step {self.steps:,}.")
         if self.frames(1) > _MOST_FRAMES:
             raise Refusal(f"seconds: a clip has at most {_MOST_FRAMES:,} frames.")
         return self

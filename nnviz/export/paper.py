@@ -17,6 +17,7 @@ from nnviz.views.plotting.layers import SMOOTH
 from nnviz.views.theme import FONT
 
 Paint = Callable[[QPainter], None]
+A4 = (1000, 1414)  # in the units that such a page is laid out in
 _FACES = (("Regular", 400, "normal"), ("SemiBold", 600, "normal"), ("Italic", 400, "italic"))
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -122,5 +123,7 @@ def _fonts_for(text: str) -> str:
             cutter.subset(font)
             font.save(file)
             source = f"url(data:font/otf;base64,{base64.b64encode(file.getvalue()).decode()})"
-        rules.append(f"@font-face {{ font-family: {FONT}; font-weight: {weight}; font-style: {style}; src: {source}; }}")
+        rules.append(
+            f"@font-face {{ font-family: {FONT}; font-weight: {weight}; font-style: {style}; src: {source}; }}"
+        )
     return "\n".join(rules)

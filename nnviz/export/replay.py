@@ -6,8 +6,9 @@ from queue import SimpleQueue
 from nnviz.analysis.observer import Observer
 from nnviz.export.order import Report
 from nnviz.messages.commands import Watch
-from nnviz.messages.frames import CURRENT, Frame
+from nnviz.messages.frames import CURRENT, Frame, Notice
 from nnviz.runtime.loop import Loop
+from nnviz.spec.scene import Scene
 from nnviz.training.run import Run
 from nnviz.training.run_file import SavedRun, snapshot
 from nnviz.training.workspace import Workspace
@@ -32,8 +33,8 @@ class Replay(Loop):
 
     def __init__(self, saved: SavedRun, report: Report) -> None:
         self._frames: list[Frame] = []
-        super().__init__(SimpleQueue(), self._frames.append, lambda notice: None)
-        self.scene, self._report, self._news = saved.scene, report, ("Drawing", 0.0)
+        super().__init__(SimpleQueue(), self._frames.append, _fail)
+        self.scene, self._listener, self._news = saved.scene, report, ("Drawing", 0.0)
         self.is_fine = True  # with the refinements that a paused window gets
         runs = dict(snapshot(*saved).runs)
         self._workspace.take_up(runs.pop(CURRENT), runs.values())
@@ -49,14 +50,10 @@ class Replay(Loop):
     def step(self) -> int:
         return self._workspace.leader.step
 
-    @property
-    def saved(self) -> SavedRun:
-        return SavedRun(self.scene, self._workspace.runs)
-
     def tell(self, doing: str | None = None, share: float = 0.0) -> None:
         """With no news, it repeats the last, which gives the listener a chance to cancel."""
         self._news = (doing, share) if doing else self._news
-        self._report(*self._news)
+        self._listener(*self._news)
 
     def seek(self, step: int, doing: str | None = None) -> None:
         """Goes there, or as far as training stays finite."""
@@ -69,9 +66,22 @@ class Replay(Loop):
             self._stride = min(2 * self._stride, 4096) if is_quick else max(1, self._stride // 2)
             self.tell(doing, self.step / max(1, step))
 
+    def revisit(self, scene: Scene, step: int) -> None:
+        """Takes up another scene, and shares whatever training it has in common with the last."""
+        self.scene = scene
+        self._observer.forget()
+        self._workspace.revisit(scene.experiment, step)
+        self._workspace.accompany(scene.company)
+        self.seek(step)
+
     def watch(self, watch: Watch) -> None:
         self._observer.watch(watch.queries)
 
     def frame(self) -> Frame:
         self._frame()
         return self._frames.pop()
+
+
+def _fail(notice: Notice) -> None:
+    """The window can go on without one view. A file must not be written without it."""
+    raise RuntimeError(notice)

@@ -74,7 +74,13 @@ def _rows(run: Run, problem: Problem, part: str) -> Iterable[list[object]]:
 
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     def cell(value: object) -> object:
-        return as_text(value) if isinstance(value, str) else "" if isinstance(value, float) and math.isnan(value) else value
+        return (
+            as_text(value)
+            if isinstance(value, str)
+            else ""
+            if isinstance(value, float) and math.isnan(value)
+            else value
+        )
 
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_MINIMAL)

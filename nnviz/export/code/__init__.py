@@ -41,8 +41,11 @@ def _notebook(cells: list[tuple[str, str]]) -> str:
     for number, (title, text) in enumerate(cells):
         words = f"## {title}" if number else f"# {title}\n\n{text}"
         listed.append({"cell_type": "markdown", "id": f"words-{number}", "metadata": {}, "source": words})
-        code = {"cell_type": "code", "id": f"code-{number}", "metadata": {}, "execution_count": None, "outputs": []}
-        listed += [code | {"source": text.splitlines(keepends=True)}] * bool(number)
+        if number:
+            listed.append(
+                {"cell_type": "code", "id": f"code-{number}", "metadata": {}, "source": text.splitlines(True)}
+            )
+            listed[-1] |= {"execution_count": None, "outputs": []}
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = {"cells": listed, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook, indent=1) + "\n"

@@ -77,7 +77,9 @@ def loss(problem: Problem, is_exact: bool) -> str:
     else:
         terms = 'F.binary_cross_entropy_with_logits(z, y, reduction="none").sum(1)'
     about = f"{name.replace('_', ' ').capitalize()} loss of a {output} output, from the last layer's sums."
-    text = f'def loss_of(z, y):\n    """{about}"""\n    return {terms}.double().{problem.settings.objective.reduction}()'
+    text = (
+        f'def loss_of(z, y):\n    """{about}"""\n    return {terms}.double().{problem.settings.objective.reduction}()'
+    )
     return f"{text}\n\n\n{_first_gradient(problem)}" if is_exact else text
 
 
@@ -100,7 +102,10 @@ def backprop(activations: set[str], has_dropout: bool) -> str:
     slopes = [_rule(ACTIVATIONS[name], f"through_{name}") for name in sorted(activations)]
     table = [f"{_module(name)}: through_{name}" for name in sorted(activations & MODULES.keys())]
     through_dropout = "elif isinstance(layer, Dropout):\n            upstream = upstream * layer.mask\n        "
-    return "\n\n\n".join(slopes) + "\n\n\n" * bool(slopes) + f'''THROUGH = {{{", ".join(table)}}}
+    return (
+        "\n\n\n".join(slopes)
+        + "\n\n\n" * bool(slopes)
+        + f"""THROUGH = {{{", ".join(table)}}}
 
 
 @torch.no_grad()
@@ -116,7 +121,8 @@ def backpropagate(x, y):
             torch.sum(upstream, 0, out=layer.bias.grad)
             upstream = upstream.mm(layer.weight)
         {through_dropout * has_dropout}else:
-            upstream = THROUGH[type(layer)](before, after, upstream)'''
+            upstream = THROUGH[type(layer)](before, after, upstream)"""
+    )
 
 
 def _module(activation: str) -> str:

@@ -6,15 +6,14 @@ from itertools import groupby
 
 import numpy as np
 
-from nnviz.export.code import numbers, passages
+from nnviz.export.code import numbers, passages, turns
 from nnviz.export.sequential import named_arrays, places
-from nnviz.messages.arrays import Floats
-from nnviz.spec.changes import Change
+from nnviz.messages.arrays import Array, Floats
 from nnviz.spec.refusal import Refusal
 from nnviz.training.posing import pose
 from nnviz.training.problem import Problem
 from nnviz.training.run import Run
-from nnviz.training.state import State, changed, changed_problem, first_state
+from nnviz.training.state import State, changed_problem, first_state
 
 _MOST_DATA_SETS = 100
 _PROGRESS_LINES = 20
@@ -136,7 +135,11 @@ class Program:
         if (self._has_l1 or self._has_l2) and self._is_exact:
             values["penalised"] = shape.size if objective.penalize_biases else shape.weight_count
         elif self._has_l1 or self._has_l2:
-            values["penalised"] = f"[p for p in model.parameters(){' if p.dim() == 2' * (not objective.penalize_biases)}]"
+            values["penalised"] = (
+                "list(model.parameters())"
+                if objective.penalize_biases
+                else ("[p for p in model.parameters() if p.dim() == 2]")
+            )
         values |= {"trained": problem.trained} if self._has_frozen and self._is_exact else {}
         lines = {name: f"{name} = {value}" for name, value in values.items()}
         if self._has_frozen and not self._is_exact:
@@ -150,25 +153,26 @@ class Program:
         for step, changes in self._turns:
             yield from [f"train(range({done}, {step}))\n"] * (step > done)
             yield f"# The changes at step {step:,}"
-            state = replace(_after(state, problem, step - done), chain=-1)
-            after, state, origins = _changed(problem, state, changes)
+            state = replace(turns.trained_on(state, problem, step - done), chain=-1)
+            after, state, origins = turns.outcome(problem, state, changes)
             yield from self._changes(problem, after, state, origins)
             problem, done = after, step
-        yield f"train(range({done}, {run.step}))\n\nmodel.eval()\nwith torch.no_grad():"
+        yield from [f"train(range({done}, {run.step}))"] * (run.step > done)
+        yield "\nmodel.eval()\nwith torch.no_grad():"
         unit = f" * {problem.loss_unit!r}" if problem.loss_unit != 1 else ""
         yield from ["    # The factor turns a loss on standardised targets into their own units."] * bool(unit)
         parts = [("test", f"X_TEST{self._suffix}", f"Y_TEST{self._suffix}")] * bool(len(problem.dataset.test))
         for name, x, y in [*parts, ("train", "x_train", "y_train")]:
             yield f'    print(f"{name}_loss={{loss_of(model({x}), {y}).item(){unit}}}")'
 
-    def _changes(self, before: Problem, after: Problem, state: State, origins: Floats) -> Iterator[str]:
-        is_new_data = not _is_same_data(before, after)
+    def _changes(self, before: Problem, after: Problem, state: State, origins: Array) -> Iterator[str]:
+        is_new_data = not turns.is_same_data(before, after)
         is_rebuilt = state.born == state.step
         yield from [self._data(after, f"_{state.step}_ON")] if is_new_data else []
         if is_rebuilt:
             yield "old = model.state_dict()"
             yield from self._network(after, np.where(origins < 0, state.parameters, 0), f"NEW_WEIGHTS_{state.step}")
-            yield from _survivors(before, after, origins)
+            yield from turns.survivors(before, after, origins, state.parameters)
         else:
             yield from [passages.model(after, places(before))] * (passages.model(after) != passages.model(before))
             for index in np.flatnonzero(origins < 0):
@@ -182,7 +186,9 @@ class Program:
         if state.chain == state.step:
             yield passages.optimiser(after, self._is_exact)
         elif (old["rate"], passages.tuning(before)) != (new["rate"], tuning := passages.tuning(after)):
-            tuned = "".join(f", {key}={value}" for key, value in tuning.items() if value != passages.tuning(before)[key])
+            tuned = "".join(
+                f", {key}={value}" for key, value in tuning.items() if value != passages.tuning(before)[key]
+            )
             yield f"optimizer.param_groups[0].update(lr=rate{tuned})"
             if after.settings.training.method == "rmsprop" and "momentum" in tuned:
                 yield "for memory in optimizer.state.values():"
@@ -198,50 +204,3 @@ def _check(problem: Problem) -> None:
     if method not in passages.OPTIMISERS:
         known = ", ".join(passages.OPTIMISERS)
         raise Refusal(f'a script cannot repeat training.method = "{method}": torch.optim has only {known}.')
-
-
-def _is_same_data(before: Problem, after: Problem) -> bool:
-    def arrays(problem: Problem) -> list[Floats]:
-        return [tensor.numpy() for tensor in (*problem.rows("train"), *problem.rows("test"))]
-
-    return before is after or all(map(np.array_equal, arrays(before), arrays(after)))
-
-
-def _after(state: State, problem: Problem, steps: int) -> State:
-    """Where the batches have got to. The parameters are not followed."""
-    rows, size = len(problem.dataset.train), problem.batch_size
-    left = -(-(rows - state.rows_seen) // size)
-    if steps < left:
-        return replace(state, step=state.step + steps, rows_seen=state.rows_seen + steps * size)
-    epochs, batches = divmod(steps - left, -(-rows // size))
-    return replace(state, step=state.step + steps, epoch=state.epoch + 1 + epochs, rows_seen=batches * size)
-
-
-def _changed(before: Problem, state: State, changes: list[Change]) -> tuple[Problem, State, Floats]:
-    """Also each parameter's old index, or −1 if the changes set it. Two sets of labels are sent through to tell."""
-    outcomes = []
-    for offset in (0, 1):
-        problem, labelled = before, replace(state, parameters=np.arange(before.shape.size, dtype=float) + offset, born=-1)
-        for change in changes:
-            problem, labelled = changed(problem, labelled, change)
-        outcomes.append(labelled)
-    first, second = (outcome.parameters for outcome in outcomes)
-    return problem, outcomes[0], np.where(first == second, -1, first).astype(int)
-
-
-def _survivors(before: Problem, after: Problem, origins: Floats) -> Iterator[str]:
-    old = named_arrays(before, np.arange(before.shape.size))
-    for name, sources in named_arrays(after, origins).items():
-        if not (kept := np.nonzero(sources >= 0))[0].size:
-            continue
-        old_name, indices = next((key, at) for key, at in old.items() if at.min() <= sources[kept][0] <= at.max())
-        was = np.unravel_index(sources[kept] - indices.min(), indices.shape)
-        yield f'model.state_dict()["{name}"][{_picked(kept, sources.shape)}] = old["{old_name}"][{_picked(was, indices.shape)}]'
-
-
-def _picked(indices: tuple[Floats, ...], shape: tuple[int, ...]) -> str:
-    """Survivors are whole rows and columns."""
-    axes = [list(dict.fromkeys(axis.tolist())) for axis in indices]
-    if all(axis == list(range(len(axis))) for axis in axes):
-        return ", ".join(":" if len(axis) == size else f":{len(axis)}" for axis, size in zip(axes, shape, strict=True))
-    return f"np.ix_({', '.join(map(str, axes))})"

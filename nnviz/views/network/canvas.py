@@ -93,7 +93,9 @@ class Canvas(QWidget):
         if (parameters := self.parameters) is None:
             return
         ratio = self.devicePixelRatioF()
-        if (key := (self.size(), ratio, parameters.description, parameters.columns, self.has_buttons)) == self._arranged:
+        if (
+            key := (self.size(), ratio, parameters.description, parameters.columns, self.has_buttons)
+        ) == self._arranged:
             return
         self._arranged = key
         self.layout_of = geometry = Geometry(self.theme, self.size(), parameters.description, parameters.columns)

@@ -5,7 +5,7 @@ from time import perf_counter
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap
 
 from nnviz.messages.arrays import Floats
 from nnviz.views.network.geometry import Geometry
@@ -24,15 +24,15 @@ def _comet(colour: str, head: int) -> QPixmap:
     """Flying to the left."""
     pixmap = blank(QSizeF(_LENGTH * head + 2, head + 2), 1)
     centre = QPointF(1 + head / 2, 1 + head / 2)
-    tail = QPainterPath(centre - QPointF(0, 0.45 * head))
-    tail.lineTo(_LENGTH * head, centre.y())
-    tail.lineTo(centre + QPointF(0, 0.45 * head))
-    fading, clear = QLinearGradient(centre, QPointF(_LENGTH * head, centre.y())), QColor(colour)
-    for place, alpha in ((0, 0.7), (1, 0.05)):
-        clear.setAlphaF(alpha)
-        fading.setColorAt(place, clear)
+    clear, edge = QColor(colour), QPointF(0, 0.45 * head)
+    clear.setAlphaF(0.13)
     with smooth_painter(pixmap) as painter:
-        painter.fillPath(tail, fading)
+        # Ever shorter veils make the tail fade. A gradient would lose its transparency in a PDF.
+        for share in np.linspace(1, 0.4, 8):
+            tail = QPainterPath(centre - edge)
+            tail.lineTo(share * _LENGTH * head, centre.y())
+            tail.lineTo(centre + edge)
+            painter.fillPath(tail, clear)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colour))
         painter.drawEllipse(centre, head / 2, head / 2)

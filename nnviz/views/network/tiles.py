@@ -8,6 +8,7 @@ from nnviz.messages.arrays import Array
 from nnviz.messages.results import UnitMaps
 from nnviz.views.colouring import as_image, class_pixels, signed_target
 from nnviz.views.network.geometry import Geometry
+from nnviz.views.plotting.layers import is_recording
 from nnviz.views.plotting.strokes import blank, draw_sprites, smooth_painter
 from nnviz.views.theme import Theme
 
@@ -87,6 +88,7 @@ class Tiles:
         if self._sheet:
             side = self._sheet.width()
             tops = side * np.arange(len(centres))[::-1]
-            draw_sprites(painter, self._sheet, centres, (0, tops, side, side), self._geometry.side / side)
+            shown = self._geometry.side - 1.5 * is_recording()  # PDF readers round an image outwards, past its frame
+            draw_sprites(painter, self._sheet, centres, (0, tops, side, side), shown / side)
         draw_sprites(painter, self._frame, centres, (0, 0, self._frame.width(), self._frame.height()), 1 / self._ratio)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -82,7 +82,7 @@ def recording() -> Iterator[None]:
     Standing in for `drawPixmap` spares every view a second way to paint, and costs the window nothing.
     """
     before = vars(QPainter)["drawPixmap"]
-    QPainter.drawPixmap = _draw_strokes  # type: ignore[assignment,method-assign]
+    QPainter.drawPixmap = _draw_strokes  # type: ignore[method-assign]
     try:
         yield
     finally:

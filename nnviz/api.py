@@ -1,0 +1,242 @@
+"""Runs from Python. See docs/python-api.md."""
+
+import atexit
+import operator
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike
+from torch import nn
+
+from nnviz import api_torch
+from nnviz.cli.opening import opened
+from nnviz.data.dataset import Rows
+from nnviz.export import making, tables
+from nnviz.export.order import Order
+from nnviz.export.workshop import Workshop
+from nnviz.messages.arrays import Array, Floats
+from nnviz.messages.frames import CURRENT
+from nnviz.messages.results import Scores
+from nnviz.spec.changes import Change
+from nnviz.spec.editing import with_change
+from nnviz.spec.experiment import Experiment
+from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX, from_values, save_experiment
+from nnviz.spec.refusal import Refusal
+from nnviz.spec.scene import Scene
+from nnviz.training import run as training
+from nnviz.training.run_file import SavedRun, save_run, snapshot
+from nnviz.training.scoring import at_once, averaged, predict
+
+File = str | os.PathLike[str]
+_DRAWN = (".png", ".svg", ".pdf", ".gif", ".mp4")
+_workshop = Workshop()
+atexit.register(_workshop.close)
+
+
+@contextmanager
+def _on_loan() -> Iterator[None]:
+    """nnviz computes on one thread, and gives torch back as it found it."""
+    threads = torch.get_num_threads()
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+class Run:
+    """An experiment being trained. Get one from `load` or `build`. Every array that it gives is a copy."""
+
+    def __init__(self, saved: SavedRun, original: nn.Sequential | None = None) -> None:
+        self._scene, self._runs, self._original = saved.scene, dict(saved.runs), original
+
+    def __repr__(self) -> str:
+        return (
+            f"<nnviz.Run: {self._run.problem.shape} on {self._run.problem.description.data.name}, step {self.step:,}>"
+        )
+
+    @property
+    def experiment(self) -> Experiment:
+        return self._run.experiment
+
+    @property
+    def step(self) -> int:
+        return self._run.step
+
+    @property
+    def stopped(self) -> str | None:
+        """Why training cannot go on, if it has diverged."""
+        return str(self._run.divergence) if self._run.is_stuck else None
+
+    @property
+    def weights(self) -> list[Floats]:
+        """[layer][unit, input], as in torch.nn.Linear."""
+        shape, vector = self._run.problem.shape, self._run.trainer.state().parameters
+        return [shape.weights(vector, layer) for layer in range(shape.layers)]
+
+    @property
+    def biases(self) -> list[Floats]:
+        shape, vector = self._run.problem.shape, self._run.trainer.state().parameters
+        return [shape.biases(vector, layer) for layer in range(shape.layers)]
+
+    @property
+    @_on_loan()
+    def scores(self) -> Scores:
+        """Losses and accuracies on all rows. What does not apply is NaN."""
+        return tables.final_scores(self._run)
+
+    @property
+    @_on_loan()
+    def history(self) -> dict[str, Array]:
+        """`step`, and each score at those steps."""
+        return tables.history_of(self._run)
+
+    @property
+    def samples(self) -> Floats:
+        """A sampler's kept states: [sample, parameter], with all weights before all biases."""
+        return self._run.kept_samples()[1].copy()
+
+    @property
+    def train_data(self) -> tuple[Array, Array]:
+        """Inputs in their own units, and class numbers or targets."""
+        return _copies(self._run.problem.dataset.train)
+
+    @property
+    def test_data(self) -> tuple[Array, Array]:
+        return _copies(self._run.problem.dataset.test)
+
+    def train(self, steps: int) -> Self:
+        """Takes this many more steps."""
+        if operator.index(steps) < 0:
+            raise Refusal("steps must be at least 0. To go back, use seek.")
+        return self.seek(self.step + steps)
+
+    @_on_loan()
+    def seek(self, step: int) -> Self:
+        """Goes to a step, forwards or back. Training that diverges stops short: see `stopped`."""
+        if operator.index(step) < 0:
+            raise Refusal("step must be at least 0.")
+        self._run.seek(int(step))
+        self._run.quick_scores()
+        return self
+
+    @_on_loan()
+    def change(self, **sections: Any) -> Self:
+        """Changes settings from this step on, with the keys of a file's [[changes]]."""
+        change = Change.read({**_plain(sections), "step": self.step})
+        self._runs[CURRENT] = self._run.branch(with_change(self.experiment, change))
+        return self
+
+    def features(self, x: ArrayLike) -> Floats:
+        """Rows of raw inputs as the first layer sees them, and as the model from `to_torch` needs them."""
+        return self._run.problem.dataset.encode(self._raw(x))
+
+    @_on_loan()
+    def predict(self, x: ArrayLike) -> Floats:
+        """[row, output]: probabilities, or the target's own units. A sampler's is the mean over its samples."""
+        problem, states = self._run.problem, self.samples
+        if not len(states):
+            return predict(problem, self._run.trainer.network, self._raw(x))
+        return problem.in_own_units(at_once(averaged(problem, states, torch.tensor(self.features(x))))[0])
+
+    def to_torch(self) -> nn.Sequential:
+        """A new model with the present weights. If the run began with a model, it is a copy of that one."""
+        return api_torch.trained(self._run, self._original)
+
+    @_on_loan()
+    def save(self, path: File) -> None:
+        """The run with its history (.nnviz), or its experiment (.toml)."""
+        if Path(path).suffix.lower() == EXPERIMENT_SUFFIX:
+            save_experiment(self.experiment, Path(path))
+        elif Path(path).suffix.lower() == RUN_SUFFIX:
+            save_run(snapshot(*self._saved), Path(path))
+        else:
+            raise Refusal(f"the name must end in {RUN_SUFFIX} or {EXPERIMENT_SUFFIX}. For other files, use export.")
+
+    def save_figure(self, path: File, view: str | None = None, **options: Any) -> None:
+        """One view, or the whole layout, as PNG, SVG or PDF."""
+        self.export(path, what="figure", view=view, **options)
+
+    @_on_loan()
+    def export(self, path: File, **options: Any) -> None:
+        """Writes what the ending asks for, with the options of `nnviz export`; the size is `width` and `height`."""
+        order = Order.read({"path": Path(path), **_plain(options)})
+        order.check_destination()
+        if order.ending not in _DRAWN:
+            making.export(self._saved, order)
+            return
+        # A process can have one Qt application for good, and an offscreen one could never show a window.
+        with TemporaryDirectory(prefix="nnviz-") as folder:
+            self.save(copy := Path(folder, f"run{RUN_SUFFIX}"))
+            _workshop.export(copy, order)
+
+    @property
+    def _run(self) -> training.Run:
+        return self._runs[CURRENT]
+
+    @property
+    def _saved(self) -> SavedRun:
+        return SavedRun(self._scene.having(experiment=self.experiment), self._runs)
+
+    def _raw(self, x: ArrayLike) -> Floats:
+        dataset, rows = self._run.problem.dataset, api_torch.as_array(x)
+        if self._run.problem.description.surface:
+            raise Refusal("a surface has no inputs.")
+        inputs = len(dataset.names.inputs)
+        rows = rows.reshape(-1, 1) if inputs == 1 and rows.ndim < 2 else np.atleast_2d(rows)
+        if rows.dtype.kind not in "biuf":
+            return np.array([dataset.parse([str(cell) for cell in row]) for row in rows])
+        if rows.shape[1:] != (inputs,):
+            raise Refusal(f"x must have a row for each point and {inputs} columns, not the shape {rows.shape}.")
+        return rows.astype(float)
+
+
+@_on_loan()
+def load(file: File, slide: int | None = None) -> Run:
+    """An experiment, a saved run, a table, or one slide of a lesson."""
+    return Run(opened(Path(file), slide))
+
+
+@_on_loan()
+def build(*given: Any, **settings: Any) -> Run:
+    """A new run of `()`, `(x, y)`, `(model, x, y)` or `(experiment)`, with the keys of an experiment file.
+
+    For example: `build(x, y, model={"hidden": [8, 8]}, training={"method": "adam"})`.
+    """
+    original, values = None, dict[str, Any]()
+    match given:
+        case (Experiment() as experiment,) if not settings:
+            return _begun(experiment, None)
+        case (nn.Module() as model, x, y):
+            values, original = api_torch.settings_for(model, x, y)
+        case (nn.Module(), *_):
+            raise Refusal("a model needs data to be shown on: give model, x, y.")
+        case (x, y):
+            values = {"data": api_torch.points(x, y)}
+        case (_, *_):
+            raise Refusal("give x and y, or a torch.nn.Sequential with x and y, or only settings.")
+    for key, value in _plain(settings).items():
+        values[key] = values.get(key, {}) | value if isinstance(value, dict) else value
+    return _begun(from_values(values, Path.cwd()), original)
+
+
+def _begun(experiment: Experiment, original: nn.Sequential | None) -> Run:
+    return Run(SavedRun(Scene().having(experiment=experiment), {CURRENT: training.Run(experiment)}), original)
+
+
+def _copies(rows: Rows) -> tuple[Array, Array]:
+    return rows.x.copy(), rows.y.copy()
+
+
+def _plain(value: Any) -> Any:
+    """With arrays, numpy's numbers and paths as a file would have them."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value.tolist() if hasattr(value, "tolist") else str(value) if isinstance(value, Path) else value

@@ -1,0 +1,119 @@
+"""Has exports made in another process, one after another, and shows how they are getting on."""
+
+from collections import deque
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from pathlib import Path
+from threading import Event
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from nnviz.app.exporting.copies import Copies
+from nnviz.app.exporting.progress import ProgressStrip
+from nnviz.app.menus import Menus
+from nnviz.app.session import Message
+from nnviz.export.order import Order
+from nnviz.export.workshop import Workshop
+from nnviz.spec.files import EXPERIMENT_SUFFIX
+from nnviz.spec.lesson import Lesson
+from nnviz.spec.lesson_files import write_lesson
+from nnviz.spec.refusal import Refusal
+
+_LOOKING_MS = 100
+_IDLE_MS = 180_000  # after which the process gives its memory back
+
+
+class Jobs(QObject):
+    def __init__(self, menus: Menus) -> None:
+        super().__init__(menus)
+        self._menus, self._session = menus, menus.session
+        self.copies, self._workshop = Copies(menus.session), Workshop()
+        # Only this thread speaks to the workshop. It touches no widget: a timer looks at what it has done.
+        self._thread = ThreadPoolExecutor(1, "nnviz exporting")
+        self._queue: deque[Future[str | QImage]] = deque()
+        self._cancelled, self._news = Event(), ("", 0.0)
+        self.strip: ProgressStrip | None = None
+        self._looking, self._idle = QTimer(self, interval=_LOOKING_MS), QTimer(self, singleShot=True, interval=_IDLE_MS)
+        self._looking.timeout.connect(self._look)
+        self._idle.timeout.connect(lambda: self._thread.submit(self._workshop.close))
+        self._is_closed = False
+        menus.window.installEventFilter(self)
+
+    def warm_up(self) -> None:
+        self._thread.submit(self._workshop.warm_up)
+        self._idle.start()
+
+    def start(self, order: Order, lesson: Lesson | None = None, to_clipboard: bool = False) -> None:
+        def submit(can_go_on: bool) -> None:
+            if can_go_on:
+                job = self._thread.submit(self._work, source, order, lesson, to_clipboard, self._cancelled)
+                self._queue.append(job)
+                self._looking.start()
+                self._look()
+
+        self.warm_up()
+        source = self.copies.new_path(EXPERIMENT_SUFFIX) if lesson else self.copies.ask(submit)
+        if lesson:
+            submit(True)
+
+    def cancel(self) -> None:
+        """Gives up the job in hand and those that wait."""
+        self._cancelled.set()
+        self._cancelled = Event()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Close and not self._is_closed:
+            self._is_closed = True
+            self.cancel()
+            self._looking.stop()
+            self._idle.stop()
+            self._thread.submit(self._workshop.close)
+            self._thread.shutdown(wait=False)
+        return False
+
+    def _work(
+        self, source: Path, order: Order, lesson: Lesson | None, to_clipboard: bool, cancelled: Event
+    ) -> str | QImage:
+        def report(doing: str, share: float) -> None:
+            if cancelled.is_set():
+                raise CancelledError
+            self._news = f"{'Copying' if to_clipboard else order.path.name}: {doing.lower()}…", share
+
+        try:
+            report("Starting", 0)
+            if lesson:
+                write_lesson(lesson, source)
+            note = self._workshop.export(source, order, report)
+            return QImage(str(order.path)) if to_clipboard else f"Saved {order.path.name}. {note}".strip()
+        finally:
+            for path in (source, *[order.path] * to_clipboard):
+                path.unlink(missing_ok=True)
+
+    def _look(self) -> None:
+        while self._queue and self._queue[0].done():
+            self._session.say(_outcome(self._queue.popleft()))
+        self._idle.start()
+        if self._queue:
+            if self.strip is None:
+                self.strip = ProgressStrip(self._menus.appearance.theme)
+                self.strip.cancel.clicked.connect(self.cancel)
+                self._menus.window.setStatusBar(self.strip)
+            self.strip.show_progress(*self._news, waiting=len(self._queue) - 1)
+        else:
+            self._looking.stop()
+            self._menus.window.setStatusBar(None)  # type: ignore[arg-type]
+            self.strip = None
+
+
+def _outcome(job: Future[str | QImage]) -> Message:
+    try:
+        made = job.result()
+    except CancelledError:
+        return Message("The export was cancelled. Nothing was written.", is_alarm=False)
+    except (Refusal, OSError) as refusal:
+        return Message(f"Not exported: {refusal}")
+    if isinstance(made, str):
+        return Message(made, is_alarm=False)
+    QApplication.clipboard().setImage(made)
+    return Message("Copied the picture.", is_alarm=False)

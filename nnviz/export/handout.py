@@ -1,0 +1,79 @@
+"""Slides as the audience saw them at their end: one on its own, or a whole lesson with a page for each."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QColor, QPageSize, QPainter
+
+from nnviz.export import paper
+from nnviz.export.camera import Camera, camera_on, need_qt, paint_widget
+from nnviz.export.figures import still
+from nnviz.export.order import Order
+from nnviz.export.replay import Replay
+from nnviz.spec.lesson import Lesson
+from nnviz.stage.slide import SlideWidget, slide_theme
+from nnviz.views.lessons.words import Words
+from nnviz.views.plotting.layers import recording
+from nnviz.views.theme import LIGHT, THEMES
+
+_MARGIN = 70
+
+
+def slide_figure(replay: Replay, lesson: Lesson, order: Order) -> bytes:
+    with _slide(replay, lesson, (order.slide or 1) - 1, order) as camera:
+        return still(camera, order)
+
+
+def handout(replay: Replay, lesson: Lesson, order: Order) -> bytes:
+    """With notes, a page is A4, with the slide at the top."""
+    need_qt()
+    indices = [order.slide - 1] if order.slide else range(len(lesson.slides))
+    size, sheet = (paper.A4, QPageSize(QPageSize.PageSizeId.A4)) if order.notes else (order.size, None)
+    with paper.Pages(size, lesson.title, sheet) as pages:
+        for done, index in enumerate(indices):
+            replay.tell(f"Slide {index + 1}", done / len(indices))
+            replay.revisit(lesson.slides[index].scene, lesson.slides[index].step)
+            with _slide(replay, lesson, index, order) as camera, pages.page() as painter:
+                if order.notes:
+                    _with_notes(painter, camera, lesson.slides[index].notes)
+                else:
+                    camera.paint(painter)
+    return pages.content()
+
+
+@contextmanager
+def _slide(replay: Replay, lesson: Lesson, index: int, order: Order) -> Iterator[Camera]:
+    need_qt()
+    with recording():
+        widget = SlideWidget(slide_theme(THEMES[order.theme], QSize(*order.size)))
+        widget.resize(*order.size)
+        # Nobody can move a slider on paper.
+        plain = lesson.splicing(index, index + 1, replace(lesson.slides[index], controls=()))
+        widget.show_slide(plain, lesson.end_of(index))
+        with camera_on(widget, order.size, replay, replay.scene) as camera:
+            yield camera
+
+
+def _with_notes(painter: QPainter, camera: Camera, notes: str) -> None:
+    width = paper.A4[0] - 2 * _MARGIN
+    scale = min(width / camera.sheet.width(), paper.A4[1] / 2 / camera.sheet.height())
+    box = QRectF(_MARGIN, _MARGIN, camera.sheet.width() * scale, camera.sheet.height() * scale)
+    painter.save()
+    painter.translate(box.topLeft())
+    painter.scale(scale, scale)
+    camera.paint(painter)
+    painter.restore()
+    painter.setPen(LIGHT.pen(LIGHT.border))
+    painter.drawRect(box)
+    top = round(box.bottom()) + 44
+    words = Words(LIGHT, "Notes", 1.4)
+    words.resize(width, paper.A4[1] - _MARGIN - top)
+    words.show_text(notes)
+    words.show_frame(camera.replay.frame())
+    painter.setPen(QColor(LIGHT.border))
+    for line in range(top + (words.height_of(notes, width) if notes else 0) + 56, paper.A4[1] - _MARGIN, 44):
+        painter.drawLine(_MARGIN, line, _MARGIN + width, line)  # for the reader's own
+    painter.translate(_MARGIN, top)
+    paint_widget(painter, words)

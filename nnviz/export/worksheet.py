@@ -1,0 +1,187 @@
+"""A backprop worksheet, and its answer sheet, which is the same pages with the boxes filled in."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPageSize, QPainter
+
+from nnviz.export import paper
+from nnviz.export.camera import Backdrop, camera_on, need_qt
+from nnviz.export.exercises import Exercises, Section
+from nnviz.export.order import Order
+from nnviz.export.replay import Replay
+from nnviz.messages.backprop_formulas import Equation, Symbol, Term, decimal
+from nnviz.spec.names import label
+from nnviz.spec.refusal import Refusal
+from nnviz.spec.scene import Layout, Selection
+from nnviz.views.backprop.animation.strip import Strip
+from nnviz.views.backprop.close_up.typeset import draw_symbol, glyphs
+from nnviz.views.backprop.ink import plate, text_colour
+from nnviz.views.backprop.stages import stages_of
+from nnviz.views.plotting.layers import recording
+from nnviz.views.theme import LIGHT
+
+_LEFT, _RIGHT, _TOP = 64, 936, 60
+_PICTURE = QRectF(_LEFT - 10, 160, _RIGHT - _LEFT + 20, 420)
+_BOTTOM = paper.A4[1] - 70
+_EM, _SIGN, _BOX, _GAP = 17, 19, 66, 26
+_TITLE, _NUMBER, _HEADING = 20, 28, 46
+_START = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+class Cell(NamedTuple):
+    """A symbol over its number."""
+
+    title: str
+    sign: str
+    term: Term
+    left: float
+    width: float
+
+
+class Line(NamedTuple):
+    heading: str
+    cells: list[Cell]
+
+    @property
+    def parts(self) -> tuple[float, float, float]:
+        """The height of what comes before the symbols, and theirs above and below the axis."""
+        shapes = [glyphs(cell.term.symbol.tex) for cell in self.cells]
+        before = _HEADING * bool(self.heading) + _TITLE * any(cell.title for cell in self.cells)
+        return before, _EM * max(0.6, *(s.above for s in shapes)), _EM * max(0.6, *(s.below for s in shapes)) + 3
+
+    @property
+    def height(self) -> float:
+        return sum(self.parts) + _NUMBER + 12
+
+
+def worksheet(replay: Replay, order: Order) -> bytes:
+    run, has_answers, decimals = replay.run_on_show, order.kind == "answers", replay.scene.backprop.decimals
+    if run.problem.description.kind != "mlp":
+        raise Refusal("only a network has backpropagation to work by hand.")
+    need_qt()
+    exercises = Exercises(run, replay.scene)
+    sections, title = exercises.sections(), "Backpropagation by hand" + ": answers" * has_answers
+    unknown = {equation.result.symbol for section in sections for equation in section.equations}
+    leaves = list(_leaves([line for section in sections for line in _lines(section, decimals)]))
+    with recording(), paper.Pages(paper.A4, title, QPageSize(QPageSize.PageSizeId.A4)) as pages:
+        for number, leaf in enumerate(leaves, start=1):
+            replay.tell("Typesetting", (number - 1) / len(leaves))
+            with pages.page() as painter:
+                if number == 1:
+                    _head(painter, replay, exercises, title, has_answers)
+                for top, line in leaf:
+                    _paint_line(painter, top, line, unknown, has_answers, decimals)
+                foot = QRectF(_LEFT, _BOTTOM + 14, _RIGHT - _LEFT, 20)
+                _write(painter, foot, f"{title}  ·  page {number} of {len(leaves)}", 0.9, LIGHT.muted)
+    return pages.content()
+
+
+def _head(painter: QPainter, replay: Replay, exercises: Exercises, title: str, has_answers: bool) -> None:
+    journey, scene, width = exercises.journey, replay.scene, _RIGHT - _LEFT
+    description = journey.sample.description
+    _write(painter, QRectF(_LEFT, _TOP - 8, width, 40), title, 2.1, LIGHT.ink, _START, bold=True)
+    if not has_answers:
+        _write(painter, QRectF(_RIGHT - 270, _TOP, 270, 30), "Name  " + "_" * 32, 1.1, LIGHT.muted, _START)
+    about = (
+        f"A {description.shape} network with {label(description.loss).lower()} loss, and one sample, "
+        f"in step {journey.sample.step + 1:,} of training.",
+        "The numbers are the computer’s, so rounding by hand may change the last digit."
+        if has_answers
+        else f"Fill in every box, to {scene.backprop.decimals} decimals. A pale box repeats an earlier answer.",
+    )
+    for row, text in enumerate(about):
+        _write(painter, QRectF(_LEFT, _TOP + 40 + 24 * row, width, 24), text, 1.15, LIGHT.muted, _START)
+    last_back = max(place for place, stage in enumerate(stages_of(journey)) if stage.kind == "weights")
+    options = scene.backprop.but(stage=last_back if has_answers else 0)
+    shown = scene.having(layout=Layout(rows=(("backprop",),)), backprop=options, selection=Selection())
+    size = round(_PICTURE.width() * 1.25), round(_PICTURE.height() * 1.25)
+    with camera_on(Backdrop(LIGHT, is_bare=True), size, replay, shown) as camera:
+        view = camera.sheet.stage.views["backprop"]
+        for part in (view.heading, *view.findChildren(Strip)):
+            part.hide()
+        camera.settle()
+        painter.save()
+        painter.translate(_PICTURE.topLeft())
+        painter.scale(0.8, 0.8)
+        camera.paint(painter)
+        painter.restore()
+
+
+def _lines(section: Section, decimals: int) -> Iterator[Line]:
+    for place, group in enumerate(section.groups):
+        yield from _wrapped("" if place else section.heading, group, decimals)
+
+
+def _wrapped(heading: str, equations: list[Equation], decimals: int) -> Iterator[Line]:
+    line, left = Line(heading, []), float(_LEFT)
+    for equation in equations:
+        cells = _cells(equation, decimals)
+        title_width = QFontMetricsF(LIGHT.font(0.95)).horizontalAdvance(equation.title)
+        if line.cells and left + max(cells[-1].left + cells[-1].width, title_width) > _RIGHT:
+            yield line
+            line, left = Line("", []), _LEFT
+        title_end = left + title_width
+        for cell in cells:
+            if left + cell.left + cell.width > _RIGHT:
+                yield line
+                line, left = Line("", []), _LEFT + _BOX + _SIGN - cell.left
+            line.cells.append(cell._replace(left=left + cell.left))
+        left = max(title_end, left + cells[-1].left + cells[-1].width) + _GAP
+    yield from [line] if line.cells else []
+
+
+def _cells(equation: Equation, decimals: int) -> list[Cell]:
+    cells, left = list[Cell](), 0.0
+    for sign, term in equation.signed_terms():
+        left += _SIGN * len(sign.replace(" ", ""))
+        width = max(_BOX + 9 * (decimals - 4), glyphs(term.symbol.tex).width * _EM)
+        cells.append(Cell("" if cells else equation.title, sign, term, left, width))
+        left += width
+    return cells
+
+
+def _leaves(lines: list[Line]) -> Iterator[list[tuple[float, Line]]]:
+    leaf, top = list[tuple[float, Line]](), _PICTURE.bottom()
+    for line in lines:
+        if top + line.height > _BOTTOM:
+            yield leaf
+            leaf, top = [], _TOP
+        leaf.append((top, line))
+        top += line.height
+    yield leaf
+
+
+def _paint_line(
+    painter: QPainter, top: float, line: Line, unknown: set[Symbol], is_filled: bool, decimals: int
+) -> None:
+    before, above, below = line.parts
+    _write(painter, QRectF(_LEFT, top + 6, _RIGHT - _LEFT, 34), line.heading, 1.5, LIGHT.ink, _START, bold=True)
+    axis = top + before + above
+    for title, sign, term, left, width in line.cells:
+        colour, box = text_colour(LIGHT, term.role), QRectF(left, axis + below, width, _NUMBER)
+        _write(painter, QRectF(left, top + before - _TITLE, _RIGHT - left, _TITLE), title, 0.95, LIGHT.muted, _START)
+        draw_symbol(painter, term.symbol.tex, box.center().x(), axis, _EM, colour)
+        room = _SIGN * len(sign.replace(" ", ""))
+        for middle in (axis, box.center().y()):
+            _write(painter, QRectF(left - room, middle - 12, room, 24), sign, 1.15, LIGHT.muted)
+        is_asked = term.symbol in unknown
+        if is_asked:
+            plate(painter, box, 5, None, LIGHT.faint if sign else LIGHT.ink, 1)
+        if is_filled or not is_asked:
+            _write(painter, box, decimal(term.value, decimals), 1.1, colour, bold=is_asked and not sign)
+
+
+def _write(
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    size: float,
+    colour: QColor | str,
+    align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter,
+    bold: bool = False,
+) -> None:
+    painter.setFont(LIGHT.font(size, bold))
+    painter.setPen(QColor(colour))
+    painter.drawText(box, align | Qt.TextFlag.TextDontClip, text)

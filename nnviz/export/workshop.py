@@ -1,0 +1,71 @@
+"""Exports in a process of their own. Views paint only on a GUI thread, which a window or a notebook cannot spare."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from nnviz.export.order import Order, Report, unheard
+from nnviz.spec.refusal import Refusal
+
+_PACKAGES = str(Path(__file__).parents[2])
+# By way of -c, so that it finds this very nnviz, and no module in the user's folder stands in for another.
+_PROGRAM = "import sys; sys.path.insert(0, sys.argv[1]); from nnviz.export.worker import main; main()"
+
+
+class Workshop:
+    """The process waits for further jobs, so that only the first pays for loading torch and Qt."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[str] | None = None
+
+    def warm_up(self) -> "subprocess.Popen[str]":
+        if self._process is None or self._process.poll() is not None:
+            self.close()
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _PROGRAM, _PACKAGES],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                text=True,
+                env={name: value for name, value in os.environ.items() if not name.startswith("QT_")},
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                start_new_session=True,  # Ctrl+C is for the owner, which then closes this
+            )
+        return self._process
+
+    def export(self, source: Path, order: Order, report: Report = unheard) -> str:
+        """Waits for it. `source` is a saved run or a lesson. Whatever `report` raises cancels the job."""
+        values = order.model_dump(mode="json") | {"path": str(order.path.absolute())}
+        try:
+            news = self._ask(json.dumps({"source": str(source), "order": values}))
+            while "doing" in news:
+                report(news["doing"], float(news["share"]))
+                news = self._ask("go on")
+        except BaseException:
+            self.close()
+            raise
+        if "refused" in news:
+            raise Refusal(news["refused"])
+        return news["note"]
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            with suppress(OSError, subprocess.TimeoutExpired):
+                process.communicate(timeout=0.2)  # time to finish a file that it has been allowed to write
+            process.kill()
+            process.communicate()
+
+    def _ask(self, line: str) -> dict[str, str]:
+        process = self._process if line == "go on" else self.warm_up()
+        assert process is not None
+        assert process.stdin
+        assert process.stdout
+        with suppress(OSError):
+            print(line, file=process.stdin, flush=True)
+        if not (reply := process.stdout.readline()):
+            raise Refusal("the export stopped with a fault of nnviz’s own, or for lack of memory. Nothing was written.")
+        news: dict[str, str] = json.loads(reply)
+        return news
