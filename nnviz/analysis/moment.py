@@ -18,10 +18,10 @@ class Moment:
     def __init__(self, run: Run, is_resting: bool) -> None:
         """While the run `is_resting`, analyses may go on to refine their results."""
         self.is_resting = is_resting
-        self.scores = run.quick_scores()
+        self.scores = run.quick_scores() if is_resting else run.recent_scores()
         self.step, self.past, self.problem, self.state = run.step, run.past, run.problem, run.trainer.state()
         self.description = run.problem.description
-        self.recorded_scores = run.history.scores.before(run.step)
+        self.recorded_scores = run.history.scores.before(self.scores.step)
         self.recorded_parameters = run.trail.before(run.step)
         self.samples = run.kept_samples()
         self.trail_fineness = run.trail.per_doubling

@@ -24,18 +24,20 @@ def scores(request: ScoresRequest, moment: Moment) -> Answers[Scores]:
 
 def curves(request: CurvesRequest, moment: Moment) -> Answers[Curves]:
     steps, values = moment.recorded_scores
-    yield Curves(_track(moment, steps, values, np.array(moment.scores.values)), moment.scores.sampled)
+    yield Curves(
+        _track(moment.past, steps, values, moment.scores.step, np.array(moment.scores.values)), moment.scores.sampled
+    )
 
 
 def trails(request: TrailsRequest, moment: Moment) -> Answers[Trails]:
     addresses, indices, candidates = _pick(request, moment.problem.shape)
     steps, values = moment.recorded_parameters
-    track = _track(moment, steps, values[:, indices], moment.state.parameters[indices])
+    track = _track(moment.past, steps, values[:, indices], moment.step, moment.state.parameters[indices])
     yield Trails(track, addresses, candidates, moment.description)
 
 
-def _track(moment: Moment, steps: Array, values: Array, now: Array) -> Track:
-    return Track(moment.past, np.append(steps, moment.step), np.concatenate([values, now[None]], dtype=float))
+def _track(past: object, steps: Array, values: Array, step: int, now: Array) -> Track:
+    return Track(past, np.append(steps, step), np.concatenate([values, now[None]], dtype=float))
 
 
 @lru_cache(maxsize=8)

@@ -21,6 +21,7 @@ from nnviz.messages.results import DecisionMap
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.refusal import Refusal
 from nnviz.training.posing import pose
+from nnviz.views.view import View
 
 SIZE = QSize(1920, 1080)
 _WARM_UP_SECONDS = 0.7
@@ -41,23 +42,26 @@ class Report:
 
 
 class PaintCounter(QObject):
-    """A frame counts once every view has painted it, and only if training has moved since the last."""
+    """A frame counts once every view with a new result has painted it, and only if training has moved."""
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self._canvases = [canvas for view in window.studio.stage.shown for canvas in view.canvases()]
+        self._results: dict[View, list[object]] = {view: [] for view in window.studio.stage.shown}
         self._unpainted: set[QObject] = set()
         self._step = -1
         self.painted: list[tuple[float, int]] = []  # when, and which step
         self.map_steps: set[int] = set()
-        for canvas in self._canvases:
+        for canvas in (canvas for view in self._results for canvas in view.canvases()):
             canvas.installEventFilter(self)
         window.session.frame_ready.connect(self._on_frame)
 
     @Slot(object)
     def _on_frame(self, frame: Frame) -> None:
         if frame.step != self._step:
-            self._step, self._unpainted = frame.step, set(self._canvases)
+            self._step, self._unpainted = frame.step, set()
+            for view, last in self._results.items():
+                self._results[view] = [feed.result for feed in view.feeds]
+                self._unpainted |= set(view.canvases() if self._results[view] != last else ())
             self.map_steps |= {result.step for result in frame.results.values() if isinstance(result, DecisionMap)}
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -106,9 +106,8 @@ class Shape:
 
     def layer_sizes(self, vector: Array) -> Array:
         """The root mean square of each layer's weights."""
-        starts = self._starts[: self.layers + 1]
-        squares = np.add.reduceat(np.square(vector[: self.weight_count], dtype=float), starts[:-1])
-        return np.asarray(np.sqrt(squares / np.diff(starts)))
+        parts = [vector[self.weight_span(layer)] for layer in range(self.layers)]
+        return np.sqrt([np.einsum("i,i", part, part, dtype=float) / part.size for part in parts])
 
     def has(self, address: Address) -> bool:
         layer, unit, source = address

@@ -83,7 +83,7 @@ class Spec(BaseModel):
 
     @classmethod
     def mark(cls, key: str, kind: type[_T]) -> _T | None:
-        return next((item for item in cls.model_fields[key].metadata if isinstance(item, kind)), None)
+        return next((item for item in cls.__pydantic_fields__[key].metadata if isinstance(item, kind)), None)
 
     @classmethod
     def defines_the_start(cls, key: str) -> bool:

@@ -25,8 +25,8 @@ class Checkpoint(NamedTuple):
 
 
 class History:
-    def __init__(self, first: Checkpoint) -> None:
-        self.scores = Series(5, np.float64, FINEST)
+    def __init__(self, first: Checkpoint, is_dear_to_score: bool = False) -> None:
+        self.scores = Series(5, np.float64, FINEST // 4 if is_dear_to_score else FINEST)
         # These two have a series for each shape that the network has had, by the step at which it got it.
         self.trails: dict[int, Series] = {}
         self.gradients: dict[int, Series] = {}
@@ -51,7 +51,7 @@ class History:
     def gradient_sizes(self, born: int, layers: int) -> Series:
         """The root mean square of each layer's weight gradients, in the update that led to each step."""
         if born not in self.gradients:
-            self.gradients[born] = Series(layers, np.float64, FINEST, origin=born)
+            self.gradients[born] = Series(layers, np.float64, self.scores.per_doubling, origin=born)
         return self.gradients[born]
 
     def samples_of(self, chain: int, size: int) -> Series:

@@ -21,7 +21,7 @@ from nnviz.training.divergence import diagnose, has_run_away
 from nnviz.training.history import Checkpoint, History
 from nnviz.training.posing import pose
 from nnviz.training.problem import Problem
-from nnviz.training.scoring import at_once, is_finite, quick_rows, score
+from nnviz.training.scoring import at_once, is_dear_to_score, is_finite, quick_rows, sampled_rows, score
 from nnviz.training.series import Series
 from nnviz.training.state import changed, changed_problem, first_state
 from nnviz.training.trainer import Trainer
@@ -42,7 +42,7 @@ class Run:
         problem = pose(experiment.start, self.source)
         self._check(problem, experiment.changes)
         first = Checkpoint(problem.settings, first_state(problem))
-        self.history = History(first)
+        self.history = History(first, is_dear_to_score(problem))
         if not self._restore(first):
             raise Refusal("the loss is infinite or undefined at the start: the weights or the inputs are out of range.")
 
@@ -99,6 +99,15 @@ class Run:
             return self.quick_scores()
         return scores
 
+    def recent_scores(self) -> Scores:
+        """The present step's if they come cheap, and otherwise the last recorded."""
+        if not is_dear_to_score(self.problem):
+            return self.quick_scores()
+        steps, values = self.history.scores.before(self.step + 1)
+        train, test, penalty, *accuracies = values[-1].tolist()
+        sampled = sampled_rows(self.problem, quick_rows(self.problem))
+        return Scores(int(steps[-1]), train, test, penalty, accuracies[0], accuracies[1], sampled)
+
     def branch(self, experiment: Experiment) -> Self:
         """A run of another experiment, which shares this one's past and stands no later than where they part."""
         parting = first_difference(self.experiment, experiment)
@@ -147,10 +156,7 @@ class Run:
         while (step := self.step) < goal:
             upcoming = bisect_right(changes, step, key=_STEP)
             next_change = changes[upcoming].step if upcoming < len(changes) else math.inf
-            recorded = (
-                self.history.scores.next_due(step),
-                self.gradient_sizes.next_due(step),
-            )  # the trail's are among them
+            recorded = [series.next_due(step) for series in (self.history.scores, self.gradient_sizes, self.trail)]
             rule = keeping(self.problem, self.trainer.chain)
             next_sample = rule.next_after(step) if rule else math.inf
             stop = int(min(goal, next_change, self.history.next_checkpoint(step), next_sample, *recorded))

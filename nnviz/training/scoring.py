@@ -12,7 +12,7 @@ from nnviz.messages.arrays import Floats
 from nnviz.messages.results import Scores
 from nnviz.model.network import Network, Trace
 from nnviz.model.objective import Objective
-from nnviz.training.problem import Batch, Problem
+from nnviz.training.problem import PASS_BUDGET, Batch, Problem
 from nnviz.training.repeatable import repeatable
 from nnviz.training.trainer import CEILING
 
@@ -36,6 +36,12 @@ def quick_rows(problem: Problem) -> int:
     return min(2_000, max(250, problem.rows_per_pass // 2))
 
 
+def is_dear_to_score(problem: Problem) -> bool:
+    """Whether even a sample of rows takes a good part of a frame."""
+    rows = sum(min(len(part), quick_rows(problem)) for part in (problem.dataset.train, problem.dataset.test))
+    return rows * problem.shape.size > PASS_BUDGET // 5
+
+
 def score(problem: Problem, objective: Objective, step: int, most_rows: int | None = None) -> Slow[Scores]:
     """On all rows, or on a fixed sample of at most `most_rows` of each part."""
     dataset = problem.dataset
@@ -43,9 +49,13 @@ def score(problem: Problem, objective: Objective, step: int, most_rows: int | No
         return Scores(step, float(objective.value(*problem.rows("train"))), math.nan, 0, math.nan, math.nan)
     train = yield from _part(problem, objective, problem.rows("train", most_rows), len(dataset.train))
     test = yield from _part(problem, objective, problem.rows("test", most_rows), len(dataset.test))
-    sampled = most_rows if most_rows and most_rows < max(len(dataset.train), len(dataset.test)) else None
+    sampled = sampled_rows(problem, most_rows)
     unit = problem.loss_unit
     return Scores(step, train[0] * unit, test[0] * unit, objective.penalty() * unit, train[1], test[1], sampled)
+
+
+def sampled_rows(problem: Problem, most: int | None) -> int | None:
+    return most if most and most < max(len(problem.dataset.train), len(problem.dataset.test)) else None
 
 
 def is_finite(problem: Problem, scores: Scores) -> bool:

@@ -57,12 +57,11 @@ class Section(QWidget):
 
     def show_frame(self, frame: Frame) -> None:
         self._frame = frame
-        self.more.setVisible(any(row.control.rare and frame.settings.has_control(row.key) for row in self.rows))
+        applying = [row for row in self.rows if frame.settings.has_control(row.key)]
+        self.more.setVisible(any(row.control.rare for row in applying))
         for row in self.rows:
             # A rare setting that is in use stays in sight: it would otherwise act unseen.
-            is_shown = frame.settings.has_control(row.key) and (
-                self.is_unfolded or not row.control.rare or row.is_unusual(frame)
-            )
+            is_shown = row in applying and (self.is_unfolded or not row.control.rare or row.is_unusual(frame))
             if is_shown:
                 row.show_frame(frame)
             if is_shown == row.isHidden():

@@ -112,7 +112,9 @@ class BoundaryView(View):
         up = shown[1].name if len(axes) == 2 else "probability" if data.classes else data.targets[target]
         self.plot.name_axes(escaped_name(shown[0].name), escaped_name(up))
         self.plot.show_points(points, target, options.test_points)
-        self._frame_the_data()
+        if options.zoom != self.plot.visible_rect():
+            self._frame_the_data()
+        self._ask_for_map()
 
     def _show_held(self, held: list[Input]) -> None:
         self.held.setText(held_at(held))
