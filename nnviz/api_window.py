@@ -1,11 +1,11 @@
 """The window from Python. See docs/python-api.md."""
 
-import atexit
 import gc
 import os
 import signal
 import sys
 import threading
+from pathlib import Path
 from typing import Any
 
 from torch import nn
@@ -21,7 +21,9 @@ from nnviz.app.launch import application
 from nnviz.app.preferences import Preferences
 from nnviz.app.recovery import Restore
 from nnviz.app.window import Window
+from nnviz.spec.lesson_files import find_lesson
 from nnviz.spec.refusal import Refusal
+from nnviz.spec.scene import Scene
 from nnviz.training.run_file import open_run
 
 _COLLECTION_MS = 1000
@@ -40,11 +42,11 @@ class _Closing(QObject):
 class Shown:
     """A window that `show` has opened. What was trained in it can be had while it is open, and afterwards."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, lesson: Path | None = None) -> None:
         self._original = run._original
         self._window = window = Window(Preferences(), QApplication.primaryScreen().availableSize(), run.experiment)
         self._copies = Copies(window.session)
-        if run.step or len(run._runs) > 1:
+        if run.step or run._saved.scene != Scene().having(experiment=run.experiment):
             run.save(path := self._copies.new_path())
             window.session.intend(Restore(path))
         self._closing = _Closing(window)
@@ -62,6 +64,8 @@ class Shown:
         while self.is_open and not window.session.engine.is_idle:  # until the window's scene is this run's
             QTimer.singleShot(10, waiting, waiting.quit)
             waiting.exec()
+        if lesson and self.is_open:
+            window.documents.open(lesson)
 
     @property
     def is_open(self) -> bool:
@@ -114,13 +118,15 @@ def show(*given: Any, block: bool | None = None, **settings: Any) -> Shown:
 
     It waits until the window is closed, unless `block` is False or IPython runs Qt's events (`%gui qt`).
     """
+    lesson = None
     match given:
         case (Run() | str() | os.PathLike(),) if settings:
             raise Refusal("settings go with arrays or a model. A run or a file has its own: see Run.change.")
         case (Run() as run,):
             pass
         case (str() | os.PathLike() as file,):
-            run = load(file)
+            run, lesson = load(file), find_lesson(Path(file))
+            run = build(run.experiment) if lesson else run
         case _:
             run = build(*given, **settings) if given or settings else build(first_experiment())
     if QApplication.instance() is None:
@@ -129,7 +135,7 @@ def show(*given: Any, block: bool | None = None, **settings: Any) -> Shown:
             raise Refusal("there is no display to open a window on. Run.save_figure needs none.")
         application()
     QApplication.setStyle("Fusion")
-    shown = Shown(run)
+    shown = Shown(run, lesson)
     if block or (block is None and not _ipython_runs_qt()):
         shown.wait()
     return shown
@@ -140,8 +146,11 @@ def _ipython_runs_qt() -> bool:
     return str(getattr(shell, "active_eventloop", "")).startswith("qt")
 
 
-@atexit.register
 def _close_all() -> None:
     """A model thread must end before Python does."""
     for shown in list(_open):
         shown.close()
+
+
+# By the time of `atexit`, thread pools refuse work, and a closing window could not keep what is unsaved.
+threading._register_atexit(_close_all)  # type: ignore[attr-defined]

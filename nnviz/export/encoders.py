@@ -11,7 +11,7 @@ from nnviz.spec.refusal import Refusal
 
 _BT709, _LIMITED, _SRGB = 1, 1, 13  # FFmpeg’s numbers for them
 _CLEAR = 255
-_UNSEEN = 5  # of 255: a pixel that has moved by no more than this keeps its colour
+_UNSEEN = 2  # of 255: a pixel that is no further off than this keeps its colour
 
 
 class Gif:
@@ -28,8 +28,9 @@ class Gif:
         apart = np.abs(colours - self._shown) > _UNSEEN
         changed = apart[:, :, 0] | apart[:, :, 1] | apart[:, :, 2]
         changed[0, 0] = True  # a frame may not be empty
-        self._shown[changed] = fresh = colours[changed]
-        few = Image.fromarray(fresh[None]).quantize(_CLEAR, Image.Quantize.MAXCOVERAGE, kmeans=1)
+        # A median cut would spend the palette on the large washes, and give thin lines the wrong hue.
+        few = Image.fromarray(colours[changed][None]).quantize(_CLEAR, Image.Quantize.MAXCOVERAGE, kmeans=1)
+        self._shown[changed] = np.asarray(few.convert("RGB"))[0]  # so that the next frame mends a poor match
         indices = np.full(changed.shape, _CLEAR, np.uint8)
         indices[changed] = np.asarray(few)[0]
         frame, palette = Image.fromarray(indices), few.getpalette() or []

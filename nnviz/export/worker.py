@@ -1,6 +1,7 @@
 """The other end of a Workshop. It reads a line for each job, and after each report waits to be told to go on."""
 
 import json
+import os
 import sys
 import time
 from pathlib import Path
@@ -36,6 +37,8 @@ def _carry_out(source: Path, order: Order) -> str:
 
 
 def main() -> None:
+    if sys.platform != "win32":
+        os.nice(5)  # the window comes first
     while line := sys.stdin.readline():
         job = json.loads(line)
         try:

@@ -46,6 +46,8 @@ class Workshop:
         except BaseException:
             self.close()
             raise
+        if order.kind in ("training", "update"):
+            self.close()  # its cached formulas are pixels, which a later figure must not be given
         if "refused" in news:
             raise Refusal(news["refused"])
         return news["note"]

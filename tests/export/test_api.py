@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 from copy import deepcopy
@@ -26,6 +27,8 @@ def two_layers(*between, outputs=1, after=()):
 @pytest.fixture
 def desktop(styled_app, tmp_path, monkeypatch):
     monkeypatch.setattr(api_window, "Preferences", lambda: Preferences(tmp_path / "preferences.ini"))
+    yield
+    gc.freeze()  # as the other window tests expect it
 
 
 def test_importing_nnviz_loads_nothing_heavy():
@@ -109,6 +112,16 @@ def test_show_waits_for_the_window_and_gives_back_what_was_trained_in_it(desktop
     timer.stop()
     assert not shown.is_open
     assert torch.equal(shown.model()[0].weight, nnviz.build(model, X, Y).train(25).to_torch()[0].weight)
+
+
+def test_python_can_end_while_a_window_is_open(tmp_path):
+    program = (
+        "import nnviz, pathlib, sys; from nnviz import api_window as w; own = w.Preferences;"
+        "w.Preferences = lambda: own(pathlib.Path(sys.argv[1])); print(nnviz.show('tour', block=False).is_open)"
+    )
+    ended = subprocess.run([sys.executable, "-c", program, tmp_path / "p.ini"], capture_output=True, text=True)
+    assert (ended.returncode, ended.stdout) == (0, "True\n")
+    assert "Error" not in ended.stderr
 
 
 def test_show_returns_at_once_under_ipythons_qt_loop(desktop, monkeypatch):

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap
 from nnviz.messages.arrays import Floats
 from nnviz.views.network.geometry import Geometry
 from nnviz.views.network.wires import widest_wire
+from nnviz.views.plotting.layers import is_recording
 from nnviz.views.plotting.scales import steady
 from nnviz.views.plotting.strokes import blank, draw_sprites, smooth_painter
 from nnviz.views.theme import Theme
@@ -20,8 +21,8 @@ _LENGTH = 3.4  # in heads
 
 
 @lru_cache(maxsize=8)
-def _comet(colour: str, head: int) -> QPixmap:
-    """Flying to the left."""
+def _comet(colour: str, head: int, has_strokes: bool) -> QPixmap:
+    """Flying to the left. A figure's is cached apart from the window's."""
     pixmap = blank(QSizeF(_LENGTH * head + 2, head + 2), 1)
     centre = QPointF(1 + head / 2, 1 + head / 2)
     clear, edge = QColor(colour), QPointF(0, 0.45 * head)
@@ -44,7 +45,7 @@ def widest_pulse(geometry: Geometry) -> int:
 
 
 def draw_legend_pulse(painter: QPainter, box: QRectF, theme: Theme, head: int) -> None:
-    comet = _comet(theme.gradient, 2 * head)
+    comet = _comet(theme.gradient, 2 * head, is_recording())
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     size = QSizeF(comet.size()) / 2
     painter.drawPixmap(
@@ -99,7 +100,7 @@ class Pulses:
         visible = scales * head >= 1.5
         edges = geometry.edges[visible]
         run = edges[:, 2:] - edges[:, :2]
-        comet = _comet(geometry.theme.gradient, round(head * ratio))
+        comet = _comet(geometry.theme.gradient, round(head * ratio), is_recording())
         degrees = np.degrees(np.arctan2(run[:, 1], run[:, 0]))
         source = (0, 0, comet.width(), comet.height())
         draw_sprites(painter, comet, edges[:, 2:] - along * run, source, scales[visible] / ratio, degrees)
