@@ -40,7 +40,7 @@ def test_the_menu_exports_what_the_command_line_would_while_training_goes_on(stu
     direct = export(saved(SMALL, 30), studio.folder / "direct.png", view="loss")
     assert (pixels_in(studio.folder / "loss.png") == pixels_in(direct)).all()
 
-    studio.window.menus.actions["copy"].trigger()
+    studio.window.menus.actions["export copy"].trigger()
     hear(studio, "Copied")
     assert QApplication.clipboard().image().size().toTuple() == (3200, 1800)
     QApplication.clipboard().clear()

@@ -44,7 +44,9 @@ class ExportMenu(QObject):
         self.menu = menu = QMenu("Export", menus.file)
         last = menus.actions["quit"]
         menus.file.insertMenu(last, menu)
-        menus.file.insertAction(last, menus.add(menus.file, "copy", "Copy the picture", self._copy_all, "Ctrl+Shift+C"))
+        menus.file.insertAction(
+            last, menus.add(menus.file, "export copy", "Copy the picture", self._copy_all, "Ctrl+Shift+C")
+        )
         menus.file.insertSeparator(last)
         menus.add(menu, "export figure", "Figure…", self._ask_about_a_figure, "Ctrl+Shift+F")
         menus.add(menu, "export clip", "Clip…", self._ask_about_a_clip)
