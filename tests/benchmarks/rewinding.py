@@ -3,6 +3,7 @@
 Run by hand, on a quiet machine with a display: python -m tests.benchmarks.rewinding [seeks] [views] [drags]
 """
 
+import gc
 import math
 import sys
 import tempfile
@@ -22,6 +23,7 @@ from nnviz.assets import asset
 from nnviz.bench.window import SIZE, wait
 from nnviz.messages.commands import Pause, Play, Seek, SetPace
 from nnviz.spec.files import parse
+from nnviz.training.workspace import Workspace
 from nnviz.views.company.sweeps import race_of, suggested
 from nnviz.views.intents import Show
 
@@ -58,6 +60,8 @@ def seeks():
             QApplication.processEvents()  # paints it
             times.append(1000 * (time.perf_counter() - began))
             wait(0.05)
+        history = next(each for each in gc.get_objects() if isinstance(each, Workspace)).current.history
+        print(f"{name}: {history.nbytes / 1e6:.0f} MB of history, with a checkpoint every {history.interval} steps")
         print(f"{name}, {steps:,} steps: a seek shows in {np.median(times):.0f} ms, at worst {max(times):.0f} ms")
         timeline = window.studio.transport.timeline
         drag(
