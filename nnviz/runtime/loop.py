@@ -21,6 +21,7 @@ _RESTING_ANALYSIS_SECONDS = 0.010
 _TRAINING_SECONDS = 0.002
 # A seek shows its end, not the way there, unless it takes longer than this.
 _QUIET_SEEK_SECONDS = 0.15
+_LONG_SEEK_FRAME_SECONDS = 0.04
 
 _log = logging.getLogger(__name__)
 
@@ -156,6 +157,8 @@ class Loop:
         self._observer.work(_RESTING_ANALYSIS_SECONDS if is_resting else _ANALYSIS_SECONDS, is_resting)
         while self._observer.faults:
             self._report(self._observer.faults.pop())
+        if not player.playing and workspace.is_behind:
+            self._quiet_until = time.perf_counter() + _LONG_SEEK_FRAME_SECONDS
         if player.has_work:  # a huge network's pictures cost many steps each: training gets as long again
             self._frame_due = max(self._frame_due, 2 * time.perf_counter() - began)
         run, leader = workspace.current, workspace.leader

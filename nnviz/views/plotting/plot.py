@@ -55,6 +55,7 @@ class _Axis(pg.AxisItem):
         self.kind = Scale().kind
         self.categories: tuple[str, ...] = ()
         self._name = ""
+        self._look: object = None
         self.setStyle(
             tickFont=theme.font(0.92),
             tickLength=0,
@@ -82,6 +83,11 @@ class _Axis(pg.AxisItem):
             self._name = name
             self.setLabel(name, color=self._theme.muted)
         ticks = self.ticks(length)
+        if (look := (ticks, length, tuple(self.range), self._name)) == self._look:
+            return
+        self._look, mode = look, self.cacheMode()
+        self.setCacheMode(QGraphicsItem.CacheMode.NoCache)  # Qt would keep old labels where the axis has shrunk
+        self.setCacheMode(mode)
         self.setTicks([ticks, []])
         line = self._metrics.height()
         name_room = line + self._theme.px(3) if self._name else 0

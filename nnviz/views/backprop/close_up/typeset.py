@@ -63,9 +63,7 @@ def _picture(tex: str, em: int, colour: str, ratio: float) -> QPixmap:
     box = QRectF(0, 0, shape.width * em, (shape.above + shape.below) * em)
     picture = blank(box.adjusted(0, 0, 1, 1).size(), ratio)
     with smooth_painter(picture) as painter:
-        QSvgRenderer(QByteArray(shape.svg)).render(painter, box)
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
-        painter.fillRect(box.adjusted(0, 0, 2, 2), QColor(colour))
+        QSvgRenderer(QByteArray(shape.svg.replace(b'"black"', f'"{colour}"'.encode()))).render(painter, box)
     return picture
 
 
