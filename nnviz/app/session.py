@@ -71,6 +71,7 @@ class Session(QObject):
         self.slide_scene: Scene | None = None  # while a lesson is open
         self.is_keeping_other_work = False  # which waits for the lesson's end, and is what a crash must not lose
         self._awaited: _OpenSlide | None = None
+        self._untouched: Experiment | None = None  # a slide's, until an edit is sent
         self._accompanied = Company()  # what the model thread has been told of
         self._is_playing = False
         self._shown_divergence: Divergence | None = None
@@ -101,10 +102,12 @@ class Session(QObject):
         self.engine.close()
 
     def open(self, experiment: Experiment, path: Path | None = None) -> None:
-        self.engine.send(_OpenFile(experiment, path))
+        self.intend(_OpenFile(experiment, path))
 
     @Slot(object)
     def intend(self, intent: Intent) -> None:
+        if isinstance(intent, Set | commands.Editing):
+            self._untouched = None
         try:
             match intent:
                 case Show():
@@ -172,11 +175,15 @@ class Session(QObject):
 
     def take_up_slide(self, scene: Scene, step: int, name: str = "") -> None:
         """Pauses at that state. Any edit that is still on its way is overruled."""
-        self.slide_scene, self._awaited = scene, _OpenSlide(scene.experiment, step, name)
+        self.slide_scene, self._shown_divergence = scene, None
         self.saving, self.path = Saving(scene.experiment, scene.company, math.inf), None
-        self.engine.send(commands.Pause())
-        self.engine.send(self._awaited)
-        self._accompanied, self._shown_divergence = Company(), None
+        if self._untouched is scene.experiment is self.scene.experiment:
+            self.engine.send(commands.Seek(step))  # which, unlike a new run, pushes no earlier run out of memory
+        else:
+            self._awaited, self._accompanied = _OpenSlide(scene.experiment, step, name), Company()
+            self.engine.send(commands.Pause())
+            self.engine.send(self._awaited)
+        self._untouched = scene.experiment
         self.say(None)
         self._become(scene)
 

@@ -6,7 +6,7 @@ from nnviz.messages.lesson_numbers import live_number
 from nnviz.spec.lesson import Lesson
 from nnviz.spec.lesson_files import bundled_lessons, read_lesson, write_lesson
 from nnviz.spec.lesson_reading import at_fault
-from nnviz.spec.lesson_text import MAX_TEXT, check_formula, marked
+from nnviz.spec.lesson_text import MAX_TEXT, check_backslashes, check_formula, marked
 from nnviz.spec.refusal import Refusal
 
 
@@ -40,6 +40,7 @@ def check_words(lesson: Lesson) -> None:
 def check_text(text: str) -> None:
     if len(text) > MAX_TEXT:
         raise Refusal(f"is longer than the limit of {MAX_TEXT:,} characters.")
+    check_backslashes(text)
     for tex in marked(text, "formula"):
         check_formula(tex)
     for name in marked(text, "number"):

@@ -40,6 +40,12 @@ def marked(text: str, kind: str) -> list[str]:
     return [span.text for paragraph in paragraphs(text) for span in paragraph.spans if span.kind == kind]
 
 
+def check_backslashes(text: str) -> None:
+    r"""In TOML's double quotes, the start of \frac, \beta or \theta turns into a control character."""
+    if re.search(r"[\f\b]|\$[^$\n]*\t[a-z]", text):
+        raise Refusal("a formula has lost a backslash. Put the text in 'single quotes'.")
+
+
 def check_formula(tex: str) -> None:
     if len(tex) > _MAX_FORMULA:
         raise Refusal(f"the formula {quoted(tex)} is longer than the limit of {_MAX_FORMULA} characters.")
@@ -48,8 +54,6 @@ def check_formula(tex: str) -> None:
     bare = re.sub(r"\\[\\{}]", "", tex)
     if bare.count("{") != bare.count("}"):
         raise Refusal(f"the braces of the formula {quoted(tex)} do not pair up.")
-    if not tex.isprintable():
-        raise Refusal(f"the formula {quoted(tex)} has lost a backslash. Put the text in 'single quotes'.")
 
 
 def _spans(line: str, bold: bool = False, italic: bool = False) -> list[Span]:

@@ -9,8 +9,7 @@ from nnviz.spec.lesson import Slide
 from nnviz.views.lessons.words import Words
 from nnviz.views.theme import Theme
 
-_SIZE = 1.42
-_UPRIGHT_SIZES = (1.75, 1.58, _SIZE)  # the largest that fits
+_SIZES = (1.75, 1.6, 1.42)  # the largest that fits
 _TEXT_SHARES = (0.5, 0.44, 0.56, 0.38, 0.62, 0.32)  # of the width, beside the card
 
 
@@ -18,14 +17,14 @@ class Lectern(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._theme, self._pad, self._gap = theme, theme.px(11), theme.px(16)
-        self.text = Words(theme, "Text", _SIZE)
-        self.question = Words(theme, "Question", _SIZE, bold=True)
-        self.answer = Words(theme, "Answer", _SIZE)
+        self.text = Words(theme, "Text", _SIZES[-1])
+        self.question = Words(theme, "Question", _SIZES[-1], bold=True)
+        self.answer = Words(theme, "Answer", _SIZES[-1])
         self.parts = (self.text, self.question, self.answer)
         for part in self.parts:
             part.setParent(self)
         self._slide: Slide | None = None
-        self._is_upright, self._card = False, QRect()
+        self._is_upright, self._card, self._band_size = False, QRect(), _SIZES[-1]
 
     def show_slide(self, slide: Slide, answer: str, is_upright: bool) -> None:
         self._slide, self._is_upright = slide, is_upright
@@ -34,11 +33,21 @@ class Lectern(QWidget):
         self._place()
 
     def show_frame(self, frame: Frame) -> None:
+        before = self.answer.used_height
         for part in self.parts:
             part.show_frame(frame)
+        if self.answer.used_height != before:
+            self.update()
 
-    def height_in_a_band(self, width: int) -> int:
-        return max(self._band_heights(self._text_width(width), width))
+    def fit_a_band(self, width: int, usual_height: int) -> int:
+        """Few words are set larger. Gives the height that they need."""
+        for size in _SIZES[1:]:
+            self._band_size = size
+            self._set_size(size)
+            if (height := max(self._band_heights(self._text_width(width), width))) <= usual_height:
+                break
+        self._place()
+        return height
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place()
@@ -47,8 +56,7 @@ class Lectern(QWidget):
         if not (self.question.text() or self.answer.text()):
             return
         theme, card = self._theme, QRectF(self._card)
-        if not self.answer.text():
-            card.setHeight(self.question.height() + 2 * self._pad)
+        card.setHeight(min(card.height(), self._card_height(self.question.height(), self.answer.used_height)))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(theme.pen(theme.ink if self.question.text() else theme.faint, 1.2))
@@ -84,10 +92,10 @@ class Lectern(QWidget):
 
     def _place(self) -> None:
         width, height, pad = self.width(), self.height(), self._pad
-        self._set_size(_SIZE)
+        self._set_size(self._band_size)
         text_width = width if self._is_upright else self._text_width(width)
         left = 0 if self._is_upright or not text_width else text_width + self._gap
-        for size in _UPRIGHT_SIZES if self._is_upright else (_SIZE,):
+        for size in _SIZES if self._is_upright else (self._band_size,):
             self._set_size(size)
             text, question, answer = self._heights(text_width, width - left)
             card, top = self._card_height(question, answer), 0

@@ -15,8 +15,8 @@ from nnviz.views.theme import Theme
 from nnviz.views.widgets.labels import plain_label
 
 _ROOM = QSize(860, 620)  # what a slide needs at scale 1
-_WIDE_VIEWS = ("backprop", "close_up", "digit_network", "digit", "activations", "race")
-_BESIDE, _MOST_ABOVE = 0.35, 0.36  # the words' share of the width, or of the height
+_WIDE_VIEWS = ("backprop", "close_up", "digit_network", "digit", "activations", "race", "predictions")
+_BESIDE, _USUAL_ABOVE, _MOST_ABOVE = 0.35, 0.155, 0.36  # the words' share of the width, or of the height
 
 
 def slide_theme(theme: Theme, size: QSize, text_size: float = 1.0) -> Theme:
@@ -109,7 +109,12 @@ class SlideWidget(QFrame):
         if is_beside:
             self.lectern.setFixedWidth(round(width * _BESIDE))
         else:
-            self.lectern.setFixedHeight(min(self.lectern.height_in_a_band(width), round(self.height() * _MOST_ABOVE)))
+            self.lectern.setFixedHeight(
+                min(
+                    self.lectern.fit_a_band(width, round(self.height() * _USUAL_ABOVE)),
+                    round(self.height() * _MOST_ABOVE),
+                )
+            )
         self.column.activate()
 
 

@@ -101,7 +101,9 @@ class Console(QWidget):
     def _show_frame(self, frame: Frame) -> None:
         self.notes.show_frame(frame)
         lesson, following = self._player.lesson, self._player.place.slide + 1
-        # Only once the slide itself has nothing left to do.
+        # Its training must not slow the slide that is on show.
+        if not frame.is_settled and self._presenter.photographer.give_way():
+            self._pictured = None
         if frame.is_settled and self._pictured != following and following < len(lesson.slides) and self._is_awake:
             self._pictured = following
             self._presenter.photographer.take(lesson, Place(following), self._theme, self._presenter.audience.size())

@@ -41,6 +41,9 @@ class Desk(QObject):
         menus.session.file_used.connect(self._on_file_used)
 
     def attach(self, studio: Studio) -> None:
+        if self.presenter is None:
+            self.page.setParent(self._menus.window)  # or it would go with the old studio
+        self._drop_the_console()
         self._studio, self.bar, self.editor, self.gallery, self.console = studio, None, None, None, None
         self._arrange()
 

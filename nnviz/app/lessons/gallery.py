@@ -20,7 +20,7 @@ from nnviz.views.widgets.labels import describe, plain_label
 
 THUMBNAIL = QSize(640, 400)
 _LECTURE_MINUTES = 20  # or more
-_NARROWEST, _WORDS_HEIGHT = 190, 112
+_NARROWEST, _WORDS_HEIGHT = 190, 132
 _catalogue = cache(catalogue)
 
 
@@ -36,9 +36,9 @@ class Card(QPushButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         describe(self, lesson.title, lesson.credit or lesson.summary)
         self._theme, self.picture = theme, QPixmap(str(thumbnail_path(name, theme)))
-        title, summary = Words(theme, "Title", 1.08, bold=True), Words(theme, "Summary", 0.95, colour=theme.muted)
+        title, summary = Words(theme, "Title", 1.12, bold=True), Words(theme, "Summary", 0.95, colour=theme.muted)
         title.show_text(lesson.title)
-        title.setFixedHeight(theme.px(19))
+        title.setFixedHeight(theme.px(38))
         summary.show_text(lesson.summary)
         self.copy = icon_button(theme, "pencil-outline", f"Edit a copy of “{lesson.title}”", flat=True, size=15)
         last_line = QHBoxLayout()
@@ -53,7 +53,7 @@ class Card(QPushButton):
     def fit(self, width: int) -> None:
         px, height = self._theme.px, width * THUMBNAIL.height() // THUMBNAIL.width()
         self._column.setContentsMargins(px(11), height + px(4), px(7), px(5))
-        self.setStyleSheet(f"min-height: {height + px(_WORDS_HEIGHT)}px")
+        self.setStyleSheet(f"#lesson {{ min-height: {height + px(_WORDS_HEIGHT) - 4}px; }}")
         self.setFixedSize(width, height + px(_WORDS_HEIGHT))
 
     def paintEvent(self, event: QPaintEvent) -> None:

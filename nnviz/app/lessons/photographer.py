@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
 
 from nnviz.app.session import Session
+from nnviz.messages.commands import Pause
 from nnviz.spec.lesson import Lesson, Place
 from nnviz.stage.slide import SlideWidget, slide_theme
 from nnviz.views.theme import Theme
@@ -41,6 +42,14 @@ class Photographer(QObject):
         self._session.take_up_slide(beat.last_scene, beat.last_step)
         self._quiet_ticks = 0
         self._watching.start()
+
+    def give_way(self) -> bool:
+        """Whether it was at work. Asked for the same picture again, it carries on from where it stopped."""
+        if is_at_work := self._watching.isActive():
+            self._watching.stop()
+        if is_at_work and self._session:
+            self._session.intend(Pause())
+        return is_at_work
 
     def close(self) -> None:
         self._watching.stop()

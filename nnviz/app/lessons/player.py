@@ -62,9 +62,12 @@ class Player(QObject):
 
     def release(self) -> None:
         """Hands the run over to the studio."""
+        session = self._session
+        if self._is_playing:
+            session.engine.send(Pause())
         self._is_playing = False
-        for command in (Pause(), SetPace(self._session.pace), self._session.stop_at):
-            self._session.engine.send(command)
+        session.engine.send(SetPace(session.pace))
+        session.engine.send(session.stop_at)
 
     def _pace(self) -> float:
         """Space plays as fast as the slide itself next does, or last did."""
@@ -79,14 +82,15 @@ class Player(QObject):
             return False
         last = min(beat.slow_motion, _length(scene, self._session.frame))
         place = min(walked(scene), last) + by
-        if not walked(beat.scene) <= place <= last:
+        # A press may come before the first frame, which says where the end is.
+        if walked(scene) == last == TO_THE_END or not walked(beat.scene) <= place <= last:
             return False
         self._session.intend(Show("backprop", walked_to(scene, place).backprop, WALKING))
         return True
 
     @Slot(object)
     def _on_frame(self, frame: Frame) -> None:
-        if not self.is_played and (frame.step >= self.beat.last_step or frame.divergence):
+        if not self.is_played and (frame.step == self.beat.last_step or frame.divergence):
             self.is_played = True
             self.moved.emit()
 

@@ -36,6 +36,10 @@ class Words(QWidget):
     def shrinkage(self) -> float:
         return self._set()[1]
 
+    @property
+    def used_height(self) -> int:
+        return math.ceil(self._set()[0].height)
+
     def text(self) -> str:
         """As it reads now, with each formula as its TeX."""
         return "\n".join("".join(map(self._reading, paragraph.spans)) for paragraph in self._text)

@@ -1,0 +1,136 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
+
+from nnviz.messages.lesson_checks import open_lesson
+from nnviz.views.intents import Set
+
+CTRL = Qt.KeyboardModifier.ControlModifier
+
+
+class Writer:
+    def __init__(self, lecturer):
+        self.studio, self.desk = lecturer.studio, lecturer.desk
+
+    @property
+    def titles(self):
+        return [slide.title for slide in self.desk.player.lesson.slides]
+
+    def press(self, button):
+        self.studio.click(self.desk.editor.buttons[button])
+
+    def write(self, key, text):
+        field = self.desk.editor.form.fields[key]
+        field.setFocus()
+        field.selectAll()
+        self.studio.qtbot.keyClicks(field, text)
+        field.clearFocus()
+
+    def save_as(self, name):
+        self.press("save")
+        dialog = self.studio.window.findChild(QFileDialog)
+        dialog.fileSelected.emit(str(self.studio.folder / name))
+        dialog.close()
+        self.studio.activate()
+        return self.studio.folder / name
+
+
+@pytest.fixture
+def writer(lecturer):
+    return Writer(lecturer)
+
+
+def test_a_lesson_written_in_the_window_reopens_the_same_without_its_table(lecturer, writer, studio):
+    table = studio.folder / "plants.csv"
+    rows = [f"{i};{i % 7},5;{'NA' if i == 3 else i * i % 11};{'tall' if i % 7 > 3 else 'low'}" for i in range(40)]
+    table.write_text("\n".join(["id;height;age;kind", *rows]))
+    studio.window.documents.open_as_it_is(table)
+    studio.settle()
+    studio.key(Qt.Key.Key_M, CTRL)
+    writer.write("title", "Plants & <b>pots</b>")
+    writer.write("text", r"Is $\alpha$ 'small'?")
+    writer.write("question", "Will it learn?")
+    menu = writer.desk.editor.form.menu
+    menu.aboutToShow.emit()
+    next(item for item in menu.actions() if item.text() == "Learning rate").trigger()
+    studio.seek(20)
+    studio.do(Set({"training.learning_rate": 0.2}))
+    studio.seek(40)
+    trained = studio.view("loss").scores.result.train_loss
+    writer.press("add action")
+    writer.write("answer", "{train_loss:.9f}")
+    studio.type(writer.desk.editor.form.fields["seconds"], "0.1")
+    studio.panel.rows["training.momentum"].sweep(studio.frame)
+    studio.settle()
+    writer.press("add slide")
+    writer.write("title", "Race")
+    path, written = writer.save_as("plants.toml"), lecturer.player.lesson
+    lecturer.trigger("close lesson")
+    table.unlink()
+
+    lecturer.open(path.read_text())
+    assert lecturer.player.lesson == written
+    assert lecturer.slide.exposed.rows["training.learning_rate"].isVisible()
+    lecturer.on()
+    assert lecturer.words == ["Plants & <b>pots</b>", r"Is \alpha 'small'?", "Will it learn?", f"{trained:.9f}"]
+    lecturer.on()
+    assert len(studio.frame.standings) == 4
+
+
+def test_slides_keep_their_states_when_reordered_duplicated_deleted_and_undone(lecturer, writer, studio):
+    lecturer.open()
+    original = lecturer.player.lesson
+    lecturer.trigger("edit lesson")
+    writer.press("down")
+    writer.press("duplicate")
+    assert writer.titles == ["Two", "One", "One", "Three", "Four"]
+    writer.desk.editor.outline.setCurrentRow(0)
+    writer.press("delete")
+    studio.key(Qt.Key.Key_S, CTRL)
+    assert open_lesson(studio.folder / "lesson.toml").slides == original.slides[:1] * 2 + original.slides[2:]
+    studio.do(Set({"training.momentum": 0.5}))
+    studio.key(Qt.Key.Key_Z, CTRL)
+    assert (len(writer.titles), studio.frame.settings.training.momentum) == (4, 0)
+    for _ in range(3):
+        writer.press("undo")
+    assert lecturer.player.lesson == original
+    writer.press("redo")
+    assert writer.titles[:2] == ["Two", "One"]
+
+
+def test_retaking_and_timing_change_only_the_chosen_beat(lecturer, writer, studio):
+    lecturer.open()
+    lecturer.trigger("edit lesson")
+    later = lecturer.player.lesson.slides[1:]
+    studio.do(Set({"data.noise": 2.0}))
+    writer.press("retake")
+    studio.type(writer.desk.editor.form.fields["play"], "12")
+    assert (lecturer.player.beat.scene.experiment.data.noise, studio.frame.step) == (2, 12)
+    studio.type(writer.desk.editor.form.fields["step"], "50")
+    assert "play: must be past step 50" in studio.banner.words.text()
+    assert (lecturer.player.beat.step, lecturer.player.lesson.slides[1:]) == (0, later)
+
+
+def test_half_written_words_are_not_saved_but_are_never_lost(lecturer, writer, studio):
+    lecturer.open()
+    before = (studio.folder / "lesson.toml").read_text()
+    lecturer.trigger("edit lesson")
+    writer.write("text", "{trian_loss}")
+    assert "Did you mean 'train_loss'?" in writer.desk.editor.form.fault.text()
+    writer.press("save")
+    assert "slide 1: text" in studio.banner.words.text()
+    assert (studio.folder / "lesson.toml").read_text() == before
+    lecturer.trigger("close lesson")
+    studio.click(studio.banner.buttons[0])
+    assert lecturer.player.slide.text == "{trian_loss}"
+    writer.write("text", "Better")
+    studio.window.close()
+    assert [open_lesson(path).slides[0].text for path in writer.desk.shelf.draft.kept()] == ["Better"]
+
+
+def test_a_bad_file_leaves_the_open_lesson_as_it_was(lecturer, studio):
+    lecturer.open()
+    (studio.folder / "bad.toml").write_text("title = 'x'\n[[slides]]\ntitle = 'y'\nexperiment.model.weights = [[[1]]]")
+    studio.window.documents.open(studio.folder / "bad.toml")
+    assert "bad.toml: slide 1: model.weights" in lecturer.slide.banner.words.text()
+    assert lecturer.words[0] == "One"

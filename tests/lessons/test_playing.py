@@ -1,0 +1,197 @@
+import pytest
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QListWidget, QPlainTextEdit
+
+from nnviz.app.lessons import presenter
+from nnviz.spec.lesson import Place
+from nnviz.views.intents import Set
+
+Key = Qt.Key
+
+
+@pytest.fixture
+def screens(monkeypatch):
+    """Offscreen there is one screen, which here stands in for a projector too."""
+    plugged = [QApplication.primaryScreen()]
+    monkeypatch.setattr(presenter, "other_screen", lambda own: next(iter(plugged), None))
+    return plugged
+
+
+def test_an_answer_waits_for_its_run_and_a_second_press_hurries_it(lecturer, studio):
+    lecturer.open()
+    assert lecturer.words[2:] == ["Will it learn?", ""]
+    lecturer.on(settle=False)
+    assert lecturer.words[3] == ""
+    studio.settle()
+    assert studio.frame.step == 30
+    loss = next(r for r in studio.frame.results.values() if hasattr(r, "train_loss")).train_loss
+    assert lecturer.words[3] == f"Loss {loss:.9f}."
+    lecturer.on(settle=False)
+    studio.wait(lambda: studio.frame.playing)
+    lecturer.on()
+    assert (lecturer.player.place, studio.frame.step) == (Place(1), 60)
+
+
+def test_a_slide_is_the_same_by_any_route(lecturer, studio):
+    lecturer.open()
+    lecturer.on()
+    played = lecturer.words
+    studio.type(lecturer.slide.exposed.rows["training.learning_rate"].editor.field, "1")
+    studio.key(Key.Key_Right)
+    assert lecturer.words != played
+    studio.key(Key.Key_T)
+    assert studio.panel.isVisible()
+    studio.session.intend(Set({"data.source": "moons"}))  # still on its way at the next press
+    lecturer.on()
+    studio.wait(lambda: lecturer.slide)
+    studio.settle()
+    assert (lecturer.words, studio.session.scene) == (played, lecturer.player.beat.scene)
+    studio.choose(lecturer.desk.bar.slides, "4   Four")
+    for _ in range(3):
+        studio.key(Key.Key_PageUp, Qt.KeyboardModifier.ShiftModifier, settle=False)
+    lecturer.on()
+    assert lecturer.words == played
+
+
+def test_the_clicker_walks_a_slow_motion_and_then_goes_on(lecturer, studio):
+    lecturer.open()
+    lecturer.desk.go(2)
+    studio.settle()
+    canvas = lecturer.slide.stage.views["backprop"].canvas
+    for stage in range(1, len(canvas.story.stages)):
+        lecturer.on()
+        assert (lecturer.player.place, canvas.place, studio.frame.step) == (Place(2), stage, 60)
+    lecturer.on()
+    assert lecturer.player.place == Place(3)
+    lecturer.back()
+    lecturer.back()
+    assert (lecturer.player.place, studio.session.scene.backprop.stage) == (Place(2), stage - 1)
+
+
+def test_only_the_named_controls_are_offered(lecturer):
+    lecturer.open()
+    views = lecturer.slide.stage.views
+    assert [key for key, row in lecturer.slide.exposed.rows.items() if row.isVisible()] == ["training.learning_rate"]
+    assert views["loss"].log_loss.isVisible()
+    assert not any(button.isVisible() for button in views["boundary"].findChildren(QAbstractButton))
+
+
+def test_closing_a_lesson_brings_back_the_work_and_its_keys(lecturer, studio):
+    studio.open("data.source = 'moons'", step=7)
+    studio.do(Set({"training.learning_rate": 0.5}))
+    before = studio.session.scene
+    lecturer.open()
+    lecturer.on()
+    studio.click(lecturer.desk.bar.buttons["close lesson"])
+    assert (studio.session.scene, studio.frame.step) == (before, 7)
+    assert studio.session.has_unsaved_work
+    assert studio.view("network").isVisible()
+    studio.tab("Backprop")
+    lecturer.on()
+    assert studio.session.scene.backprop.stage == 1
+
+
+def test_the_gallery_opens_a_lesson_or_a_copy_to_edit(lecturer, studio):
+    studio.click(studio.window.lesson_menu.corner.lessons)
+    card = lecturer.desk.gallery.cards["xor"]
+    assert not card.picture.isNull()
+    studio.click(card.copy)
+    assert lecturer.desk.editor.form.fields["title"].text() == "One neuron, one line"
+    assert lecturer.desk.shelf.draft.path is None
+    studio.click(studio.window.lesson_menu.corner.lessons)
+    studio.click(lecturer.desk.gallery.cards["mazur"])
+    studio.wait(lambda: lecturer.slide)
+    assert lecturer.words[0] == "Eight weights, one example"
+
+
+def test_presenting_blanks_spotlights_and_leaves(lecturer, studio):
+    lecturer.open()
+    lecturer.present()
+    audience = lecturer.desk.presenter.audience
+    corner, middle = QPoint(2, 2), audience.rect().center()
+    plain = audience.grab().toImage()
+    assert audience.isFullScreen()
+    studio.key(Key.Key_B)
+    assert audience.grab().toImage().pixelColor(middle).name() == "#000000"
+    lecturer.on()
+    assert (lecturer.player.place, audience.grab().toImage()) == (Place(), plain)
+    studio.key(Key.Key_S)
+    studio.mouse(audience.windowHandle(), QEvent.Type.MouseMove, middle)
+    lit = audience.grab().toImage()
+    assert lit.pixelColor(middle) == plain.pixelColor(middle)
+    assert lit.pixelColor(corner).lightness() < plain.pixelColor(corner).lightness() / 2
+    studio.key(Key.Key_Right)
+    assert studio.frame.step == 30
+    studio.key(Key.Key_Escape)
+    assert lecturer.desk.presenter is None
+    assert lecturer.desk.page.window() is studio.window
+
+
+def test_the_console_has_notes_the_next_slide_and_a_working_mirror(lecturer, studio, screens):
+    lecturer.open()
+    lecturer.present()
+    console, audience = lecturer.desk.console, lecturer.desk.presenter.audience
+    assert (console.notes.text(), console.next_title.text()) == ("Ask the room.", "Next: Two")
+    assert (studio.panel.isVisible(), console.elapsed.text()[:2]) == (True, "0:")
+    studio.wait(lambda: not (console.next_slide.picture.isNull() or console.mirror.picture.isNull()))
+    button, box = lecturer.slide.stage.views["loss"].log_loss, console.mirror.box()
+    there = button.mapTo(audience, button.rect().center()).toPointF()
+    studio.click(console.mirror, box.topLeft() + there * (box.width() / audience.width()))
+    assert studio.session.scene.loss.log_loss
+
+
+def test_the_talk_goes_on_when_the_projector_is_unplugged(lecturer, studio, screens):
+    lecturer.open()
+    lecturer.present()
+    talk, projector = lecturer.desk.presenter, screens.pop()
+    QApplication.instance().screenAdded.emit(projector)  # the signal for its removal would upset Qt itself
+    studio.wait(lambda: not talk.has_console)
+    lecturer.on()
+    assert (talk.audience.isFullScreen(), studio.frame.step) == (True, 30)
+    screens.append(projector)
+    QApplication.instance().screenAdded.emit(projector)
+    studio.wait(lambda: talk.has_console)
+    assert lecturer.player.place == Place(0, 1)
+
+
+def test_a_slide_at_rest_is_not_repainted(lecturer, studio):
+    class Counter(QObject):
+        paints = 0
+
+        def eventFilter(self, watched, event):
+            self.paints += event.type() == QEvent.Type.UpdateRequest
+            return False
+
+    lecturer.open()
+    lecturer.present()
+    lecturer.on()
+    studio.qtbot.wait(200)
+    lecturer.desk.presenter.audience.installEventFilter(counter := Counter())
+    studio.qtbot.wait(400)
+    assert counter.paints == 0
+
+
+def test_every_control_has_a_tooltip_and_a_name_in_either_theme(lecturer, studio):
+    lecturer.open()
+    lecturer.trigger("gallery")
+    lecturer.trigger("close gallery")
+    lecturer.trigger("edit lesson")
+    lecturer.trigger("dark")
+    lecturer.on()
+    studio.wait(lambda: lecturer.slide)
+    assert (lecturer.slide.theme.name, lecturer.desk.editor.isVisible()) == ("dark", True)
+    for kind in (QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit, QListWidget):
+        for control in studio.window.studio.findChildren(kind):
+            assert not control.isVisible() or (control.toolTip() and control.accessibleName()), control
+
+
+def test_ten_tabs_fit_at_1280_and_spill_into_a_menu_below(studio):
+    studio.open("data = { source = 'blobs', classes = 3 }")
+    tabs, bar, corner = studio.window.menus.tabs, studio.window.menuBar(), studio.window.lesson_menu.corner
+    assert len(tabs.offered) >= 10
+    assert all(tabs.buttons[title].isVisible() for title in tabs.offered)
+    for width in (1280, 900):
+        studio.window.resize(width, 720)
+        studio.qtbot.wait(20)
+        assert 0 < bar.actionGeometry(bar.actions()[-1]).right() <= corner.x()
+        assert corner.more.isVisible() == (width == 900)
