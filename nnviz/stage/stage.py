@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QGraphicsView, QSplitter
 
 from nnviz.messages.commands import Watch
 from nnviz.messages.description import Description
@@ -16,6 +16,7 @@ from nnviz.views.view import View
 
 _ORIENTATIONS = (Qt.Orientation.Vertical, Qt.Orientation.Horizontal)
 _FIRST_COLUMN = 58  # per cent
+_LAYOUT_MS = 30
 
 
 class Stage(QSplitter):
@@ -32,6 +33,9 @@ class Stage(QSplitter):
         self._also: frozenset[Query] = frozenset()
         self._buttons: dict[ViewName, Buttons] = {}
         self._with_buttons: Collection[str] | None = None
+        self._is_ragged = False
+        self._laying_out = QTimer(self, singleShot=True, interval=_LAYOUT_MS)
+        self._laying_out.timeout.connect(self._drop_cached_axes)
         # One event may change several requests: they go out together.
         self._asking = QTimer(self, singleShot=True, interval=0)
         self._asking.timeout.connect(self._ask)
@@ -54,6 +58,10 @@ class Stage(QSplitter):
             self.show_scene(scene or self._scene)
         for view in self.shown:
             view.show_frame(frame)
+        self._is_ragged |= scene is not None
+        if self._is_ragged and frame.is_settled and not self._asking.isActive():
+            self._is_ragged = False
+            self._freshen(frame)
 
     def ask_also(self, queries: Collection[Query] = ()) -> None:
         """Renews the views' requests, and adds these."""
@@ -65,6 +73,19 @@ class Stage(QSplitter):
         self._with_buttons = names
         for name, buttons in self._buttons.items():
             buttons.offer(name in names)
+
+    def _freshen(self, frame: Frame) -> None:
+        """A view that comes in with a new run gets its first results in any order, and is resized as they come."""
+        for feed in (feed for view in self.shown for feed in view.feeds):
+            if feed.request and feed.result is frame.get(feed.request, feed.run):
+                feed.result = None
+                feed.take(frame)
+        self._laying_out.start()
+
+    def _drop_cached_axes(self) -> None:
+        for plot in self.findChildren(QGraphicsView):
+            for item in plot.items() if plot.isVisible() else ():
+                item.update()
 
     def _rows_wanted(self) -> list[list[ViewName]]:
         if (description := self._description) is None:

@@ -1,4 +1,4 @@
-"""What the short lessons say of their runs. `at[slide, action]` is the run once that has played; slides count from 1."""
+"""What the short lessons say of their runs. `at[slide, action]` is the run once that is done; slides count from 1."""
 
 import numpy as np
 from pytest import approx  # noqa: PT013

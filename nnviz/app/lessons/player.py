@@ -90,7 +90,8 @@ class Player(QObject):
 
     @Slot(object)
     def _on_frame(self, frame: Frame) -> None:
-        if not self.is_played and (frame.step == self.beat.last_step or frame.divergence):
+        goal = self.beat.last_step
+        if not self.is_played and (frame.step == goal or (frame.divergence and frame.step < goal)):
             self.is_played = True
             self.moved.emit()
 

@@ -74,6 +74,7 @@ class Words(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setPen(self._colour)
+            painter.translate(1, 0)  # an italic letter leans out of its box
             for (span, font, width, *_), left, baseline in self._set()[0].pieces:
                 if span.kind == "formula":
                     em = round(font.pixelSize() * FORMULA_SIZE)
