@@ -64,7 +64,9 @@ def _table(values: dict[str, Any]) -> Table:
     for key, value in values.items():
         if key in ("slides", "actions"):
             table[key] = items = tomlkit.aot()
-            items.extend(_table(item).add(tomlkit.nl()) for item in value)
+            items.extend(map(_table, value))
+            for item in items:
+                item.trivia.indent = "\n"
         elif key == "tables":
             table[key] = _table(value)
         else:

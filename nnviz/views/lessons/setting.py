@@ -89,7 +89,7 @@ def _measured(span: Span, theme: Theme, size: float, digits: Callable[[str], str
 def _piece(span: Span, theme: Theme, size: float) -> Piece:
     font = theme.font(size, span.bold)
     font.setItalic(span.italic)
-    metrics, em = QFontMetricsF(font), font.pixelSize() * FORMULA_SIZE
+    metrics, em = QFontMetricsF(font), round(font.pixelSize() * FORMULA_SIZE)
     above, below = metrics.ascent(), metrics.descent()
     if span.kind == "formula":
         try:
