@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from nnviz.messages.arrays import Array, Floats
-from nnviz.messages.description import DataSummary, Rect
+from nnviz.messages.description import DataSummary, Rect, Shape
 from nnviz.messages.requests import Inputs, Request
 from nnviz.messages.results import DecisionMap, Track
 from nnviz.spec.address import Address
@@ -80,6 +80,7 @@ class Attempt:
 @dataclass(frozen=True, eq=False)
 class Chain:
     step: int
+    shape: Shape
     addresses: tuple[Address, ...]
     here: Floats
     samples: Floats  # [sample, 2]

@@ -13,7 +13,7 @@ from nnviz.views.plotting.curves import CurvePlot, Group
 from nnviz.views.plotting.scales import Kind
 from nnviz.views.theme import Theme
 from nnviz.views.view import View
-from nnviz.views.widgets.address_picker import AddressPicker
+from nnviz.views.widgets.address_picker import PairPicker
 from nnviz.views.widgets.buttons import Choice, Segments, text_button
 from nnviz.views.widgets.callout import rows
 from nnviz.views.widgets.legend import Entry, Legend, line_entry, ramp_entry
@@ -36,15 +36,12 @@ class WeightsView(View):
         )
         self.layer = Choice("Layer", "Whose weights are drawn", characters=5)
         self.log_steps = text_button("Log", "Draw the steps on a logarithmic scale", checkable=True)
-        self.across = AddressPicker("Across…", "Choose the parameter on the horizontal axis")
-        self.up = AddressPicker("Up…", "Choose the parameter on the vertical axis")
-        for control in (self.layer, self.log_steps, self.across, self.up, self.mode):
+        self.pair = PairPicker(self)
+        for control in (self.layer, self.log_steps, self.pair, self.mode):
             self.controls.addWidget(control)
         self.mode.chosen.connect(lambda mode: self.choose(mode=mode))
         self.layer.chosen.connect(lambda layer: self.choose(layer=layer))
         self.log_steps.clicked.connect(lambda on: self.choose(log_steps=on))
-        self.across.chosen.connect(lambda address: self._choose_axis(0, address))
-        self.up.chosen.connect(lambda address: self._choose_axis(1, address))
         self.plot, self.legend = CurvePlot(theme, self.title), Legend(theme)
         self.plot.pointed.connect(self._show_callout)
         self.plot.clicked.connect(self._select)
@@ -66,8 +63,8 @@ class WeightsView(View):
         options, selection = scene.weights, scene.selection
         self.mode.show_value(options.mode)
         self.log_steps.setChecked(options.log_steps)
-        for control in (self.layer, self.log_steps, self.across, self.up):
-            control.setVisible(self.is_plane == isinstance(control, AddressPicker))
+        for control in (self.layer, self.log_steps, self.pair):
+            control.setVisible(self.is_plane == (control is self.pair))
         if was_plane != self.is_plane:
             self.trails.ask(None)  # an answer for the other mode is of no use
         if self.is_plane:
@@ -102,8 +99,7 @@ class WeightsView(View):
 
     def _style_plane(self, trails: Trails) -> None:
         across, up = trails.addresses
-        self.across.show_address(trails.description.shape, across)
-        self.up.show_address(trails.description.shape, up)
+        self.pair.show_pair(trails.description.shape, trails.addresses)
         self.plot.name_axes(symbol(across), symbol(up))
         self.plot.show_groups([Group(self.theme.pen(self.theme.ink, 1.8), [0], is_tipped=True)])
         self.legend.show_entries([Entry(in_words(a).capitalize(), widest_value="−0.0888") for a in (across, up)])
@@ -164,12 +160,6 @@ class WeightsView(View):
             address = self.trails.result.addresses[nearest[1]]
             is_again = address == self.scene.selection.parameter
             self.intended.emit(Show("selection", Selection(parameter=None if is_again else address)))
-
-    def _choose_axis(self, axis: int, address: Address) -> None:
-        if self.trails.result:
-            plane = list(self.trails.result.addresses)
-            plane[axis] = address
-            self.choose("plane", plane=plane)
 
 
 def _short_name(address: Address, layers: int) -> str:

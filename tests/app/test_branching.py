@@ -212,3 +212,20 @@ def test_closing_keeps_unsaved_work(studio):
     assert studio.window.recovery.kept() == []
     studio.window.close()
     assert len(studio.window.recovery.kept()) == 1
+
+
+def test_a_saved_race_comes_back_and_goes_on(studio):
+    studio.panel.rows["model.activation"].sweep(studio.frame)
+    studio.settle()
+    studio.seek(150)
+    before = [line.cells for line in studio.view("results").table.lines]
+    studio.seek(90)
+    studio.window.documents.save_as(path := studio.folder / "race.nnviz", RUN_SUFFIX)
+    studio.wait(lambda: studio.session.path == path)
+    for seed in range(12):  # until nothing of the race is left in memory
+        studio.open(f"seed = {seed + 1}")
+    studio.window.documents.open(path)
+    studio.settle()
+    assert (studio.frame.step, studio.frame.furthest) == (90, 150)
+    studio.seek(150)
+    assert [line.cells for line in studio.view("results").table.lines] == before

@@ -94,9 +94,9 @@ def test_curves_are_redrawn_after_a_rewind(studio):
 def test_the_plane_shows_any_two_parameters(studio):
     view = studio.view("weights")
     studio.click(view.mode.buttons["plane"])
-    view.up.layer.setValue(3)
+    view.pair.up.layer.setValue(3)
     studio.settle()
-    view.up.input.setValue(0)
+    view.pair.up.input.setValue(0)
     studio.seek(10)
     assert view.trails.result.addresses == (Address(0, 0, 0), Address(2, 0))
     assert view.trails.result.track.values.shape == (11, 2)

@@ -62,12 +62,7 @@ def belief_map(request: BeliefMapRequest, moment: Moment) -> Answers[Believed | 
         decision = DecisionMap(moment.step, problem.description.data, axes, request.rect, outputs, lines)
         return Believed(decision, np.concatenate(own_lines))
 
-    if request.belief == "samples":
-        key = (request, len(moment.samples[0]), moment.samples[1][-1].tobytes())
-        yield (yield from _remembered(problem, key, partial(mapped, None)))
-    else:
-        fit = yield from laplace(moment)
-        yield (yield from fit.once(request, partial(mapped, fit)))
+    yield (yield from _worked_out(request, moment, mapped))
 
 
 def probes(request: ProbeRequest, moment: Moment) -> Answers[Probed | Lacking]:
@@ -81,12 +76,7 @@ def probes(request: ProbeRequest, moment: Moment) -> Answers[Probed | Lacking]:
         mean, deviation = yield from _believe(request.belief, moment, fit, torch.tensor(problem.dataset.encode(raw)))
         return Probed(problem.in_own_units(mean), deviation.numpy() * problem.target_scaling.scale)
 
-    if request.belief == "samples":
-        key = (request, len(moment.samples[0]), moment.samples[1][-1].tobytes())
-        yield (yield from _remembered(problem, key, partial(probed, None)))
-    else:
-        fit = yield from laplace(moment)
-        yield (yield from fit.once(request, partial(probed, fit)))
+    yield (yield from _worked_out(request, moment, probed))
 
 
 def gallery(request: GalleryRequest, moment: Moment) -> Answers[Gallery]:
@@ -103,6 +93,17 @@ def tilt(request: TiltRequest, moment: Moment) -> Answers[Tilt]:
     network = moment.problem.network(moment.state.parameters, torch.float64)
     sums = network.forward(torch.tensor(moment.problem.dataset.encode(raw))).sums[:, 0].numpy()
     yield Tilt(float(sums[0]), sums[1:] - sums[0])
+
+
+def _worked_out(
+    request: BeliefMapRequest | ProbeRequest, moment: Moment, work: Callable[[Laplace | None], Slow[_T]]
+) -> Slow[_T]:
+    """Once for each new sample, or for each posterior."""
+    if request.belief == "samples":
+        key = (request, len(moment.samples[0]), moment.samples[1][-1].tobytes())
+        return (yield from _remembered(moment.problem, key, partial(work, None)))
+    fit = yield from laplace(moment)
+    return (yield from fit.once(request, partial(work, fit)))
 
 
 def _lacks(belief: Belief, moment: Moment) -> Lacking | None:

@@ -42,6 +42,7 @@ def chain(request: ChainRequest, moment: Moment) -> Answers[Chain]:
     shown = states[:: 1 + len(states) // _MOST_SHOWN, pair]
     yield Chain(
         moment.step,
+        problem.shape,
         tuple(map(problem.shape.address, pair)),
         state.parameters[pair],
         shown,

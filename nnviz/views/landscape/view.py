@@ -8,12 +8,10 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from nnviz.messages.frames import Frame
 from nnviz.messages.landscape import Plane, Route, RouteRequest, Slice, SliceRequest
-from nnviz.spec.address import Address
 from nnviz.spec.formula import VARIABLES
 from nnviz.spec.names import ANY_KIND
 from nnviz.spec.scene import Scene
 from nnviz.views.company.others import Others
-from nnviz.views.intents import Show
 from nnviz.views.landscape.flat import FlatPlot, height_colours, shade_of
 from nnviz.views.landscape.handling import Handling
 from nnviz.views.landscape.routes import Traveller, arrows, draw_arrow, draw_path
@@ -22,7 +20,7 @@ from nnviz.views.notation import brief, number, percent, symbol, typeset_formula
 from nnviz.views.plotting.scales import steady
 from nnviz.views.theme import Theme
 from nnviz.views.view import View
-from nnviz.views.widgets.address_picker import AddressPicker
+from nnviz.views.widgets.address_picker import PairPicker
 from nnviz.views.widgets.buttons import Segments
 from nnviz.views.widgets.callout import rows
 from nnviz.views.widgets.labels import plain_label
@@ -37,8 +35,7 @@ class LandscapeView(View):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
-        self.across = AddressPicker("Across…", "Choose the parameter on the horizontal axis")
-        self.up = AddressPicker("Up…", "Choose the parameter on the vertical axis")
+        self.pair = PairPicker(self)
         self.planes = Segments(
             [
                 ("principal", "Path's plane", "Slice along the two directions in which training has moved most"),
@@ -46,7 +43,7 @@ class LandscapeView(View):
             ]
         )
         self.looks = Segments([("flat", "Contours", "Look from above"), ("solid", "3-D", "Drag to turn the surface")])
-        for control in (self.across, self.up, self.planes, self.looks):
+        for control in (self.pair, self.planes, self.looks):
             self.controls.addWidget(control)
         self.flat, self.solid = FlatPlot(theme), Solid(theme, height_colours(theme, SHADES), self._draw_on_the_solid)
         self._pictures = QStackedLayout()
@@ -67,8 +64,6 @@ class LandscapeView(View):
         self.planes.chosen.connect(lambda plane: self.choose(plane=plane))
         self.looks.chosen.connect(lambda look: self.choose(solid=look == "solid"))
         self.solid.turned.connect(lambda turn, pitch: self.choose(turn=turn, pitch=pitch))
-        self.across.chosen.connect(lambda address: self._choose_axis(0, address))
-        self.up.chosen.connect(lambda address: self._choose_axis(1, address))
         self.flat.box.sigResized.connect(self.ask)
         self.flat.pointed.connect(self._point)
 
@@ -110,8 +105,7 @@ class LandscapeView(View):
         self.looks.show_value("solid" if is_solid else "flat")
         self.planes.setVisible(not self.is_surface)
         self.looks.setVisible(not is_curve)
-        for picker in (self.across, self.up):
-            picker.setVisible(options.plane == "pair" and not self.is_surface)
+        self.pair.setVisible(options.plane == "pair" and not self.is_surface)
         self._pictures.setCurrentWidget(self.solid if is_solid else self.flat)
         self.heading.setText(typeset_formula(self.formula) if self.is_surface else self.title)
         handling = (
@@ -134,8 +128,7 @@ class LandscapeView(View):
         ):
             self.solid.names = self._axis_names(plane)
             self.flat.name_axes(*self.solid.names)
-            for picker, address in zip((self.across, self.up), plane.addresses, strict=False):
-                picker.show_address(plane.shape, address)
+            self.pair.show_pair(plane.shape, plane.addresses)
             self._show_controls()
             self.ask()
         self.route.ask(RouteRequest(plane, self._probe))
@@ -216,9 +209,3 @@ class LandscapeView(View):
             self.flat.redraw()
         if probe is None:
             self.callout.hide()
-
-    def _choose_axis(self, axis: int, address: Address) -> None:
-        if self.flat.piece:
-            pair = list(self.flat.piece.plane.addresses)
-            pair[axis] = address
-            self.intended.emit(Show("weights", self.scene.weights.but(plane=pair), "plane"))

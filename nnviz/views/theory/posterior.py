@@ -16,7 +16,6 @@ from nnviz.spec.address import Address
 from nnviz.spec.names import ON_DATA
 from nnviz.spec.scene import Scene
 from nnviz.spec.theory import ProposalStage
-from nnviz.views.intents import Show
 from nnviz.views.landscape.routes import draw_arrow, draw_dot
 from nnviz.views.notation import percent, symbol
 from nnviz.views.plotting.markers import Marker, draw_points, marker_entry
@@ -26,7 +25,7 @@ from nnviz.views.plotting.strokes import draw_segments, joined
 from nnviz.views.theme import Theme
 from nnviz.views.theory.chips import draw_chip, draw_notice
 from nnviz.views.view import View
-from nnviz.views.widgets.address_picker import AddressPicker
+from nnviz.views.widgets.address_picker import PairPicker
 from nnviz.views.widgets.buttons import icon_button, text_button
 from nnviz.views.widgets.legend import Entry, Legend, line_entry
 
@@ -113,19 +112,16 @@ class PosteriorView(View):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
-        self.across = AddressPicker("Across…", "Choose the parameter on the horizontal axis")
-        self.up = AddressPicker("Up…", "Choose the parameter on the vertical axis")
+        self.pair = PairPicker(self)
         self.slow = text_button("Slow motion", "Take the sampler's next proposal apart", checkable=True)
         self.next = icon_button(theme, "chevron-right", "The next stage: drift, noise, proposal, verdict")
-        for control in (self.across, self.up, self.slow, self.next):
+        for control in (self.pair, self.slow, self.next):
             self.controls.addWidget(control)
         self.plot, self.legend, self.readout = PosteriorPlot(theme), Legend(theme), Legend(theme)
         for part in (self.plot, self.legend, self.readout):
             self.body.addWidget(part, part is self.plot)
         self.slow.clicked.connect(lambda on: self.choose(stage=STAGES[0] if on else None))
         self.next.clicked.connect(self.next_stage)
-        self.across.chosen.connect(lambda address: self._choose_axis(0, address))
-        self.up.chosen.connect(lambda address: self._choose_axis(1, address))
         self.space, self.chain = self.subscribe(self._show_space), self.subscribe(self._show_chain)
         self._pair: list[Address] = []
         self._is_sampler = False
@@ -146,7 +142,6 @@ class PosteriorView(View):
         self._is_sampler = frame.settings.training.is_sampler
         for part, is_wanted in ((self.slow, True), (self.readout, True), (self.next, self.slow.isChecked())):
             part.setVisible(self._is_sampler and is_wanted)
-        self._shape = frame.description.shape
         super().show_frame(frame)
 
     def next_stage(self) -> None:
@@ -169,13 +164,8 @@ class PosteriorView(View):
         if list(chain.addresses) != self._pair:
             self._pair = list(chain.addresses)
             self.plot.name_axes(*map(symbol, chain.addresses))
-            for picker, address in zip((self.across, self.up), chain.addresses, strict=True):
-                picker.show_address(self._shape, address)
+            self.pair.show_pair(chain.shape, chain.addresses)
         self.readout.show_entries([Entry(name, widest_value="88,888") for name in ("Accepted", "Kept", "Effective")])
         effective = "–" if math.isnan(chain.effective) else f"{chain.effective:,.0f}"
         self.readout.show_values([percent(chain.acceptance), f"{chain.kept:,}", effective])
         self.plot.refresh()
-
-    def _choose_axis(self, axis: int, address: Address) -> None:
-        pair = [address if i == axis else old for i, old in enumerate(self._pair)]
-        self.intended.emit(Show("weights", self.scene.weights.but(plane=pair), "plane"))

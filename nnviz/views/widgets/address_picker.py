@@ -1,10 +1,15 @@
 """Chooses any one parameter of a network, however many there are."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QMenu, QPushButton, QSpinBox, QWidget, QWidgetAction
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QMenu, QPushButton, QSpinBox, QWidget, QWidgetAction
 
 from nnviz.messages.description import Shape
 from nnviz.spec.address import Address
+from nnviz.views.intents import Show
+from nnviz.views.view import View
 from nnviz.views.widgets.labels import describe
 
 
@@ -47,3 +52,29 @@ class AddressPicker(QPushButton):
         inputs, units = self._shape.widths[layer : layer + 2]
         source = min(self.input.value(), inputs) - 1
         self.chosen.emit(Address(layer, min(self.unit.value(), units) - 1, None if source < 0 else source))
+
+
+class PairPicker(QWidget):
+    """Chooses the two parameters of a plane, which every view of weight space shares."""
+
+    def __init__(self, view: View) -> None:
+        super().__init__()
+        self._view = view
+        self._pair: Sequence[Address] = ()
+        self.across = AddressPicker("Across…", "Choose the parameter on the horizontal axis")
+        self.up = AddressPicker("Up…", "Choose the parameter on the vertical axis")
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        for axis, picker in enumerate((self.across, self.up)):
+            picker.chosen.connect(partial(self._choose, axis))
+            row.addWidget(picker)
+
+    def show_pair(self, shape: Shape, pair: Sequence[Address]) -> None:
+        self._pair = pair
+        for picker, address in zip((self.across, self.up), pair, strict=False):
+            picker.show_address(shape, address)
+
+    def _choose(self, axis: int, address: Address) -> None:
+        if len(self._pair) == 2:
+            pair = [address if i == axis else old for i, old in enumerate(self._pair)]
+            self._view.intended.emit(Show("weights", self._view.scene.weights.but(plane=pair), "plane"))
