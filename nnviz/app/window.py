@@ -65,8 +65,10 @@ class Window(QMainWindow):
         self._settling.start()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.desk.close():
+            event.ignore()
+            return
         self._settling.stop()
-        self.desk.close()
         self.recovery.write()
         self.session.close()
         self.recovery.close()

@@ -128,6 +128,14 @@ def test_half_written_words_are_not_saved_but_are_never_lost(lecturer, writer, s
     assert [open_lesson(path).slides[0].text for path in writer.desk.shelf.draft.kept()] == ["Better"]
 
 
+def test_the_window_stays_open_if_an_unsaved_lesson_cannot_be_kept(lecturer, writer, studio):
+    (studio.preferences.unsaved_folder / "lessons").write_text("a file, where the folder should be")
+    studio.key(Qt.Key.Key_M, CTRL)
+    writer.write("title", "Mine")
+    assert not studio.window.close()
+    assert "Save it now" in studio.banner.words.text()
+
+
 def test_a_bad_file_leaves_the_open_lesson_as_it_was(lecturer, studio):
     lecturer.open()
     (studio.folder / "bad.toml").write_text("title = 'x'\n[[slides]]\ntitle = 'y'\nexperiment.model.weights = [[[1]]]")

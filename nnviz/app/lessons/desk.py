@@ -29,7 +29,7 @@ class Desk(QObject):
         self.page.setParent(menus.window)
         self.page.hide()
         self.presenter: Presenter | None = None
-        self.is_browsing = self.is_tinkering = self.is_editing = False
+        self.is_browsing = self.is_tinkering = self.is_editing = self._has_warned = False
         self._studio: Studio | None = None
         # These are made when first wanted, and go with their studio.
         self.bar: LessonBar | None = None
@@ -115,9 +115,15 @@ class Desk(QObject):
         self._stop_presenting()
         self._arrange()
 
-    def close(self) -> None:
-        self._stop_presenting()
+    def close(self) -> bool:
+        """Refuses, once, if an unsaved lesson would be lost."""
+        if self.presenter:
+            self.leave()
+        if not (self.shelf.draft.keep() or self._has_warned):
+            self._has_warned = True
+            return False
         self.shelf.draft.end()
+        return True
 
     def _show_the_slide(self) -> None:
         if self.is_tinkering or self.is_browsing:
