@@ -47,6 +47,8 @@ def nnviz(monkeypatch, capsys):
             status = 0
         except SystemExit as exit_:
             status = exit_.code
+        finally:
+            gc.enable()
         return (status, *capsys.readouterr())
 
     return run

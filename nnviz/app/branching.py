@@ -1,16 +1,30 @@
-"""What becomes of the ghosts and the race when the experiment is edited."""
+"""What becomes of the views, the ghosts and the race when the experiment is edited."""
 
 from nnviz.messages import commands
 from nnviz.messages.frames import Edited, Frame
 from nnviz.spec.changes import Change, after
 from nnviz.spec.company import Company, rival_name
 from nnviz.spec.editing import is_new_problem
-from nnviz.spec.scene import Scene
+from nnviz.spec.scene import BoundaryOptions, Scene, Selection
 from nnviz.views.company.wording import describe_values
 from nnviz.views.intents import StartRace
 
 
-def company_after(scene: Scene, edited: Edited) -> Company:
+def scene_after(before: Scene, edited: Edited) -> Scene:
+    """An edit leaves some of the views' options with nothing to refer to."""
+    command, experiment = edited.command, edited.experiment
+    scene = before.having(experiment=experiment, company=_company_after(before, edited))
+    if isinstance(command, commands.Open) or experiment.data.source != before.experiment.data.source:
+        backprop = scene.backprop.but(sample=0, stage=0, playing=False, revealed=None, operation=None)
+        return scene.having(boundary=BoundaryOptions(), selection=Selection(), backprop=backprop)
+    if isinstance(command, commands.Apply) and command.change.is_surgery:
+        return scene.having(selection=Selection())  # the same address is now another part
+    if isinstance(command, commands.Apply) and "features" in command.change.data:
+        return scene.having(boundary=scene.boundary.but(zoom=None))
+    return scene
+
+
+def _company_after(scene: Scene, edited: Edited) -> Company:
     command, company = edited.command, scene.company
     if isinstance(command, StartRace):
         return company.racing(command.rivals)

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from itertools import cycle
 from pathlib import Path
 
 import torch  # noqa: F401  (on Windows, torch fails to load after Qt)
@@ -17,6 +18,7 @@ from nnviz.spec.files import EXPERIMENT_SUFFIX, open_experiment
 from nnviz.spec.lesson_files import find_lesson
 
 _COLLECTION_MS = 1000
+_YOUNG_COLLECTIONS = 30
 
 
 def application() -> QApplication:
@@ -48,7 +50,9 @@ def _collect_on_this_thread(app: QApplication) -> None:
     gc.freeze()  # what the imports made lives for good, and would take 100 ms to look through
     gc.disable()
     timer = QTimer(app, interval=_COLLECTION_MS)
-    timer.timeout.connect(lambda: gc.collect())
+    # Looking through every object takes a frame or two, so that is done rarely.
+    generations = cycle([1] * _YOUNG_COLLECTIONS + [2])
+    timer.timeout.connect(lambda: gc.collect(next(generations)))
     timer.start()
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal, Slot
 
-from nnviz.app.branching import as_a_ghost, company_after, following
+from nnviz.app.branching import as_a_ghost, following, scene_after
 from nnviz.app.undo import Memento, UndoHistory
 from nnviz.messages import commands
 from nnviz.messages.frames import CURRENT, Divergence, Edited, Failed, Frame, Notice, Refused, Saved
@@ -18,7 +18,7 @@ from nnviz.spec.changes import LiveChange
 from nnviz.spec.company import Company
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.refusal import Refusal
-from nnviz.spec.scene import BoundaryOptions, Layout, Scene, Selection, ViewName
+from nnviz.spec.scene import Layout, Scene, Selection, ViewName
 from nnviz.spec.settings import Settings
 from nnviz.views.intents import Complain, Follow, Intent, Set, Show, StartRace
 
@@ -262,7 +262,7 @@ class Session(QObject):
         if not is_first:
             gesture = command.gesture if isinstance(command, commands.Apply) else None
             self.history.remember(Memento(self.scene, self.path, edited.step_before), gesture)
-        scene = edited.scene or _after(self.scene, edited)
+        scene = edited.scene or scene_after(self.scene, edited)
         if isinstance(command, commands.NewGeneration):
             self._accompanied = Company()
         if isinstance(command, _OpenFile):
@@ -277,16 +277,3 @@ class Session(QObject):
         self._become(scene)
         if isinstance(command, StartRace):
             self.raced.emit()
-
-
-def _after(before: Scene, edited: Edited) -> Scene:
-    """An edit leaves some of the views' options with nothing to refer to."""
-    command, experiment = edited.command, edited.experiment
-    scene = before.having(experiment=experiment, company=company_after(before, edited))
-    if isinstance(command, commands.Open) or experiment.data.source != before.experiment.data.source:
-        return scene.having(boundary=BoundaryOptions(), selection=Selection())
-    if isinstance(command, commands.Apply) and command.change.is_surgery:
-        return scene.having(selection=Selection())  # the same address is now another part
-    if isinstance(command, commands.Apply) and "features" in command.change.data:
-        return scene.having(boundary=scene.boundary.but(zoom=None))
-    return scene

@@ -43,6 +43,7 @@ class Window(QMainWindow):
         self.documents = Documents(self.session, preferences, self)
         self.recovery = Recovery(self.session, preferences.unsaved_folder, self)
         self.appearance = Appearance(preferences, size, self)
+        QApplication.setFont(self.appearance.theme.font())  # before the menu bar takes its font
         self.menus = Menus(self, self.session, self.documents, self.appearance, preferences, self.recovery)
         for feature in (backprop, real_data, exporting):
             feature.install(self.menus)

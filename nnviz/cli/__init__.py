@@ -1,5 +1,6 @@
 """The command line. Heavy modules are imported inside the commands that need them."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -34,6 +35,7 @@ def nnviz() -> None:
 @slide_option
 def open_window(file: Path | None, slide: int | None) -> None:
     """Open the window. The word "open" can be left out."""
+    gc.disable()  # the window collects for itself, and the imports go faster without
     from nnviz.cli.opening import check_unless_a_table
 
     if file:

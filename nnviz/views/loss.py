@@ -92,6 +92,7 @@ class LossView(View):
 
     def _show_curves(self, curves: Curves) -> None:
         values, options = curves.track.values, self.scene.loss
+        shown_before = self.losses.shown, self.accuracies.shown
         applies = (~np.isnan(values[-1])).tolist()
         applies[PENALTY] = bool(values[:, PENALTY].any())
         names: tuple[str | None, str | None] = None, None
@@ -106,6 +107,8 @@ class LossView(View):
         self.accuracies.show_curves(curves, applies, (steps, "percent"), names[1])
         if (share := 2 * bool(self.accuracies.shown)) != self._panes.columnStretch(1):
             self._panes.setColumnStretch(1, share)
+        if self.scores.result and shown_before != (self.losses.shown, self.accuracies.shown):
+            self._show_scores(self.scores.result)
         self._show_callout()
 
     def _show_scores(self, scores: Scores) -> None:

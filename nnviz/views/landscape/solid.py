@@ -152,6 +152,7 @@ class Solid(QWidget):
             box = QRectF(QPointF(), words.size())
             box.moveCenter(QPointF(*self._project(piece, middle[None], 0)[0][0]))
             box.moveBottom(min(box.bottom(), self.height()))
+            box.moveLeft(max(0, min(box.left(), self.width() - box.width())))
             painter.translate(box.topLeft())
             words.drawContents(painter)
             painter.translate(-box.topLeft())
