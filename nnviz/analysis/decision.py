@@ -36,7 +36,7 @@ def prediction(request: PredictionRequest, moment: Moment) -> Answers[Prediction
 
 def decision_map(request: MapRequest, moment: Moment) -> Answers[DecisionMap]:
     widths, affordable = moment.problem.shape.widths, moment.problem.rows_per_pass
-    quick = min(max(24**2, min(2 * affordable, 250_000 // sum(widths))), 80**2)
+    quick = min(max(24**2, min(2 * affordable, 160_000 // sum(widths))), 80**2)
     quick = max(16**2, int(quick * request.detail))
     yield (yield from _map(request, moment, quick))
     if moment.is_resting:

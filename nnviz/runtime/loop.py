@@ -18,7 +18,9 @@ FRAME_SECONDS = 1 / 60
 _ANALYSIS_SECONDS = 0.003
 _RESTING_ANALYSIS_SECONDS = 0.010
 # Painting holds the GIL. However dear frames are, training gets this long between two of them.
-_TRAINING_SECONDS = 0.002
+_TRAINING_SECONDS = 0.003
+# The rest of a frame is Qt handing the picture to the screen, which needs no GIL.
+_SHARE_IN_PYTHON = 0.75
 # A seek shows its end, not the way there, unless it takes longer than this.
 _QUIET_SEEK_SECONDS = 0.15
 _LONG_SEEK_FRAME_SECONDS = 0.04
@@ -43,7 +45,7 @@ class Loop:
         self._has_news = False
         self._frame_due = 0.0
         self._quiet_until = 0.0
-        self._painting_until = 0.0
+        self._sent = self._painting_until = self._painting_seconds = 0.0
 
     def run(self) -> None:
         while self._is_open:
@@ -108,8 +110,13 @@ class Loop:
         match command:
             case commands.Acknowledge():
                 self._is_acknowledged = True
+                self._painting_seconds += (
+                    min(time.perf_counter() - self._sent, FRAME_SECONDS) - self._painting_seconds
+                ) / 4
                 if player.has_work:
-                    self._frame_due = max(self._frame_due, time.perf_counter() + _TRAINING_SECONDS)
+                    self._frame_due = max(
+                        self._frame_due, min(time.perf_counter(), self._painting_until) + _TRAINING_SECONDS
+                    )
                 return
             case commands.Quit():
                 self._is_open = False
@@ -152,7 +159,7 @@ class Loop:
 
     def _frame(self) -> None:
         player, workspace, began = self._player, self._workspace, time.perf_counter()
-        self._frame_due = max(self._frame_due + FRAME_SECONDS, began + FRAME_SECONDS / 2)
+        self._frame_due = max(self._frame_due + FRAME_SECONDS, began)
         is_resting = not player.has_work and not (player.playing and player.pace > 2)
         self._observer.work(_RESTING_ANALYSIS_SECONDS if is_resting else _ANALYSIS_SECONDS, is_resting)
         while self._observer.faults:
@@ -164,7 +171,8 @@ class Loop:
         run, leader = workspace.current, workspace.leader
         player.playing &= not leader.is_stuck
         self._is_acknowledged, self._has_news = False, player.is_moving
-        self._painting_until = time.perf_counter() + FRAME_SECONDS
+        self._sent = time.perf_counter()
+        self._painting_until = self._sent + _SHARE_IN_PYTHON * self._painting_seconds
         standings = {
             name: Standing(
                 r.step,

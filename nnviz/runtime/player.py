@@ -6,7 +6,7 @@ import time
 from nnviz.training.workspace import Workspace
 
 # Training is cut into slices this long, so that a command never waits for longer.
-_SLICE_SECONDS = 0.002
+_SLICE_SECONDS = 0.0015
 # A machine that cannot keep the pace does not build up a debt of steps.
 _MOST_DEBT_SECONDS = 0.1
 

@@ -97,7 +97,7 @@ class Pulses:
     def draw(self, painter: QPainter, geometry: Geometry) -> None:
         along, head, ratio = self._along(), widest_pulse(geometry), painter.device().devicePixelRatioF()
         scales = np.sqrt(np.minimum(self._sizes / self.limit, 1))
-        visible = scales * head >= 1.5
+        visible = scales * head >= 2.5
         edges = geometry.edges[visible]
         run = edges[:, 2:] - edges[:, :2]
         comet = _comet(geometry.theme.gradient, round(head * ratio), is_recording())

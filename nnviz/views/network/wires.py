@@ -15,7 +15,7 @@ from nnviz.views.plotting.strokes import draw_segments, smooth_painter
 from nnviz.views.theme import Theme
 
 _LEVELS = 12
-_EDGES_A_FRAME = 100
+_EDGES_A_FRAME = 60
 
 
 def flat_pen(colour: QColor | str, width: float) -> QPen:

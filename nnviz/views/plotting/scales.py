@@ -57,6 +57,7 @@ class Scale:
         if self.kind in ("log", "log_steps"):
             every = math.ceil(span / max(1, most))
             powers = [p for p in range(math.floor(self.low), math.ceil(self.high) + 1) if p % every == 0]
+            powers = [power for power in powers if power >= 0 or self.kind == "log"]
             within = (1, 2, 5) if self.kind == "log" and 3 * span <= most else (1,)
             values = [float(f"{mantissa}e{power}") for power in powers for mantissa in within]
         else:
