@@ -1,5 +1,6 @@
 """The real data sets that ship with nnviz. resources/data/README.md credits them."""
 
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -22,6 +23,15 @@ _FILES = {"iris": "iris.csv", "penguins": "penguins.csv", "california": "califor
 @cache
 def bundled_table(name: str) -> Table:
     return read_table(asset("data", _FILES[name]), ReadOptions(encoding="utf-8"))
+
+
+def read_ahead_of_need(names: Iterable[str]) -> None:
+    """Fills the caches, so that a later slide does not wait for its data."""
+    for name in set(names) & {*_FILES, "mnist"}:
+        if name == "mnist":
+            _digits()
+        else:
+            bundled_table(name)
 
 
 def bundled(data: DataSpec, seed: int) -> Dataset:

@@ -172,7 +172,9 @@ class Loop:
         player.playing &= not leader.is_stuck
         self._is_acknowledged, self._has_news = False, player.is_moving
         self._sent = time.perf_counter()
-        self._painting_until = self._sent + _SHARE_IN_PYTHON * self._painting_seconds
+        self._painting_until = self._sent + (
+            _SHARE_IN_PYTHON * self._painting_seconds if player.is_moving else 2 * FRAME_SECONDS
+        )
         standings = {
             name: Standing(
                 r.step,

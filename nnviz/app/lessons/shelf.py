@@ -3,6 +3,7 @@
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from threading import Thread
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu
@@ -14,6 +15,7 @@ from nnviz.app.lessons.player import Player
 from nnviz.app.lessons.rehearsal import open_rehearsed
 from nnviz.app.preferences import Preferences
 from nnviz.app.session import Message, Session
+from nnviz.data.bundled import read_ahead_of_need
 from nnviz.spec.files import EXPERIMENT_SUFFIX
 from nnviz.spec.lesson import Lesson, Place
 from nnviz.spec.lesson_files import bundled_lessons, read_lesson
@@ -85,6 +87,8 @@ class Shelf(QObject):
         self.opening.emit()
         self.is_open = True
         self.draft.begin(lesson, path)
+        sources = [slide.scene.experiment.data.source for slide in lesson.slides]
+        Thread(target=read_ahead_of_need, args=(set(sources) - set(sources[:1]),), daemon=True).start()
         if place is not None:
             self.player.go(place, at_its_end=to_edit)
         self.opened.emit(to_edit)

@@ -55,8 +55,14 @@ class Panel(QFrame):
 
     def show_frame(self, frame: Frame) -> None:
         last, self._frame = self._frame, frame
-        if last is None or frame.settings is not last.settings:
+        if last is None or (frame.settings is not last.settings and self._gist(frame) != self._gist(last)):
             self.refresh(with_data=last is None or frame.description.data is not last.description.data)
+
+    def _gist(self, frame: Frame) -> object:
+        """All that the panel shows. A drag on the data changes the settings at every frame, and none of this."""
+        data = frame.description.data
+        about_the_data = data.name, data.chosen, data.offered, data.targets, data.train_rows, data.test_rows, data.notes
+        return [frame.settings.get(key) for key in self.rows], frame.settings.data.source, data.task, about_the_data
 
     def refresh(self, with_data: bool = True) -> None:
         """Also puts the controls back after a change has been refused."""

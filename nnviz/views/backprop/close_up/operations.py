@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontDatabase, QSyntaxHighlighter, QTextDocument
+from PySide6.QtGui import QFontDatabase, QFontMetrics, QResizeEvent, QSyntaxHighlighter, QTextDocument
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from nnviz.messages.backprop import Operations, OperationsRequest
@@ -32,19 +32,37 @@ class _Colours(QSyntaxHighlighter):
                 self.setFormat(match.start(), len(match[0]), colour)
 
 
+class _Source(QPlainTextEdit):
+    """In type as large as fits, for the back row."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(readOnly=True)
+        self._smallest = theme.font(0.96).pixelSize()
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # it would take the clicker's keys
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit()
+
+    def fit(self) -> None:
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        font.setPixelSize(self._smallest)
+        needed = QFontMetrics(font).size(0, self.toPlainText() + "\n")
+        room = 0.93 * min(self.width() / max(1, needed.width()), self.height() / max(1, needed.height()))
+        font.setPixelSize(int(self._smallest * min(max(1, room), 2)))
+        if font != self.font():
+            self.setFont(font)
+
+
 class OperationsPage(Page):
     def __init__(self, view: View) -> None:
         super().__init__(view)
-        self.graph, self.source = Graph(self.theme), QPlainTextEdit(readOnly=True)
+        self.graph, self.source = Graph(self.theme), _Source(self.theme)
         describe(self.source, "Source", "The code that trains. Click its box again to close it.")
-        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        font.setPixelSize(self.theme.font(0.96).pixelSize())
-        self.source.setFont(font)
-        self.source.setFrameShape(QFrame.Shape.NoFrame)
-        self.source.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # it would take the clicker's keys
         self._colours = _Colours(self.theme, self.source.document())
-        self.row.addWidget(self.graph, 2)
-        self.row.addWidget(self.source, 3)
+        self.row.addWidget(self.graph, 1)
+        self.row.addWidget(self.source, 2)
         self.source.hide()
         self.graph.chosen.connect(self._toggle)
         self.operations = view.subscribe(self._show)
@@ -66,4 +84,5 @@ class OperationsPage(Page):
         source = next((box.source for place, box in enumerate(operations.boxes) if place == options.operation), "")
         if (text := source.replace("\n\n", "\n").strip()) != self.source.toPlainText():
             self.source.setPlainText(text)
+            self.source.fit()
         self.source.setVisible(bool(text))
