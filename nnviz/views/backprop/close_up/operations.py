@@ -4,7 +4,7 @@ import re
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QFontMetrics, QResizeEvent, QSyntaxHighlighter, QTextDocument
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QPlainTextEdit, QWidget
 
 from nnviz.messages.backprop import Operations, OperationsRequest
 from nnviz.spec.scene import Scene
@@ -62,10 +62,17 @@ class OperationsPage(Page):
         describe(self.source, "Source", "The code that trains. Click its box again to close it.")
         self._colours = _Colours(self.theme, self.source.document())
         self.row.addWidget(self.graph, 1)
-        self.row.addWidget(self.source, 2)
+        self.row.addWidget(self.source)
         self.source.hide()
         self.graph.chosen.connect(self._toggle)
         self.operations = view.subscribe(self._show)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The boxes and the code are both wide, so they share a row only on a flat page."""
+        super().resizeEvent(event)
+        is_flat = self.width() > 3 * self.height()
+        self.row.setDirection(QBoxLayout.Direction.LeftToRight if is_flat else QBoxLayout.Direction.TopToBottom)
+        self.row.setStretchFactor(self.source, 2 if is_flat else 1)
 
     def canvases(self) -> list[QWidget]:
         return [self.graph]
