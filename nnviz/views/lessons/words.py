@@ -29,16 +29,12 @@ class Words(QWidget):
         self._theme, self._size, self._bold, self._colour = theme, size, bold, QColor(colour or theme.ink)
         self._text: tuple[Paragraph, ...] = ()
         self._numbers: dict[str, LiveNumber] = {}
-        self._page: tuple[Page, float] | None = None
+        self._page: Page | None = None
         self.values: dict[str, str] = {}
 
     @property
-    def shrinkage(self) -> float:
-        return self._set()[1]
-
-    @property
     def used_height(self) -> int:
-        return math.ceil(self._set()[0].height)
+        return math.ceil(self._set().height)
 
     def text(self) -> str:
         """As it reads now, with each formula as its TeX."""
@@ -75,7 +71,7 @@ class Words(QWidget):
         with QPainter(self) as painter:
             painter.setPen(self._colour)
             painter.translate(1, 0)  # an italic letter leans out of its box
-            for (span, font, width, *_), left, baseline in self._set()[0].pieces:
+            for (span, font, width, *_), left, baseline in self._set().pieces:
                 if span.kind == "formula":
                     em = round(font.pixelSize() * FORMULA_SIZE)
                     draw_symbol(painter, span.text, left + width / 2, baseline - AXIS * em, em, self._colour)
@@ -94,10 +90,10 @@ class Words(QWidget):
         self.setAccessibleDescription(self.text())
         self.update()
 
-    def _set(self) -> tuple[Page, float]:
+    def _set(self) -> Page:
         for share in _SHRINKING if self._page is None else ():
             page = set_out(self._text, self._theme, self._size * share, self.width(), self._bold, self._digits)
-            self._page = page, share
+            self._page = page
             if page.height <= self.height() + 1 and not page.is_too_wide:
                 break
         assert self._page is not None
