@@ -25,6 +25,7 @@ from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.frames import CURRENT
 from nnviz.messages.results import Scores
 from nnviz.spec.changes import Change
+from nnviz.spec.disk import check_writable
 from nnviz.spec.editing import with_change
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX, from_values, save_experiment
@@ -173,7 +174,7 @@ class Run:
     def export(self, path: File, **options: Any) -> None:
         """Writes what the ending asks for, with the options of `nnviz export`; the size is `width` and `height`."""
         order = Order.read({"path": Path(path), **_plain(options)})
-        order.check_destination()
+        check_writable(order.path)
         if order.ending not in _DRAWN:
             making.export(self._saved, order)
             return

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from nnviz.cli.options import FILE
+from nnviz.spec.disk import check_writable
 from nnviz.spec.refusal import Refusal, quoted
 
 
@@ -49,7 +50,7 @@ def export(file: Path, out: Path, size: str | None, **options: Any) -> None:
             raise Refusal(f"--size: give a width and a height, such as 1920x1080, not {quoted(size)}.")
         options |= {"width": int(found[1]), "height": int(found[2])}
     order = Order.read({"path": out, **{key: value for key, value in options.items() if value is not None}})
-    order.check_destination()
+    check_writable(order.path)
 
     from rich.console import Console
     from rich.progress import Progress

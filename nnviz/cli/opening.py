@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nnviz.app.lessons.rehearsal import open_rehearsed
+from nnviz.spec.disk import check_writable
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX, open_experiment
 from nnviz.spec.lesson import Lesson
@@ -55,8 +56,7 @@ def check_destination(path: Path) -> None:
     """Before the training, not after it."""
     if path.suffix.lower() != RUN_SUFFIX:
         raise Refusal(f"--save: the name must end in {RUN_SUFFIX}.")
-    if path.is_dir() or not path.absolute().parent.is_dir():
-        raise Refusal(f"--save: {path} is a folder, or is in a folder that does not exist.")
+    check_writable(path)
 
 
 def _experiment(file: Path) -> Experiment:

@@ -1,7 +1,6 @@
 """Reads a large table in a process of its own. As a thread it would share the GIL with the window and the training."""
 
 import pickle
-import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -11,10 +10,9 @@ from typing import IO
 
 from nnviz.data.reader import ReadOptions, Report, read_table
 from nnviz.data.table import Table
+from nnviz.spec.processes import start_child
 from nnviz.spec.refusal import Refusal
 
-_PACKAGES = str(Path(__file__).parents[2])
-_PROGRAM = f"import sys; sys.path.insert(0, sys.argv[1]); from {__name__} import serve; serve()"
 _REPORT_SECONDS = 0.1
 
 _News = float | Table | Refusal
@@ -23,13 +21,7 @@ _News = float | Table | Refusal
 def read_apart(path: Path, options: ReadOptions, report: Report) -> Table:
     """`report` is also called while there is no news, so that it can cancel at any time."""
     news: SimpleQueue[_News] = SimpleQueue()
-    with subprocess.Popen(
-        [sys.executable, "-P", "-c", _PROGRAM, _PACKAGES],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        start_new_session=True,  # Ctrl+C is for the window, which then cancels
-    ) as process:
+    with start_child(f"{__name__}:serve") as process:
         assert process.stdin
         listener = Thread(target=_listen, args=(process.stdout, news), name="nnviz reading news")
         listener.start()

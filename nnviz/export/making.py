@@ -7,7 +7,7 @@ from nnviz.export.code import script
 from nnviz.export.order import Order, Report, unheard
 from nnviz.export.replay import Replay
 from nnviz.messages.frames import CURRENT
-from nnviz.spec.disk import write_whole
+from nnviz.spec.disk import check_writable, write_whole
 from nnviz.spec.lesson import Lesson
 from nnviz.spec.refusal import Refusal
 from nnviz.training.run import Run
@@ -19,7 +19,7 @@ _OF_THE_RUN = {"weights": sequential.weights, "history": tables.history, "sample
 
 def export(source: SavedRun | Lesson, order: Order, report: Report = unheard) -> str:
     """Gives a note for the user, if training stopped short. The runs are left as they were."""
-    order.check_destination()
+    check_writable(order.path)
     lesson = source if isinstance(source, Lesson) else None
     if isinstance(source, Lesson):
         source, order = _from_lesson(source, order)

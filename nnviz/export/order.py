@@ -1,6 +1,5 @@
 """What is to be exported. It is checked before any work is done, and needs neither Qt nor torch."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -96,16 +95,3 @@ class Order(Spec):
         if self.frames(1) > _MOST_FRAMES:
             raise Refusal(f"seconds: a clip has at most {_MOST_FRAMES:,} frames.")
         return self
-
-    def check_destination(self) -> None:
-        """Before the wait, not after it."""
-        try:
-            folder = self.path.resolve().parent
-            if self.path.exists() and not self.path.is_file():
-                raise Refusal(f"{self.path.name} cannot be saved: something other than a file has that name.")
-            if not folder.is_dir():
-                raise Refusal(f"{self.path.name} cannot be saved: there is no folder {folder}.")
-            if not os.access(folder, os.W_OK) or (self.path.exists() and not os.access(self.path, os.W_OK)):
-                raise Refusal(f"{self.path.name} cannot be saved: it, or its folder, is read-only.")
-        except OSError as error:
-            raise Refusal(f"{self.path.name} cannot be saved: {error.strerror}.") from None

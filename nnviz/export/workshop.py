@@ -3,16 +3,12 @@
 import json
 import os
 import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path
 
 from nnviz.export.order import Order, Report, unheard
+from nnviz.spec.processes import start_child
 from nnviz.spec.refusal import Refusal
-
-_PACKAGES = str(Path(__file__).parents[2])
-# By way of -c, so that it finds this very nnviz, and no module in the user's folder stands in for another.
-_PROGRAM = "import sys; sys.path.insert(0, sys.argv[1]); from nnviz.export.worker import main; main()"
 
 
 class Workshop:
@@ -25,15 +21,8 @@ class Workshop:
     def warm_up(self) -> "subprocess.Popen[str]":
         if self._process is None or self._process.poll() is not None:
             self.close()
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _PROGRAM, _PACKAGES],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                text=True,
-                env={name: value for name, value in os.environ.items() if not name.startswith("QT_")},
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-                start_new_session=True,  # Ctrl+C is for the owner, which then closes this
-            )
+            without_qt = {name: value for name, value in os.environ.items() if not name.startswith("QT_")}
+            self._process = start_child("nnviz.export.worker:main", text=True, env=without_qt)
         if self._is_abandoned:
             self._process.terminate()
         return self._process

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import tempfile
 import uuid
 from pathlib import Path
 
@@ -42,6 +43,22 @@ def as_text(content: bytes, encoding: str | None = None) -> str:
         return content.decode(encoding or likely_encoding(content))
     except UnicodeError:
         raise Refusal("is not a text file.") from None
+
+
+def check_writable(path: Path) -> None:
+    """For use before a long computation whose result goes to this file."""
+    try:
+        folder = path.resolve().parent
+        if path.exists() and not path.is_file():
+            raise Refusal(f"{path.name} cannot be saved: something other than a file has that name.")
+        if not folder.is_dir():
+            raise Refusal(f"{path.name} cannot be saved: there is no folder {folder}.")
+        if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
+            raise Refusal(f"{path.name} cannot be saved: it, or its folder, is read-only.")
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:  # permissions do not show a full disk
+            probe.write(b"0")
+    except OSError as error:
+        raise Refusal(f"{path.name} cannot be saved: {error.strerror}.") from None
 
 
 def write_whole(path: Path, content: bytes) -> None:

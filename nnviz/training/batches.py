@@ -16,6 +16,7 @@ from nnviz.training.state import State
 
 # Gathering and slicing many batches at once is far cheaper than one by one; this many values stay in cache.
 _VALUES_AT_ONCE = 100_000
+_ALIGNMENT = 64  # bytes, as torch allocates
 _Batch = tuple[Tensor, Tensor, int, int]
 
 
@@ -42,11 +43,27 @@ def _cut(problem: Problem, epoch: int, rows_seen: int, count: int) -> Iterator[_
             yield x, target, epoch, 0
             continue
         order = epoch_order(problem.settings.seed, epoch, rows)[rows_seen : rows_seen + size * count]
-        for pair in zip(*(torch.split(part.index_select(0, order), size) for part in (x, target)), strict=True):
+        for pair in zip(_gather(x, order, size), _gather(target, order, size), strict=True):
             rows_seen += size
             if rows_seen >= rows:
                 epoch, rows_seen = epoch + 1, 0
             yield pair[0], pair[1], epoch, rows_seen
+
+
+def _gather(values: Tensor, order: Tensor, size: int) -> list[Tensor]:
+    """The rows in that order, cut into batches that each start at an aligned address.
+
+    Matrix products round differently at other addresses, so a batch's result would otherwise depend on how many
+    batches were gathered before it, and so on where training was last restarted.
+    """
+    rows, width = values.index_select(0, order), values.shape[1]
+    whole, rest = divmod(len(rows), size)
+    stride = size * width + -size * width % (_ALIGNMENT // values.element_size())
+    if stride == size * width:
+        return list(rows.split(size))
+    padded = torch.empty_strided((whole, size, width), (stride, width, 1), dtype=values.dtype)
+    full = padded.copy_(rows[: whole * size].view(whole, size, width)).unbind()
+    return [*full, rows[-rest:].clone()] if rest else list(full)
 
 
 class DropoutMasks:

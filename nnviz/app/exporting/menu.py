@@ -13,6 +13,7 @@ from nnviz.app.lessons.desk import Desk
 from nnviz.app.menus import Menus
 from nnviz.app.session import Message
 from nnviz.export.order import Order, What
+from nnviz.spec.disk import check_writable
 from nnviz.spec.lesson import Lesson
 from nnviz.spec.refusal import Refusal
 
@@ -103,7 +104,7 @@ class ExportMenu(QObject):
         def start(chosen: Path) -> None:
             try:
                 order = Order.read({"path": documents.with_suffix(chosen, ending, [ending]), **values})
-                order.check_destination()
+                check_writable(order.path)
                 self.jobs.start(order, lesson)
             except (Refusal, OSError) as refusal:
                 self._session.say(Message(str(refusal)))
