@@ -4,20 +4,24 @@ import atexit
 import operator
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
-import numpy as np
 import torch
 from numpy.typing import ArrayLike
 from torch import nn
 
 from nnviz import api_torch
 from nnviz.analysis.catalogue import remarks_on
+from nnviz.api_data import as_array, points, raw_inputs
 from nnviz.cli.opening import opened
+from nnviz.data.account import task_fields
+from nnviz.data.choices import with_options
 from nnviz.data.dataset import Rows
+from nnviz.data.labels import counts_from
+from nnviz.data.saving import save_with_its_table
 from nnviz.export import making, tables
 from nnviz.export.order import Order
 from nnviz.export.workshop import Workshop
@@ -28,7 +32,7 @@ from nnviz.spec.changes import Change
 from nnviz.spec.disk import check_writable
 from nnviz.spec.editing import with_change
 from nnviz.spec.experiment import Experiment
-from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX, from_values, save_experiment
+from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX, from_values
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Scene
 from nnviz.training import run as training
@@ -43,10 +47,13 @@ atexit.register(_workshop.close)
 
 @contextmanager
 def _on_loan() -> Iterator[None]:
-    """nnviz computes on one thread, and gives torch back as it found it."""
+    """nnviz computes on one thread of the CPU, whatever modes its caller has set, and gives torch back as it was."""
     threads = torch.get_num_threads()
+    # A device context slows every operation down, so it is entered only when needed.
+    on_the_cpu = nullcontext() if torch.get_default_device().type == "cpu" else torch.device("cpu")
     try:
-        yield
+        with on_the_cpu, torch.inference_mode(False), torch.autocast("cpu", enabled=False):
+            yield
     finally:
         torch.set_num_threads(threads)
 
@@ -54,13 +61,13 @@ def _on_loan() -> Iterator[None]:
 class Run:
     """An experiment being trained. Get one from `load` or `build`. Every array that it gives is a copy."""
 
-    def __init__(self, saved: SavedRun, original: nn.Sequential | None = None) -> None:
+    def __init__(self, saved: SavedRun, original: api_torch.Original | None = None) -> None:
         self._scene, self._runs, self._original = saved.scene, dict(saved.runs), original
 
     def __repr__(self) -> str:
-        return (
-            f"<nnviz.Run: {self._run.problem.shape} on {self._run.problem.description.data.name}, step {self.step:,}>"
-        )
+        problem = self._run.problem
+        task = f" ({self.task} of {self.target!r})" if self.task else ""
+        return f"<nnviz.Run: {problem.shape} on {problem.description.data.name}{task}, step {self.step:,}>"
 
     @property
     def experiment(self) -> Experiment:
@@ -69,6 +76,26 @@ class Run:
     @property
     def step(self) -> int:
         return self._run.step
+
+    @property
+    def target(self) -> str | None:
+        """The name of what is predicted. A surface has none."""
+        return task_fields(self._run.problem.description)["target"]
+
+    @property
+    def task(self) -> str | None:
+        """Either "classification" or "regression"."""
+        return task_fields(self._run.problem.description)["task"]
+
+    @property
+    def classes(self) -> list[str]:
+        """Their names, in the order of `predict`'s columns. With one output, that is the second one's probability."""
+        return list(self._run.problem.dataset.names.classes)
+
+    @property
+    def notes(self) -> list[str]:
+        """On how a table was read, such as the rows and columns that were left out."""
+        return list(self._run.problem.dataset.names.notes)
 
     @property
     def stopped(self) -> str | None:
@@ -152,15 +179,16 @@ class Run:
             return predict(problem, self._run.trainer.network, self._raw(x))
         return problem.in_own_units(at_once(averaged(problem, states, torch.tensor(self.features(x))))[0])
 
-    def to_torch(self) -> nn.Sequential:
-        """A new model with the present weights. If the run began with a model, it is a copy of that one."""
+    @_on_loan()
+    def to_torch(self) -> Any:
+        """A new Sequential with the present weights. If the run began with a model, it is a copy of that one."""
         return api_torch.trained(self._run, self._original)
 
     @_on_loan()
     def save(self, path: File) -> None:
         """The run with its history (.nnviz), or its experiment (.toml)."""
         if Path(path).suffix.lower() == EXPERIMENT_SUFFIX:
-            save_experiment(self.experiment, Path(path))
+            save_with_its_table(self.experiment, Path(path))
         elif Path(path).suffix.lower() == RUN_SUFFIX:
             save_run(snapshot(*self._saved), Path(path))
         else:
@@ -192,22 +220,15 @@ class Run:
         return SavedRun(self._scene.having(experiment=self.experiment), self._runs)
 
     def _raw(self, x: ArrayLike) -> Floats:
-        dataset, rows = self._run.problem.dataset, api_torch.as_array(x)
         if self._run.problem.description.surface:
             raise Refusal("a surface has no inputs.")
-        inputs = len(dataset.names.inputs)
-        rows = rows.reshape(-1, 1) if inputs == 1 and rows.ndim < 2 else np.atleast_2d(rows)
-        if rows.dtype.kind not in "biuf":
-            return np.array([dataset.parse([str(cell) for cell in row]) for row in rows])
-        if rows.shape[1:] != (inputs,):
-            raise Refusal(f"x must have a row for each point and {inputs} columns, not the shape {rows.shape}.")
-        return rows.astype(float)
+        return raw_inputs(x, self._run.problem.dataset)
 
 
 @_on_loan()
-def load(file: File, slide: int | None = None) -> Run:
-    """An experiment, a saved run, a table, or one slide of a lesson."""
-    return Run(opened(Path(file), slide))
+def load(file: File, slide: int | None = None, **table: Any) -> Run:
+    """An experiment, a saved run, a table, or one slide of a lesson. A table takes keys of [data]: `target="price"`."""
+    return Run(opened(Path(file), slide, _plain(table)))
 
 
 @_on_loan()
@@ -216,24 +237,40 @@ def build(*given: Any, **settings: Any) -> Run:
 
     For example: `build(x, y, model={"hidden": [8, 8]}, training={"method": "adam"})`.
     """
-    original, values = None, dict[str, Any]()
+    original, values, settings = None, dict[str, Any](), _plain(settings)
     match given:
         case (Experiment() as experiment,) if not settings:
             return _begun(experiment, None)
         case (nn.Module() as model, x, y):
-            values, original = api_torch.settings_for(model, x, y)
+            values, original = api_torch.settings_for(model, x, y, _setting(settings, "data", "task"))
         case (nn.Module(), *_):
             raise Refusal("a model needs data to be shown on: give model, x, y.")
         case (x, y):
-            values = {"data": api_torch.points(x, y)}
+            values = {"data": points(x, y, task=_setting(settings, "data", "task") or _implied_task(settings, y))}
         case (_, *_):
-            raise Refusal("give x and y, or a torch.nn.Sequential with x and y, or only settings.")
-    for key, value in _plain(settings).items():
+            raise Refusal("give x and y, or a torch model with x and y, or only settings.")
+    for key, value in settings.items():
         values[key] = values.get(key, {}) | value if isinstance(value, dict) else value
-    return _begun(from_values(values, Path.cwd()), original)
+    experiment = from_values(values, Path.cwd())
+    if experiment.data.is_file and experiment.model.kind != "surface":
+        experiment = with_options(experiment, {}, is_new=True)
+    return _begun(experiment, original)
 
 
-def _begun(experiment: Experiment, original: nn.Sequential | None) -> Run:
+def _setting(settings: dict[str, Any], section: str, key: str) -> Any:
+    values = settings.get(section)
+    return values.get(key) if isinstance(values, dict) else None
+
+
+def _implied_task(settings: dict[str, Any], y: Any) -> str | None:
+    """Whoever asks for a squared loss on -1 and +1 means those very numbers. As classes they would be 0 and 1."""
+    output, loss = _setting(settings, "model", "output"), _setting(settings, "objective", "loss")
+    fits_numbers = output == "linear" or loss == "squared" or _setting(settings, "model", "weights") is not None
+    targets = as_array(y)
+    return "regression" if fits_numbers and targets.dtype.kind in "iuf" and not counts_from(0, targets) else None
+
+
+def _begun(experiment: Experiment, original: api_torch.Original | None) -> Run:
     return Run(SavedRun(Scene().having(experiment=experiment), {CURRENT: training.Run(experiment)}), original)
 
 

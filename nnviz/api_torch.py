@@ -1,17 +1,18 @@
-"""A user's own torch.nn.Sequential and arrays as an experiment, and back."""
+"""A user's own torch model as an experiment, and back."""
 
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import nn
+from torch.nn.utils import parametrize
 
-from nnviz.data.labels import counts_from
+from nnviz.api_data import as_array, points
+from nnviz.api_tracing import chain_of
 from nnviz.export.sequential import MODULES, sequential
-from nnviz.messages.arrays import Array
 from nnviz.spec.refusal import Refusal
 from nnviz.training.run import Run
 
@@ -32,40 +33,33 @@ class _Layer:
     names: list[str] = field(default_factory=list)  # of its modules, for messages
 
 
-def as_array(values: Any) -> Array:
-    try:
-        return values.detach().cpu().numpy() if isinstance(values, torch.Tensor) else np.asarray(values)
-    except (ValueError, TypeError) as error:
-        raise Refusal(f"that is no array: {error}") from None
+class Original(NamedTuple):
+    """A copy of the user's model, and its layers in order. The two share their Linear modules."""
+
+    model: nn.Module
+    chain: nn.Sequential
 
 
-def points(x: Any, y: Any) -> dict[str, Any]:
-    """The [data] section."""
-    inputs, targets = as_array(x), as_array(y)
-    if inputs.dtype.kind not in "biuf" or not inputs.ndim or not inputs.size:
-        raise Refusal("x must be an array of numbers, with a row for each point.")
-    if targets.ndim not in (1, 2) or len(targets) != len(inputs):
-        raise Refusal(f"y must have a label, a number or a row for each of the {len(inputs):,} rows of x.")
-    targets = targets[:, 0] if targets.shape[1:] == (1,) else targets
-    targets = targets.astype(float if targets.dtype.kind in "biuf" else str)
-    return {"source": "points", "x": inputs.reshape(len(inputs), -1).astype(float).tolist(), "y": targets.tolist()}
-
-
-def settings_for(model: nn.Module, x: Any, y: Any) -> tuple[dict[str, Any], nn.Sequential]:
-    """Also a copy of the model as it is now."""
-    if not isinstance(model, nn.Sequential) or type(model).forward is not nn.Sequential.forward:
-        raise Refusal(f"nnviz shows a torch.nn.Sequential, not a {type(model).__name__}.")
-    *hidden, last = layers = _layers(model)
-    data, first, outputs = points(x, y), layers[0].linear, last.linear.out_features
+def settings_for(model: nn.Module, x: Any, y: Any, task: str | None) -> tuple[dict[str, Any], Original]:
+    _check_is_ordinary(model)
+    points(x, y)  # bad arrays are refused before the model sees them
+    copy = deepcopy(model)
+    some_rows = torch.tensor(np.atleast_2d(as_array(x)[:8].T).T.astype(float))
+    original = Original(copy, chain_of(copy, some_rows.to(next(copy.parameters(), some_rows))))
+    *hidden, last = layers = _layers(original.chain)
+    first, outputs = layers[0].linear, last.linear.out_features
+    if outputs == 2 and last.activation == "sigmoid" and as_array(y).shape[1:] == (2,):
+        task = task or "regression"  # two classes cannot have a sigmoid each
+    data = points(x, y, outputs, task)
     if len(data["x"][0]) != first.in_features:
         raise Refusal(f"the model takes {first.in_features} inputs, but x has {len(data['x'][0])} columns.")
-    targets = np.array(data["y"])
-    classes = (
-        len(np.unique(targets)) if targets.ndim == 1 and (targets.dtype.kind == "U" or counts_from(0, targets)) else 0
-    )
-    has_classes = classes > 1 and outputs in ((1, 2) if classes == 2 else (classes,))
-    if not has_classes and (targets.dtype.kind == "U" or targets[0].size != outputs):
-        found = f"{classes} classes" if classes else f"{targets[0].size} numbers for each point"
+    targets, has_classes = np.array(data["y"]), data["task"] == "classification"
+    classes = data.get("classes") or len(np.unique(targets))
+    if outputs not in (((1, 2) if classes == 2 else (classes,)) if has_classes else (targets[0].size,)):
+        are_labels = has_classes or points(x, y)["task"] == "classification"
+        found = (
+            f"{classes} classes" if are_labels and targets.ndim == 1 else f"{targets[0].size} numbers for each point"
+        )
         raise Refusal(f"the model has {outputs} outputs, but y has {found}.")
     if has_classes and outputs == 2 and last.activation == "sigmoid":
         raise Refusal(f"{last.names[-1]}: two classes take one sigmoid output, or two with a softmax.")
@@ -87,25 +81,45 @@ def settings_for(model: nn.Module, x: Any, y: Any) -> tuple[dict[str, Any], nn.S
         "train_biases": first.bias is not None,
         "dtype": "float64" if first.weight.dtype == torch.float64 else "float32",
     }
-    return {"data": data | {"task": "classification" if has_classes else "regression"}, "model": settings}, deepcopy(
-        model
-    )
+    return {"data": data, "model": settings}, original
 
 
-def trained(run: Run, original: nn.Sequential | None) -> nn.Sequential:
+def trained(run: Run, original: Original | None) -> nn.Module:
     """In the original's own form, unless the network's shape or activations have been changed since."""
     model = sequential(run)
-    if original is None or _outline(model) != _outline(original):
+    if original is None or _outline(model) != _outline(original.chain):
+        return model
+    if _layers(original.chain)[-1].activation not in ("linear", run.problem.description.output):
         return model
     copy = deepcopy(original)
     with torch.no_grad():
-        for theirs, ours in zip(_layers(copy), _layers(model), strict=True):
+        for theirs, ours in zip(_layers(copy.chain), _layers(model), strict=True):
             theirs.linear.weight.copy_(ours.linear.weight)
             if theirs.linear.bias is not None:
                 theirs.linear.bias.copy_(ours.linear.bias)
             elif ours.linear.bias.any():
                 return model
-    return copy
+    return copy.model
+
+
+def _check_is_ordinary(model: nn.Module) -> None:
+    """nnviz trains every weight, each by itself and as it is."""
+    for path, module in model.named_modules():
+        name = f"layer {path}, {type(module).__name__}," if path else type(module).__name__
+        hooks = (module._forward_hooks, module._forward_pre_hooks, module._backward_hooks, module._backward_pre_hooks)
+        if any(hooks) or parametrize.is_parametrized(module):
+            raise Refusal(
+                f"{name} has hooks or a parametrisation, as from spectral_norm, weight_norm or pruning. "
+                "nnviz would train it without them: remove them first."
+            )
+    owners: dict[int, str] = {}
+    for name, parameter in model.named_parameters(remove_duplicate=False):
+        if isinstance(parameter, nn.UninitializedParameter) or parameter.is_meta:
+            raise Refusal(f"{name} has no values yet. Run the model once first.")
+        if not parameter.requires_grad:
+            raise Refusal(f"{name} is frozen, but nnviz trains every parameter. Call requires_grad_() on the model.")
+        if (owner := owners.setdefault(parameter.data_ptr(), name)) != name:
+            raise Refusal(f"{name} shares its weights with {owner}, but nnviz would train them apart.")
 
 
 def _outline(model: nn.Sequential) -> object:
@@ -115,7 +129,7 @@ def _outline(model: nn.Sequential) -> object:
 
 def _modules(model: nn.Sequential, prefix: str = "") -> Iterator[tuple[str, nn.Module]]:
     for place, module in enumerate(model):
-        if type(module) is nn.Sequential:
+        if isinstance(module, nn.Sequential):
             yield from _modules(module, f"{prefix}{place}.")
         elif type(module) is not nn.Identity:
             yield f"layer {prefix}{place}, {type(module).__name__}", module

@@ -10,13 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from torch import nn
+import torch  # noqa: F401  (on Windows, torch fails to load after Qt)
 
 # isort: split
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from nnviz.api import Run, build, load
+from nnviz.api import Run, _on_loan, build, load
 from nnviz.app.documents import first_experiment
 from nnviz.app.exporting.copies import Copies
 from nnviz.app.launch import application
@@ -27,7 +27,7 @@ from nnviz.spec.lesson_files import find_lesson
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Scene
 from nnviz.spec.stopping import on_signals
-from nnviz.training.run_file import open_run
+from nnviz.training.run_file import open_run, save_run, snapshot
 
 _COLLECTION_MS = 1000
 _open: set["Shown"] = set()  # a window must outlive the caller's last reference to it
@@ -41,7 +41,8 @@ class Shown:
         self._window = window = Window(Preferences(), QApplication.primaryScreen().availableSize(), run.experiment)
         self._copies = Copies(window.session)
         if run.step or run._saved.scene != Scene().having(experiment=run.experiment):
-            run.save(path := self._copies.new_path())
+            with _on_loan():
+                save_run(snapshot(*run._saved), path := self._copies.new_path(), keeps_unused_columns=True)
             window.session.intend(Restore(path))
         self._closing = window.session.closing
         self._closing.connect(self._keep)
@@ -73,9 +74,10 @@ class Shown:
             self._closing.connect(waiting.quit)
             with _closed_by_signals():
                 waiting.exec()
-        return Run(open_run(self._last), self._original)
+        with _on_loan():
+            return Run(open_run(self._last), self._original)
 
-    def model(self) -> nn.Sequential:
+    def model(self) -> Any:
         """The trained network. The model that was given to `show` is never altered."""
         return self.run().to_torch()
 
@@ -159,7 +161,7 @@ def _ipython_runs_qt() -> bool:
 def _close_all() -> None:
     """A model thread must end before Python does."""
     for shown in list(_open):
-        shown.close()
+        shown._window.quitting.without_asking()
 
 
 # By the time of `atexit`, thread pools refuse work, and a closing window could not keep what is unsaved.

@@ -6,8 +6,10 @@ from typing import Any, TypeVar
 
 import torch
 
+from nnviz.messages.results import Scores
 from nnviz.model.network import Network
 from nnviz.training.run import Run
+from nnviz.training.scoring import Slow, is_finite, score
 
 _T = TypeVar("_T")
 # An analysis yields None to pause, and may yield a rough result before a better one.
@@ -20,13 +22,27 @@ class Moment:
         self.is_resting = is_resting
         self.scores = run.quick_scores() if is_resting else run.recent_scores()
         self.step, self.past, self.problem, self.state = run.step, run.past, run.problem, run.trainer.state()
-        self.experiment = run.experiment
+        self.run, self.experiment = run, run.experiment  # the run moves on, but its past stays as it is
         self.description = run.problem.description
         self.recorded_scores = run.history.scores.before(self.scores.step)
         self.recorded_parameters = run.trail.before(run.step)
         self.samples = run.kept_samples()
         self.trail_fineness = run.trail.per_doubling
         self.recorded_gradients = run.gradient_sizes.before(run.step + 1)
+        self._scoring: Slow[Scores] | None = None
+        self._on_all_rows: Scores | None = None
+
+    def scores_on_all_rows(self) -> Slow[Scores]:
+        """Several analyses may wait for this at once, and they share the work."""
+        self._scoring = self._scoring or score(self.problem, self.problem.objective(self.network), self.step)
+        while self._on_all_rows is None:
+            try:
+                next(self._scoring)
+            except StopIteration as done:
+                self._on_all_rows = done.value if is_finite(self.problem, done.value) else self.scores
+            else:
+                yield
+        return self._on_all_rows
 
     @cached_property
     def network(self) -> Network:

@@ -71,11 +71,12 @@ class Observer:
         while (waiting or refining) and (first_turns > 0 or time.perf_counter() < deadline):
             first_turns -= 1
             query, job = (waiting or refining).popleft()
+            is_refining = job.has_answered
             self._take_turn(query, job, is_resting)
             # A first result is shown at once; its refinement can wait for the next frame.
             if job.answers is not None and not job.has_answered:
                 waiting.append((query, job))
-            elif job.answers is not None and not waiting and first_turns < 0:
+            elif job.answers is not None and not waiting and (first_turns < 0 or (is_refining and is_resting)):
                 refining.append((query, job))
 
     def _renew(self, is_resting: bool, is_hurried: bool) -> None:

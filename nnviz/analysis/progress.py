@@ -11,6 +11,7 @@ from nnviz.messages.description import Shape
 from nnviz.messages.requests import CurvesRequest, ScoresRequest, TrailsRequest
 from nnviz.messages.results import Curves, Scores, Track, Trails
 from nnviz.spec.address import Address
+from nnviz.training.full_scores import full_scores, full_steps
 from nnviz.training.scoring import is_finite, quick_rows, score
 
 
@@ -22,16 +23,19 @@ def scores(request: ScoresRequest, moment: Moment) -> Answers[Scores]:
         now = yield from score(problem, problem.objective(moment.network), moment.step, quick_rows(problem))
         yield now if is_finite(problem, now) else moment.scores
     if moment.is_resting and moment.scores.sampled:
-        whole = yield from score(problem, problem.objective(moment.network), moment.step)
-        if is_finite(problem, whole):
-            yield whole
+        yield (yield from moment.scores_on_all_rows())
 
 
 def curves(request: CurvesRequest, moment: Moment) -> Answers[Curves]:
-    steps, values = moment.recorded_scores
-    yield Curves(
-        _track(moment.past, steps, values, moment.scores.step, np.array(moment.scores.values)), moment.scores.sampled
-    )
+    """On a sample of a large data set at once, and on all of its rows when the run rests."""
+    run, now = moment.run, moment.scores
+    wants_all_rows = request.on_all_rows and moment.is_resting and run.history.is_sampled
+    if not (wants_all_rows and run.history.full_scores.keys() >= set(full_steps(run, moment.step))):
+        yield Curves(_track(moment.past, *moment.recorded_scores, now.step, np.array(now.values)), now.sampled)
+    if wants_all_rows:
+        steps, values = yield from full_scores(run, moment.step)
+        last = yield from moment.scores_on_all_rows()
+        yield Curves(_track((moment.past, "all rows"), steps, values, moment.step, np.array(last.values)), None)
 
 
 def trails(request: TrailsRequest, moment: Moment) -> Answers[Trails]:

@@ -55,5 +55,5 @@ class Banner(QFrame):
             button.setObjectName("primary")
             button.clicked.connect(lambda _=False, action=action: action())
             self._row.insertWidget(self._row.count() - 1, button)
-        if not (message.is_alarm or message.actions):
+        if not (message.is_alarm or message.actions or message.stays):
             self._fading.start()

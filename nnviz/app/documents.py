@@ -1,6 +1,7 @@
 """Opens and saves experiments for the window."""
 
 from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
@@ -9,14 +10,15 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from nnviz.app.preferences import Preferences
 from nnviz.app.session import Message, Session
 from nnviz.assets import asset
+from nnviz.data.saving import save_with_its_table
 from nnviz.messages.commands import OpenRun, SaveRun
 from nnviz.spec.company import Company
 from nnviz.spec.experiment import Experiment
-from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX, open_experiment, parse, save_experiment
+from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX, open_experiment, parse
 from nnviz.spec.lesson_files import find_lesson
 from nnviz.spec.refusal import Refusal
 
-_TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.ods *.gz"
+_TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.ods *.arff *.npz *.npy *.gz"
 _KINDS = {EXPERIMENT_SUFFIX: f"Experiments (*{EXPERIMENT_SUFFIX})", RUN_SUFFIX: f"Saved runs (*{RUN_SUFFIX})"}
 
 
@@ -32,7 +34,7 @@ class Documents(QObject):
     def __init__(self, session: Session, preferences: Preferences, window: QWidget) -> None:
         super().__init__(window)
         self._session, self._preferences, self._window = session, preferences, window
-        self.open_table: Callable[[Path], None] = self.open_as_it_is
+        self.open_table: Callable[..., None] = self.open_as_it_is
         self.open_lesson: Callable[[Path], None] = self.open_as_it_is
         session.file_used.connect(self._note_recent)
 
@@ -55,11 +57,22 @@ class Documents(QObject):
         self._ask(self._dialog("Open a table", f"Tables ({_TABLES});;All files (*)"), self.open)
 
     def save(self) -> None:
-        path = self._session.path
-        if path and path.suffix.lower() in _KINDS:
-            self.save_as(path, path.suffix.lower())
-        else:
-            self.ask_to_save(EXPERIMENT_SUFFIX)
+        def save() -> None:
+            self._session.finish_edits()
+            work = self._session.work
+            if work.file is None or (suffix := work.file.path.suffix.lower()) not in _KINDS:
+                self.ask_to_save(EXPERIMENT_SUFFIX)
+            elif work.file.has_changed_on_disk and not work.saves_under_way:
+                replace = partial(self.save_as, work.file.path, suffix)
+                self.ask_before_replacing(work.file.path, partial(self.ask_to_save, suffix), replace)
+            else:
+                self.save_as(work.file.path, suffix)
+
+        self._try(save)
+
+    def ask_before_replacing(self, path: Path, save_as: Callable[[], None], replace: Callable[[], None]) -> None:
+        text = f"{path.name} has been changed by another program since it was opened. Nothing was saved."
+        self._session.say(Message(text, (("Save as…", save_as), ("Replace it", replace))))
 
     def ask_to_save(self, suffix: str) -> None:
         title, name = (
@@ -88,16 +101,13 @@ class Documents(QObject):
     def save_as(self, path: Path, suffix: str) -> None:
         def save() -> None:
             session, destination = self._session, self.with_suffix(path, suffix, _KINDS)
-            if destination.is_file() and find_lesson(destination):
-                raise Refusal(
-                    f"{destination.name} is a lesson, which an experiment would replace. Choose another name."
-                )
+            session.finish_edits()
             if destination.suffix.lower() == RUN_SUFFIX:
                 session.intend(SaveRun(destination, session.scene))
                 return
-            save_experiment(session.scene.experiment, destination)
-            session.mark_saved(destination, session.scene.having(company=Company()), 0)
-            session.say(Message(f"Saved {destination.name}.", is_alarm=False))
+            note = save_with_its_table(session.scene.experiment, destination)
+            session.mark_saved(session.work, destination, session.scene.having(company=Company()), 0)
+            session.say(Message(f"Saved {destination.name}. {note}".strip(), is_alarm=False, stays=bool(note)))
 
         self._try(save)
 

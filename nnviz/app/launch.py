@@ -2,9 +2,12 @@
 
 import gc
 import os
+import signal
 import sys
+from collections.abc import Mapping
 from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 import torch  # noqa: F401  (on Windows, torch fails to load after Qt)
 from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
@@ -13,7 +16,9 @@ from PySide6.QtWidgets import QApplication
 from nnviz.app.preferences import Preferences
 from nnviz.app.window import Window
 from nnviz.assets import missing_libraries
-from nnviz.spec.files import EXPERIMENT_SUFFIX, open_experiment
+from nnviz.data.choices import with_options
+from nnviz.spec.experiment import Experiment
+from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX, open_experiment
 from nnviz.spec.lesson_files import find_lesson
 from nnviz.spec.stopping import on_signals
 from nnviz.views.faults import attempt
@@ -62,17 +67,29 @@ def _collect_on_this_thread(app: QApplication) -> None:
     timer.start()
 
 
-def launch(path: Path | None, slide: int | None = None) -> int:
+def launch(path: Path | None, slide: int | None = None, table: Mapping[str, Any] | None = None) -> int:
+    """`table` has keys of [data], for a table or an experiment."""
     app = application()
     lesson = find_lesson(path) if path else None
     is_experiment = path is not None and not lesson and path.suffix.lower() == EXPERIMENT_SUFFIX
     experiment = open_experiment(path) if path and is_experiment else None
-    window = Window(Preferences(), app.primaryScreen().availableSize(), experiment, path if experiment else None)
+    if experiment and table:
+        experiment = with_options(experiment, table, is_new=False)
+    # A table keeps the network that is on show. Here that is the default one, as for `nnviz train`.
+    is_table = path is not None and not (lesson or is_experiment or path.suffix.lower() == RUN_SUFFIX)
+    first = Experiment() if is_table else experiment
+    window = Window(
+        Preferences(), app.primaryScreen().availableSize(), first, path if experiment and not table else None
+    )
     # Python sees a signal when it next runs, which the collector's timer makes sure of.
-    on_signals(lambda _: QTimer.singleShot(0, window.close))
+    on_signals(
+        lambda number: QTimer.singleShot(0, window.close if number == signal.SIGINT else window.quitting.without_asking)
+    )
     window.showMaximized()
     if lesson:
         attempt(window.desk.shelf.open, lesson, False, slide or 1)
+    elif path and is_table:
+        attempt(window.documents.open_table, path, table or {})
     elif path and not is_experiment:
         attempt(window.documents.open, path)
     return app.exec()

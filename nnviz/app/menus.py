@@ -12,7 +12,7 @@ from nnviz.app.appearance import Appearance
 from nnviz.app.documents import Documents, examples
 from nnviz.app.keys import show_keys
 from nnviz.app.preferences import Preferences
-from nnviz.app.recovery import Recovery
+from nnviz.app.recovery import Recovery, name_in
 from nnviz.app.remarks import RemarkBanner
 from nnviz.app.session import Session
 from nnviz.app.tabs import Tabs
@@ -25,6 +25,7 @@ from nnviz.views.intents import Show
 from nnviz.views.notation import unmarked
 
 _Key = QKeySequence.StandardKey
+_COPIES_A_MENU = 15
 
 
 class Menus(QObject):
@@ -116,9 +117,13 @@ class Menus(QObject):
             self.recent.addAction(unmarked(f"{path.name}  ({path.parent})"), partial(self.documents.open, path))
         self.recent.setEnabled(not self.recent.isEmpty())
         self.unsaved.clear()
-        for path in self._recovery.kept():
+        menu = self.unsaved
+        for place, path in enumerate(self._recovery.kept()):
+            if place and place % _COPIES_A_MENU == 0:
+                menu = menu.addMenu("Older")
             when = datetime.fromtimestamp(path.stat().st_mtime)
-            self.unsaved.addAction(f"{when:%A %d %B, %H:%M}", partial(self._recovery.restore, path))
+            text = f"{when:%A %d %B, %H:%M}   {name_in(path)}".strip()
+            menu.addAction(unmarked(text), partial(self._recovery.restore, path))
         self.unsaved.setEnabled(not self.unsaved.isEmpty())
 
     def add(self, menu: QMenu, name: str, text: str, do: Callable[[], object], *keys: str | _Key) -> QAction:

@@ -13,6 +13,7 @@ class Message:
     text: str
     actions: tuple[tuple[str, Callable[[], None]], ...] = ()
     is_alarm: bool = True
+    stays: bool = False  # until it is dismissed, as alarms and questions do
 
 
 def explained(divergence: Divergence, intend: Callable[[Command], None]) -> Message:

@@ -5,6 +5,7 @@ from PySide6.QtCore import Signal, Slot
 from nnviz.app.documents import first_experiment
 from nnviz.app.session import Session
 from nnviz.app.undo import Memento
+from nnviz.app.work import SavedState, Work
 from nnviz.messages.description import Description
 from nnviz.messages.frames import Frame
 from nnviz.spec.scene import Layout, Scene
@@ -39,8 +40,10 @@ class Tabs(Segments):
             session.intend(Show("layout", layout))
             return
         self._left[kind] = session.memento
-        last = self._left.get(wanted) or Memento(Scene().having(experiment=first_experiment(wanted)), None, 0)
-        session.go_to(Memento(last.scene.having(layout=layout), last.path, last.step))
+        if (last := self._left.get(wanted)) is None:
+            first = Scene().having(experiment=first_experiment(wanted))
+            last = Memento(first, Work(saved=SavedState.of(first, 0)), 0)
+        session.go_to(Memento(last.scene.having(layout=layout), last.work, last.step))
 
     @Slot(object)
     def _show_scene(self, scene: Scene) -> None:

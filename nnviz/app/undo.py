@@ -3,8 +3,8 @@
 import time
 from collections import deque
 from dataclasses import dataclass, replace
-from pathlib import Path
 
+from nnviz.app.work import Work
 from nnviz.spec.scene import Scene
 
 _MOST_KEPT = 200
@@ -15,7 +15,7 @@ _GESTURE_SECONDS = 0.8
 @dataclass(frozen=True)
 class Memento:
     scene: Scene
-    path: Path | None
+    work: Work
     step: int | None  # where the run stood; None if only the views were changed
 
 

@@ -15,6 +15,7 @@ from nnviz.app.lessons.menu import LessonMenu
 from nnviz.app.letting_go import LettingGo
 from nnviz.app.menus import Menus
 from nnviz.app.preferences import Preferences
+from nnviz.app.quitting import Quitting
 from nnviz.app.recovery import Recovery
 from nnviz.app.session import Session
 from nnviz.app.studio import Studio
@@ -56,7 +57,7 @@ class Window(QMainWindow):
             feature.install(self.menus)
         self.desk = Desk(self.menus, preferences)
         self.lesson_menu = LessonMenu(self.menus, self.desk)
-        self.desk.shelf.opening.connect(self.recovery.write)
+        self.quitting = Quitting(self, self.session, self.documents, self.recovery, self.desk)
         self.desk.shelf.offer_unsaved()
         self._install(self._build())
         self.desk.changed.connect(self._show_title)
@@ -74,10 +75,10 @@ class Window(QMainWindow):
         self._settling.start()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        attempt(lambda: event.setAccepted(self.desk.close()))
+        attempt(lambda: event.setAccepted(self.quitting.may_close()))
         if event.isAccepted():
             self._settling.stop()
-            for step in (self.recovery.write, self.session.close, self.recovery.close, self.faults.close):
+            for step in (self.session.close, self.recovery.close, self.faults.close):
                 attempt(step)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

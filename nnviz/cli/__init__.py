@@ -9,7 +9,7 @@ import click
 
 from nnviz.assets import missing_libraries
 from nnviz.cli import data, explain, export, lessons
-from nnviz.cli.options import FILE, json_option
+from nnviz.cli.options import FILE, TableOptions, json_option, table_options
 from nnviz.spec.refusal import Refusal
 
 slide_option = click.option("--slide", type=int, metavar="N", help="Which slide of a lesson, from 1.")
@@ -34,16 +34,19 @@ def nnviz() -> None:
 @nnviz.command("open")
 @click.argument("file", type=FILE, required=False)
 @slide_option
-def open_window(file: Path | None, slide: int | None) -> None:
+@table_options
+def open_window(file: Path | None, slide: int | None, table: TableOptions) -> None:
     """Open the window. The word "open" can be left out."""
     gc.disable()  # the window collects for itself, and the imports go faster without
     from nnviz.cli.opening import check_unless_a_table
 
     if file:
-        check_unless_a_table(file, slide)
+        check_unless_a_table(file, slide, table)
+    elif table:
+        raise Refusal(f"--{next(iter(table))}: give a table too.")
     from nnviz.app.launch import launch
 
-    sys.exit(launch(file, slide if file else None))
+    sys.exit(launch(file, slide if file else None, table))
 
 
 @nnviz.command()
@@ -53,6 +56,7 @@ def open_window(file: Path | None, slide: int | None) -> None:
 @click.option("--predict", "rows", multiple=True, metavar="X1,X2", help="Raw inputs to predict for. Repeatable.")
 @click.option("--save", type=FILE, metavar="RUN", help="Save the run, with its history, as a .nnviz file.")
 @slide_option
+@table_options
 @json_option
 def train(
     file: Path,
@@ -61,6 +65,7 @@ def train(
     rows: tuple[str, ...],
     save: Path | None,
     slide: int | None,
+    table: TableOptions,
     as_json: bool,
 ) -> None:
     """Train without a window. FILE is an experiment, a table, a saved run or a lesson. Steps count from 0."""
@@ -70,7 +75,7 @@ def train(
 
     if save:
         check_destination(save)
-    saved = opened(file, slide)
+    saved = opened(file, slide, table)
     from nnviz.cli.train import train_and_report
 
     train_and_report(saved, steps, epochs, rows, save, as_json)
@@ -80,12 +85,13 @@ def train(
 @click.argument("file", type=FILE, required=False)
 @click.option("--seconds", type=click.FloatRange(0.1, 3600), default=5.0, show_default=True, help="How long to play.")
 @slide_option
+@table_options
 @json_option
-def bench(file: Path | None, seconds: float, slide: int | None, as_json: bool) -> None:
+def bench(file: Path | None, seconds: float, slide: int | None, table: TableOptions, as_json: bool) -> None:
     """Report what this machine can do. It plays flat out in the real window."""
     from nnviz.cli.opening import opened
 
-    experiment = opened(file, slide).scene.experiment if file else None
+    experiment = opened(file, slide, table).scene.experiment if file else None
     from nnviz.cli.bench import measure_and_report
 
     measure_and_report(experiment, seconds, as_json)

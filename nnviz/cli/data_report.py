@@ -11,10 +11,11 @@ from rich.progress import Progress
 
 from nnviz.cli.output import print_json, print_rows
 from nnviz.data import account
+from nnviz.data.choices import with_choices, with_options
 from nnviz.data.dataset import Dataset
-from nnviz.data.source import Source, naming, table_of, title
+from nnviz.data.source import Source, naming, table_of, title, with_table
 from nnviz.data.table import Column, Table
-from nnviz.data.targets import with_a_target
+from nnviz.data.targets import UnclearTarget
 from nnviz.spec.data import DataSpec
 from nnviz.spec.files import EXPERIMENT_SUFFIX, open_experiment
 from nnviz.spec.refusal import Refusal, quoted
@@ -24,11 +25,16 @@ def read_and_report(path: Path, options: dict[str, object], as_json: bool) -> No
     experiment = open_experiment(path)
     if not experiment.data.is_table:
         raise Refusal(f"{path.name}: source = {quoted(experiment.data.source)} is not a table.")
-    data = experiment.data.but(**options)
-    table, is_told = _read(data), bool(data.target or data.task or data.features)
-    if path.suffix.lower() != EXPERIMENT_SUFFIX:
-        data = with_a_target(data, table)
+    data = _read(experiment.data.but(**options))
+    with naming(data):
+        table, is_told = table_of(data), bool(data.target or data.task or data.features)
+    candidates: tuple[str, ...] = ()
     try:
+        if path.suffix.lower() != EXPERIMENT_SUFFIX:
+            with naming(data):
+                data = with_choices(data, table)
+        elif options:
+            data = with_options(experiment, options, is_new=False).data
         dataset = Source(data, table).dataset(data, experiment.seed)
         notes = dataset.names.notes
     except Refusal as refusal:
@@ -36,18 +42,19 @@ def read_and_report(path: Path, options: dict[str, object], as_json: bool) -> No
             raise
         # The table itself was read. Only the guess at what to learn from it has failed.
         dataset, notes = None, (*table.notes, f"Cannot be trained on as it is. {refusal}")
+        candidates = refusal.__context__.candidates if isinstance(refusal.__context__, UnclearTarget) else ()
     if as_json:
-        print_json(_for_programs(table, dataset, notes))
+        print_json(_for_programs(table, dataset, notes) | {"candidates": list(candidates) or None})
     else:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")  # a column may be named in any script
         print_rows(_for_people(data, table, dataset, notes))
 
 
-def _read(data: DataSpec) -> Table:
+def _read(data: DataSpec) -> DataSpec:
     with naming(data), Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task("Reading", total=1)
-        return table_of(data, lambda share: bar.update(task, completed=share))
+        return with_table(data, lambda share: bar.update(task, completed=share))
 
 
 def _role(column: Column, dataset: Dataset | None) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from nnviz.cli.options import FILE, json_option
+from nnviz.cli.options import FILE, TableOptions, json_option, table_options
 from nnviz.spec.address import Address
 from nnviz.spec.backprop import NotationName
 from nnviz.spec.refusal import Refusal, quoted
@@ -19,10 +19,11 @@ from nnviz.spec.refusal import Refusal, quoted
 @click.option("--sample", type=click.IntRange(0), default=0, help="The sample to follow: its place in the batch.")
 @click.option("--notation", type=click.Choice(["indexed", "mazur"]), default="indexed", show_default=True)
 @click.option("--decimals", type=click.IntRange(1, 15), default=9, show_default=True)
+@table_options
 @json_option
 def explain(
     file: Path, steps: int, weight: str | None, bias: str | None, sample: int, notation: NotationName,
-    decimals: int, as_json: bool,
+    decimals: int, table: TableOptions, as_json: bool,
 ) -> None:  # fmt: skip
     """Print the chain rule for one weight, in the update that follows."""
     if (weight is None) == (bias is None):
@@ -30,7 +31,7 @@ def explain(
     address = _address("--bias", bias or "", 2) if weight is None else _address("--weight", weight, 3)
     from nnviz.cli.opening import opened
 
-    saved = opened(file)
+    saved = opened(file, table=table)
     from nnviz.cli.explain_report import explain_and_report
     from nnviz.messages.backprop import DerivationRequest
 

@@ -7,6 +7,7 @@ import click
 from nnviz.analysis.catalogue import answer
 from nnviz.cli.output import print_json
 from nnviz.cli.train import train_until
+from nnviz.data.account import prediction_task, task_fields
 from nnviz.messages.backprop import DerivationRequest
 from nnviz.messages.backprop_formulas import Equation, Term, decimal
 from nnviz.messages.frames import CURRENT
@@ -34,10 +35,12 @@ def explain_and_report(saved: SavedRun, steps: int, request: DerivationRequest, 
         is_reached = run.step == steps
         numbers = {key: getattr(found, key) if is_reached else None for key in ("before", "gradient", "after")}
         listed = [_as_json(equation) for equation in equations if is_reached]
-        print_json({"steps": run.step, **found.address._asdict(), **numbers, "equations": listed, "stopped": stopped})
+        about = {"steps": run.step, **task_fields(run.problem.description), **found.address._asdict()}
+        print_json({**about, **numbers, "equations": listed, "stopped": stopped})
         return
     lines = [stopped] if stopped else []
     lines.append(f"Network {run.problem.shape}, the update after step {run.step:,}.")
+    lines.append(prediction_task(run.problem.description.data))
     lines.append(f"Sample {request.sample} of a batch of {size:,}. Options count from 0, and symbols from 1.")
     for equation in equations:
         lines += ["", equation.title, *_as_lines(equation, decimals)]

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from nnviz.cli.options import FILE
+from nnviz.cli.options import FILE, TableOptions, table_options
 from nnviz.spec.disk import check_writable
 from nnviz.spec.refusal import Refusal, quoted
 
@@ -33,7 +33,8 @@ from nnviz.spec.refusal import Refusal, quoted
 @click.option("--fps", type=int, help="Frames a second. Default: 30, or 20 for a GIF.")
 @click.option("--log-time", is_flag=True, help="Give a clip's early steps more of its time.")
 @click.option("--notes", is_flag=True, help="Put the speaker's notes in a handout.")
-def export(file: Path, out: Path, size: str | None, **options: Any) -> None:
+@table_options
+def export(file: Path, out: Path, size: str | None, table: TableOptions, **options: Any) -> None:
     """Write what OUT's ending asks for. It needs no display.
 
     \b
@@ -57,8 +58,11 @@ def export(file: Path, out: Path, size: str | None, **options: Any) -> None:
 
     from nnviz.cli.opening import lesson_in, opened
     from nnviz.cli.output import print_rows
+    from nnviz.data.account import prediction_task
+    from nnviz.messages.frames import CURRENT
+    from nnviz.spec.lesson import Lesson
 
-    source = lesson_in(file, order.slide) or opened(file)
+    source = lesson_in(file, order.slide, table) or opened(file, table=table)
     from nnviz.export import making
 
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
@@ -68,7 +72,10 @@ def export(file: Path, out: Path, size: str | None, **options: Any) -> None:
             progress.update(bar, description=doing, completed=share)
 
         note = making.export(source, order, report)
-    print_rows([("Wrote", str(out)), *[("Note", note)] * bool(note)])
+    rows = [("Wrote", str(out))]
+    if not isinstance(source, Lesson) and source.scene.experiment.data.is_table:
+        rows.append(("Task", prediction_task(source.runs[CURRENT].problem.description.data)))
+    print_rows([*rows, ("Note", note)] if note else rows)
 
 
 COMMANDS: tuple[click.Command, ...] = (export,)

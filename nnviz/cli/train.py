@@ -15,6 +15,7 @@ from rich.progress import Progress
 
 from nnviz.analysis.catalogue import remarks_on
 from nnviz.cli.output import print_json, print_rows
+from nnviz.data.account import prediction_task, task_fields
 from nnviz.messages.arrays import Floats
 from nnviz.messages.frames import CURRENT
 from nnviz.messages.results import Scores
@@ -58,6 +59,7 @@ def train_and_report(
             "weights": [shape.weights(vector, layer).tolist() for layer in layers] or None,
             "biases": [shape.biases(vector, layer).tolist() for layer in layers] or None,
             "position": None if layers else vector.tolist(),
+            **task_fields(run.problem.description),
             "features": list(run.problem.description.data.features) if layers else None,
             "classes": list(run.problem.description.data.classes) or None,
             "predictions": [outputs.tolist() for outputs in predictions],
@@ -121,7 +123,8 @@ def _for_people(run: Run, scores: Scores, predictions: dict[str, Floats]) -> Ite
         yield from _explanations(run)
         return
     yield "Data", f"{data.name}: {data.train_rows:,} training rows, {data.test_rows:,} test rows"
-    yield from (("", note) for note in data.notes)
+    yield "Task", prediction_task(data)
+    yield from (("", note) for note in data.notes if note != run.problem.dataset.names.leak)  # that is a remark
     yield label(run.problem.description.kind), f"{shape}, {run.problem.trained:,} trained parameters"
     yield "Steps", f"{run.step:,} (epochs done: {run.trainer.epoch:,})"
     yield from _explanations(run)
@@ -143,7 +146,7 @@ def _for_people(run: Run, scores: Scores, predictions: dict[str, Floats]) -> Ite
         for layer in range(shape.layers):
             for unit, bias in enumerate(shape.biases(vector, layer)):
                 weights = " ".join(f"{weight: .9g}" for weight in shape.weights(vector, layer)[unit])
-                yield f"Layer {layer}, unit {unit}", f"weights {weights}   bias {bias:.9g}"
+                yield f"Layer {layer + 1}, unit {unit + 1}", f"weights {weights}   bias {bias:.9g}"
     for row, outputs in predictions.items():
         names = [f"P({name})" for name in data.classes[-len(outputs) :]] or data.targets
         yield (

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nnviz.data.table import Column, Table
-from nnviz.messages.description import DataSummary
+from nnviz.messages.description import DataSummary, Description
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces", "|": "bars", ":": "colons"}
 
@@ -30,6 +30,8 @@ def figures(column: Column) -> Figures:
 
 def form(table: Table) -> str:
     parts = [f"{table.rows:,} rows, {len(table.columns):,} columns"]
+    if table.format:
+        return f"{parts[0]} · {table.format}"
     if table.sheet:
         parts.append(f"sheet “{' '.join(table.sheet.split())[:60]}”")
     if table.delimiter:
@@ -54,9 +56,23 @@ def contents(column: Column) -> str:
 
 
 def use(data: DataSummary) -> str:
-    what = f"one of {len(data.classes)} classes" if data.classes else "a number"
+    return f"{_prediction(data)} {split_in_words(data)}"
+
+
+def prediction_task(data: DataSummary) -> str:
+    return f"{data.task.capitalize()}. {_prediction(data)}"
+
+
+def _prediction(data: DataSummary) -> str:
+    what = f"one of {len(data.classes)} classes" if data.classes else "numbers" if data.targets[1:] else "a number"
     inputs = f"{len(data.inputs):,} input{'s' * (len(data.inputs) > 1)}"
-    return f"Predicts “{data.targets[0]}”, {what}, from {inputs}. {split_in_words(data)}"
+    targets = ", ".join(f"“{name}”" for name in data.targets[:3]) + (", …" if data.targets[3:] else "")
+    return f"Predicts {targets}, {what}, from {inputs}."
+
+
+def task_fields(description: Description) -> dict[str, str | None]:
+    data, has_data = description.data, not description.surface
+    return {"target": ", ".join(data.targets) if has_data else None, "task": data.task if has_data else None}
 
 
 def split_in_words(data: DataSummary) -> str:

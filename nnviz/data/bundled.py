@@ -12,6 +12,7 @@ from nnviz.data.encoding import Feature, Scaling
 from nnviz.data.reader import ReadOptions, read_table
 from nnviz.data.table import Table
 from nnviz.data.tabular import tabular
+from nnviz.messages.arrays import Array
 from nnviz.messages.real_data import DIGIT_SIDE
 from nnviz.spec.data import DataSpec
 from nnviz.spec.names import label
@@ -34,15 +35,15 @@ def read_ahead_of_need(names: Iterable[str]) -> None:
             bundled_table(name)
 
 
-def bundled(data: DataSpec, seed: int) -> Dataset:
+def bundled(data: DataSpec, seed: int, sides: Array | None = None) -> Dataset:
     if data.source == "mnist":
-        return _mnist(data, seed)
+        return _mnist(data, seed, sides)
     table, standard_test = bundled_table(data.source), None
     if data.source == "california":
         # scikit-learn's train_test_split(random_state=42), for which the published baselines hold.
         standard_test = np.zeros(table.rows, bool)
         standard_test[np.random.RandomState(42).permutation(table.rows)[:4128]] = True
-    return tabular(table, label(data.source), data, seed, standard_test)
+    return tabular(table, label(data.source), data, seed, standard_test, sides)
 
 
 @cache
@@ -55,16 +56,18 @@ def _digits() -> tuple[Rows, Rows]:
     return train, test
 
 
-def _mnist(data: DataSpec, seed: int) -> Dataset:
+def _mnist(data: DataSpec, seed: int, sides: Array | None) -> Dataset:
     if data.features or data.standardize or data.task == "regression":
         raise Refusal("data: mnist classifies whole images scaled to 0..1: drop features, standardize and task.")
     train, test = _digits()
     if (data.samples or 0) > len(train):
         raise Refusal(f"data.samples: mnist has {len(train):,} training images, not {data.samples:,}.")
     train = train.at(slice(data.samples))
-    if data.test_fraction is not None:
-        held_out = splitting.test_rows(len(train), train.y, data.test_fraction, seed)
-        train, test = train.at(~held_out), train.at(held_out)
+    if data.test_fraction is None:
+        sides = np.empty(0, np.uint8)  # the standard split leaves nothing to chance
+    else:
+        sides = splitting.sides(len(train), train.y, None, data.test_fraction, seed) if sides is None else sides
+        train, test = train.at(sides == splitting.TRAIN), train.at(sides == splitting.TEST)
     pixels = [Feature(f"pixel {i // DIGIT_SIDE + 1},{i % DIGIT_SIDE + 1}", i) for i in range(DIGIT_SIDE**2)]
     names = Names(
         source=label("mnist"),
@@ -75,4 +78,4 @@ def _mnist(data: DataSpec, seed: int) -> Dataset:
         classes=tuple("0123456789"),
         shared_unit=True,
     )
-    return Dataset(train, test, names, pixels, Scaling(0.0, 255.0))
+    return Dataset(train, test, names, pixels, Scaling(0.0, 255.0), sides)

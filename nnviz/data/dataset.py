@@ -48,11 +48,18 @@ class Names:
     offered_targets: tuple[str, ...] = ()
     shared_unit: bool = False
     notes: tuple[str, ...] = ()
+    leak: str = ""  # the note on an input that gives the target away
 
 
 class Dataset:
     def __init__(
-        self, train: Rows, test: Rows, names: Names, features: Sequence[Feature], scaling: Scaling | None
+        self,
+        train: Rows,
+        test: Rows,
+        names: Names,
+        features: Sequence[Feature],
+        scaling: Scaling | None,
+        sides: Array | None = None,
     ) -> None:
         """With no `scaling` given, inputs and numeric targets are standardised on the training rows."""
         if len(features) > MAX_FEATURES:
@@ -63,6 +70,7 @@ class Dataset:
                 f"{_MOST_VALUES:,}. Use fewer columns or samples."
             )
         self.train, self.test, self.names = train, test, names
+        self.sides = sides  # of the split, if the rows were picked from given ones
         self.encode = Encoder(tuple(features), scaling or Scaling())
         self.target_scaling = Scaling()
         self._given_scaling = scaling
@@ -74,6 +82,18 @@ class Dataset:
 
     def with_rows(self, train: Rows, test: Rows, names: Names) -> Self:
         return type(self)(train, test, names, self.encode.features, self._given_scaling)
+
+    def with_saved_rows(self, train: Rows, test: Rows) -> Self:
+        """Raises ValueError unless they are of the same form as its own."""
+        for rows in (train, test):
+            fits = rows.x.shape[1:] == self.train.x.shape[1:] and rows.y.shape == (len(rows), *self.train.y.shape[1:])
+            if not (fits and len(train) and np.isfinite(rows.x).all() and np.isfinite(rows.y).all()):
+                raise ValueError("the saved rows do not fit the experiment")
+            if self.names.classes and not (
+                rows.y.dtype.kind == "i" and np.isin(rows.y, range(len(self.names.classes))).all()
+            ):
+                raise ValueError("the saved rows have other classes")
+        return self.with_rows(train, test, self.names)
 
     @cached_property
     def summary(self) -> DataSummary:
@@ -103,7 +123,7 @@ class Dataset:
         if len(cells) != len(inputs):
             listed = ", ".join(name for name, _ in inputs[:12]) + (", …" if len(inputs) > 12 else "")
             raise Refusal(f"needs {len(inputs)} values ({listed}), not {len(cells)}.")
-        return np.array([_parse(cell.strip(), *named) for cell, named in zip(cells, inputs, strict=True)])
+        return np.array([parse_cell(cell.strip(), *named) for cell, named in zip(cells, inputs, strict=True)])
 
     def _inputs(self) -> tuple[Input, ...]:
         both = [rows.x for rows in (self.train, self.test) if len(rows)]
@@ -136,9 +156,10 @@ class Dataset:
         return tuple(picked)
 
 
-def _parse(cell: str, name: str, categories: tuple[str, ...]) -> float:
+def parse_cell(cell: str, name: str, categories: tuple[str, ...]) -> float:
     if categories:
-        if cell not in categories:
+        alike = [category for category in categories if category.casefold() == cell.casefold()]
+        if (cell := alike[0] if len(alike) == 1 else cell) not in categories:
             raise Refusal(f"{quoted(cell)} is no category of {quoted(name)}. {suggest(cell, categories)}")
         return categories.index(cell)
     try:

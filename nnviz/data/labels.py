@@ -13,6 +13,15 @@ def counts_from(first: int, values: Array) -> bool:
     return np.array_equal(distinct, first + np.arange(len(distinct)))
 
 
+def looks_like_labels(values: Array) -> bool:
+    """A few numbers that repeat: any two, or whole ones from -1, 0 or 1 with few gaps."""
+    distinct = np.unique(values)
+    if not 2 <= len(distinct) <= min(MAX_CLASSES, len(values) / 2):
+        return False
+    are_codes = distinct[0] in (-1, 0, 1) and (distinct == distinct.round()).all() and distinct[-1] < 2 * len(distinct)
+    return len(distinct) == 2 or bool(are_codes)
+
+
 def as_classes(labels: Array, what: str) -> tuple[Array, tuple[str, ...]]:
     """Each row's class number, and the classes' names in sorted order."""
     is_text = labels.dtype.kind == "U"

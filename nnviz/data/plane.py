@@ -16,16 +16,19 @@ from nnviz.spec.refusal import Refusal, quoted, suggest
 def generated(data: DataSpec, seed: int) -> Dataset:
     x, y = generate(data, seed)
     data = data.filled()
-    if data.task == "regression":
-        return _dataset(data, seed, Rows(x, y[:, None]), ())
-    return _dataset(data, seed, Rows(x, y), tuple(map(str, range(data.classes or 2))))
+    classes = tuple(map(str, range(data.classes or 2))) if data.task == "classification" else ()
+    sides = splitting.sides(len(x), y if classes else None, None, data.test_fraction or 0, seed)
+    dataset = _dataset(data, Rows(x, y if classes else y[:, None]), classes, sides)
+    dataset.sides = None  # the rows themselves are random too
+    return dataset
 
 
-def points(data: DataSpec, seed: int) -> Dataset:
+def points(data: DataSpec, seed: int, sides: Array | None = None) -> Dataset:
     data = data.filled()
     y, classes = _targets(np.array(data.y), data)
-    rows = Rows(np.array(data.x, float), y)
-    return _dataset(data, seed, rows.at(splitting.subset(len(rows), data.samples, seed)), classes)
+    if sides is None:
+        sides = splitting.sides(len(y), y if classes else None, data.samples, data.test_fraction or 0, seed)
+    return _dataset(data, Rows(np.array(data.x, float), y), classes, sides)
 
 
 def _targets(y: Array, data: DataSpec) -> tuple[Array, tuple[str, ...]]:
@@ -34,16 +37,26 @@ def _targets(y: Array, data: DataSpec) -> tuple[Array, tuple[str, ...]]:
         raise Refusal("data.y: regression needs numbers, not labels.")
     if y.ndim == 2 and data.task == "classification":
         raise Refusal("data.y: classification needs one label for each point, not rows of numbers.")
+    if data.classes and data.task != "regression":
+        if is_text or y.ndim == 2 or not np.isin(y, range(data.classes)).all():
+            raise Refusal(
+                f"data.y: with classes = {data.classes}, each label is a number from 0 to {data.classes - 1}."
+            )
+        return y.astype(int), tuple(map(str, range(data.classes)))
     looks_like_labels = is_text or (y.ndim == 1 and counts_from(0, y))
     if data.task == "classification" or (data.task is None and looks_like_labels):
         return as_classes(y, "data.y")
     return y.reshape(len(y), -1), ()
 
 
-def _dataset(data: DataSpec, seed: int, rows: Rows, classes: tuple[str, ...]) -> Dataset:
-    inputs = [Feature(f"x{column + 1}", column) for column in range(rows.x.shape[1])]
-    offered = {feature.name: feature for feature in (*inputs, *DERIVED) if feature.column < len(inputs)}
-    chosen = data.features or tuple(feature.name for feature in inputs)
+def _dataset(data: DataSpec, rows: Rows, classes: tuple[str, ...], sides: Array) -> Dataset:
+    numbered = [f"x{column + 1}" for column in range(rows.x.shape[1])]
+    inputs = [Feature(name, column) for column, name in enumerate(data.columns or numbered)]
+    offered = {feature.name: feature for feature in inputs}
+    offered |= {each.name: each for each in DERIVED if each.column < len(inputs) and each.name not in offered}
+    # A named input is still known by its number.
+    named = {number: feature.name for number, feature in zip(numbered, inputs, strict=True) if number not in offered}
+    chosen = tuple(dict.fromkeys(named.get(name, name) for name in data.features or data.columns or numbered))
     for name in chosen:
         if name not in offered:
             raise Refusal(f"data.features: {quoted(name)} is not known. {suggest(name, offered)}")
@@ -57,6 +70,6 @@ def _dataset(data: DataSpec, seed: int, rows: Rows, classes: tuple[str, ...]) ->
         classes=classes,
         shared_unit=True,
     )
-    test = splitting.test_rows(len(rows), rows.y if classes else None, data.test_fraction or 0, seed)
+    train, test = rows.at(sides == splitting.TRAIN), rows.at(sides == splitting.TEST)
     features = [offered[name] for name in chosen]
-    return Dataset(rows.at(~test), rows.at(test), names, features, None if data.standardize else Scaling())
+    return Dataset(train, test, names, features, None if data.standardize else Scaling(), sides)

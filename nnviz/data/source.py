@@ -5,33 +5,37 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from nnviz.data.bundled import bundled, bundled_table
-from nnviz.data.dataset import Dataset
+from nnviz.data.dataset import Dataset, Rows
 from nnviz.data.drawn import drawn_on
 from nnviz.data.plane import generated, points
 from nnviz.data.reader import ReadOptions, Report, read_table, table_from_text, unheard
 from nnviz.data.reading_apart import read_apart
 from nnviz.data.table import Table
 from nnviz.data.tabular import tabular
-from nnviz.spec.data import PASTED, READING, DataSpec
+from nnviz.messages.arrays import Array
+from nnviz.spec.data import PASTED, READING, DataSpec, LoadedTable
 from nnviz.spec.names import POINTS, label
 from nnviz.spec.refusal import Refusal
 
 _RECENT = 3
 _QUICK_BYTES = 200_000  # a smaller file is read sooner than a process starts
-_read_ahead: dict[object, Table] = {}
+# From a saved run: its training and test rows, or the side of the split that each row of a table was on.
+SavedRows = tuple[Rows, Rows] | Array
 
 
 class Source:
-    """Reads a table once and keeps it, so that a replay sees the same rows whatever happens to the file."""
+    """Makes a run's data sets, all from one reading of its table."""
 
     def __init__(self, data: DataSpec, table: Table | None = None) -> None:
-        self._origin = _origin(data)
+        self._table_key = data.table_key
         self.table = table  # what the file or the pasted text held
+        # These take the place of random draws, which another version of numpy may make differently.
+        self.saved: list[tuple[object, SavedRows]] = []
         self._recent: list[tuple[DataSpec, int, Dataset]] = []
         self._undrawn: tuple[DataSpec, int, Dataset] | None = None
 
     def serves(self, data: DataSpec) -> bool:
-        return _origin(data) == self._origin
+        return data.table_key == self._table_key
 
     def dataset(self, data: DataSpec, seed: int) -> Dataset:
         seed = seed if data.seed is None else data.seed
@@ -41,6 +45,13 @@ class Source:
         return dataset
 
     def _build(self, data: DataSpec, seed: int) -> Dataset:
+        key = rows_key(data, seed)
+        saved = next((rows for known, rows in self.saved if known == key), None)
+        if isinstance(saved, tuple):
+            return self._made(data, seed, None).with_saved_rows(*saved)
+        return self._made(data, seed, saved)
+
+    def _made(self, data: DataSpec, seed: int, sides: Array | None) -> Dataset:
         if data.drawn or data.drawing:
             # Every stroke starts from the same rows, which are built once.
             plain = data.model_copy(update={"drawn": None, "drawing": None, "drawn_on": None})
@@ -50,12 +61,18 @@ class Source:
         if data.is_generated:
             return generated(data, seed)
         if data.source == POINTS:
-            return points(data, seed)
-        if not data.is_file and data.source != PASTED:
-            return bundled(data, seed)
+            return points(data, seed, sides)
+        if not data.is_own_table:
+            return bundled(data, seed, sides)
         with naming(data):
-            self.table = self.table or _read_ahead.pop(_version(data), None) or table_of(data)
-            return tabular(self.table, title(data), data, seed)
+            self.table = self.table or table_of(data)
+            return tabular(self.table, title(data), data, seed, sides=sides)
+
+
+def rows_key(data: DataSpec, seed: int) -> object:
+    """The same for data sets that differ only in how the network sees their rows."""
+    encoding = ("standardize",) if data.drawn or data.drawing else ("standardize", "features")
+    return data.model_copy(update=dict.fromkeys((*encoding, "seed"))), seed
 
 
 def title(data: DataSpec) -> str:
@@ -72,6 +89,9 @@ def naming(data: DataSpec) -> Iterator[None]:
 
 
 def table_of(data: DataSpec, report: Report = unheard) -> Table:
+    if data.loaded:
+        table: Table = data.loaded.table
+        return table
     if data.text is not None:
         return table_from_text(data.text, _options(data), report)
     if not data.is_file:
@@ -79,34 +99,27 @@ def table_of(data: DataSpec, report: Report = unheard) -> Table:
     return read_table(Path(data.source), _options(data), report)
 
 
-def read_ahead(data: DataSpec, report: Report = unheard, beside_a_window: bool = False) -> Table:
-    """Reads a table and holds it for the next Source that needs it, unless the file changes in between."""
-    version = _version(data)
-    is_apart = beside_a_window and data.is_file and _is_slow_to_read(Path(data.source))
+def with_table(data: DataSpec, report: Report = unheard, beside_a_window: bool = False) -> DataSpec:
+    """Reads a table's file, unless that has been done. From then on the rows go wherever the experiment does."""
+    if data.loaded or not data.is_file:
+        return data
+    stamp = file_stamp(data)
+    is_apart = beside_a_window and stamp is not None and stamp[0] > _QUICK_BYTES
     table = read_apart(Path(data.source), _options(data), report) if is_apart else table_of(data, report)
-    _read_ahead.clear()
-    _read_ahead[version] = table
-    return table
+    return holding(data, table, stamp)
 
 
-def _is_slow_to_read(path: Path) -> bool:
+def holding(data: DataSpec, table: Table, stamp: object = None) -> DataSpec:
+    return data.model_copy(update={"loaded": LoadedTable(data.origin, table.digest, table, stamp)})
+
+
+def file_stamp(data: DataSpec) -> tuple[int, int, int] | None:
     try:
-        return path.stat().st_size > _QUICK_BYTES
+        status = Path(data.source).stat()
     except OSError:
-        return False
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _options(data: DataSpec) -> ReadOptions:
     return ReadOptions(**{key: getattr(data, key) for key in READING})
-
-
-def _origin(data: DataSpec) -> object:
-    return data.source, data.text, _options(data)
-
-
-def _version(data: DataSpec) -> object:
-    try:
-        status = Path(data.source).stat() if data.is_file else None
-    except OSError:
-        return object()
-    return _origin(data), status and (status.st_mtime_ns, status.st_size)

@@ -6,6 +6,8 @@ from nnviz.data.streams import Stream, stream
 from nnviz.messages.arrays import Array
 from nnviz.spec.refusal import Refusal
 
+UNUSED, TRAIN, TEST = range(3)
+
 
 def _share(keys: Array, labels: Array | None, count: int) -> Array:
     """Marks the `count` rows of lowest key, taking from each class in proportion, and a class's last row last."""
@@ -32,3 +34,11 @@ def subset(rows: int, samples: int | None, seed: int) -> Array:
 def test_rows(rows: int, labels: Array | None, fraction: float, seed: int) -> Array:
     """Marks the test rows. At least one row is left to train on."""
     return _share(stream(seed, Stream.SPLIT).random(rows), labels, min(round(rows * fraction), rows - 1))
+
+
+def sides(rows: int, labels: Array | None, samples: int | None, fraction: float, seed: int) -> Array:
+    """UNUSED, TRAIN or TEST for each row."""
+    used, chosen = subset(rows, samples, seed), np.full(rows, UNUSED, np.uint8)
+    is_test = test_rows(int(used.sum()), None if labels is None else labels[used], fraction, seed)
+    chosen[used] = np.where(is_test, TEST, TRAIN)
+    return chosen

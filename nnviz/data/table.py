@@ -1,7 +1,11 @@
 """A table as nnviz understands it, whatever file it came from."""
 
+import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
+
+import numpy as np
 
 from nnviz.messages.arrays import Floats
 
@@ -13,6 +17,12 @@ class Column:
     values: Floats  # a category is its position in `categories`; NaN is missing
     categories: tuple[str, ...] = ()  # sorted
     why_ignored: str = ""  # completes "'name' is left out: ..."
+    is_hidden: bool = False  # in its workbook
+    gap_word: str = ""  # such as "NA", if it counts as missing but could be a category
+
+    @property
+    def present(self) -> Floats:
+        return self.values[~np.isnan(self.values)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +35,21 @@ class Table:
     sheet: str = ""
     sheets: tuple[str, ...] = ()  # all that the workbook offers
     encoding: str = ""  # of a text file
+    format: str = ""  # "ARFF" or "numpy", which leave nothing of their layout to be worked out
 
     @property
     def rows(self) -> int:
         return len(self.columns[0].values)
+
+    @property
+    def usable(self) -> list[Column]:
+        return [column for column in self.columns if column.kind != "ignored"]
+
+    @cached_property
+    def digest(self) -> bytes:
+        """The same for tables with the same columns."""
+        digest = hashlib.sha256()
+        for column in self.columns:
+            digest.update(repr((column.name, column.kind, column.categories, len(column.values))).encode())
+            digest.update(np.nan_to_num(column.values, nan=np.inf).tobytes())  # NaNs differ in their bits
+        return digest.digest()

@@ -1,56 +1,108 @@
-"""Suggests which column to predict, for a table that is opened by itself.
-
-The choice is written into the experiment. One that names no target keeps the plain default in `tabular`, so that
-these rules can improve without changing what a saved file means.
-"""
+"""Suggests which column to predict, and asks when the table leaves that open."""
 
 import re
 
 import numpy as np
 
+from nnviz.data.inputs import FEW_ROWS, gives_away, predictability, why_no_input
+from nnviz.data.labels import looks_like_labels
 from nnviz.data.table import Column, Table
 from nnviz.data.tabular import TARGET_NAMES, target_column
-from nnviz.spec.data import DataSpec
 from nnviz.spec.names import MAX_CLASSES
+from nnviz.spec.refusal import Refusal, quoted
 
-# The surest first. The first two must be the whole name: "passenger class" and "y position" are inputs.
-_NAMES = (
-    "|".join(TARGET_NAMES),
-    r"response|result|diagnosis|survived|churn|quality|mpg",
-    r"(.* )?(target|label|outcome)( .*)?",
+# The first two must be the whole name: "passenger class" and "y position" are inputs.
+_NAMES = "|".join(
+    (*TARGET_NAMES, "response|result|diagnosis|survived|churn|quality|mpg", r"(.* )?(target|label|outcome)( .*)?")
 )
-# Such words are as common among inputs, so they count only just before a last column of several words.
+# Such words are as common among inputs, so alone they settle nothing.
 _AMOUNT = r"(.* )?(price|value|cost|charges|salary|sales|revenue|profit|yield)"
+_NEARLY_ALL = 0.9
+_MOST_CANDIDATES = 4
 
 
-def with_a_target(data: DataSpec, table: Table) -> DataSpec:
-    """Names the suggested target, unless one is given or the default is the same."""
-    usable = [column for column in table.columns if _can_be_predicted(column)]
-    if data.target is not None or len(usable) < 2:
-        return data
-    target = _suggested(table, usable)
-    return data if target is target_column(table, None) else data.but(target=target.name)
+class UnclearTarget(Refusal):
+    def __init__(self, why: str, candidates: list[Column]) -> None:
+        self.why = why
+        self.candidates = tuple(dict.fromkeys(column.name for column in candidates))[:_MOST_CANDIDATES]
+        super().__init__(
+            f"it is not clear what to predict: {why}. Choose {' or '.join(map(quoted, self.candidates))}, or another "
+            'column, with --target, or with target="…" in Python.'
+        )
 
 
-def _suggested(table: Table, usable: list[Column]) -> Column:
-    if named := next(filter(None, (_named(pattern, usable) for pattern in _NAMES)), None):
-        return named
-    if usable[-1].kind == "category" and len(usable[-1].categories) > 2 and (amount := _named(_AMOUNT, usable[-2:-1])):
-        return amount
+def suggested_target(table: Table) -> Column:
+    """Raises UnclearTarget if anything in the table speaks against it."""
+    varied = [column for column in table.usable if np.ptp(column.present) and not why_no_input(table, column)]
+    usable = [column for column in varied if len(column.categories) <= MAX_CLASSES]
+    if len(varied) < 2 or not usable:
+        return usable[0] if usable and usable[0] is table.usable[-1] else target_column(table, None)
+    labels = [c for c in usable if c.categories or (has_classes(c) and not _is_nearly_constant(c))]
+    if named := [column for column in table.columns if _is_called(_NAMES, column)]:
+        if any(column in usable for column in named):
+            return _among_the_named([column for column in named if column in usable], usable)
+        _check_has_few_classes(named[-1], usable)
+    last, amounts = usable[-1], [column for column in usable if _is_called(_AMOUNT, column) and not column.categories]
     # A record's name is at the other end from its outcome: here it comes last.
     ends_with_names = table.columns[-1].kind == "ignored" and "text" in table.columns[-1].why_ignored
-    return usable[0] if ends_with_names and not table.header and usable[-1].kind == "number" else usable[-1]
+    if ends_with_names and not table.header and last.kind == "number" and not has_classes(usable[0]):
+        return usable[0]
+    _check_has_few_classes(table.columns[-1], usable)
+    if len(last.categories) > 2 and amounts and amounts[-1] in usable[-2:-1]:
+        return amounts[-1]
+    if last not in amounts and not _is_called("y", last):
+        _check_the_last(table, usable, labels, amounts)
+    return last
 
 
-def _can_be_predicted(column: Column) -> bool:
-    present = column.values[~np.isnan(column.values)]
-    return column.kind != "ignored" and len(column.categories) <= MAX_CLASSES and bool((present != present[:1]).any())
+def has_classes(column: Column) -> bool:
+    return bool(column.categories) or looks_like_labels(column.present)
 
 
-def _named(pattern: str, columns: list[Column]) -> Column | None:
-    """The first whose name matches, as lower-case words and without a unit in brackets."""
+def _among_the_named(named: list[Column], usable: list[Column]) -> Column:
+    last = usable[-1]
+    if len(named) > 1 and last not in named:
+        raise UnclearTarget("several columns are named like a target", named)
+    target = named[-1]
+    # A leak is only noted, unless the column is just as likely to be an input that is there twice.
+    if len(named) > 1 or target not in (usable[0], last):
+        for column in usable:
+            if column is not target and gives_away(column, target, has_classes(target)):
+                raise UnclearTarget(f"{quoted(column.name)} alone gives {quoted(target.name)} away", [*named, last])
+    return target
 
-    def words(name: str) -> str:
-        return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])|[(\[].*", " ", name))).casefold()
 
-    return next((column for column in columns if re.fullmatch(pattern, words(column.name))), None)
+def _check_has_few_classes(column: Column, usable: list[Column]) -> None:
+    """Words that repeat often are classes, however many there are."""
+    count = re.match(r"it has ([\d,]+) different texts", column.why_ignored)
+    classes = int(count[1].replace(",", "")) if count else len(column.categories)
+    if MAX_CLASSES < classes <= len(column.present) / 3:
+        why = f"{quoted(column.name)} has {classes:,} classes, past the limit of {MAX_CLASSES}"
+        raise UnclearTarget(why, [usable[-1], usable[0]])
+
+
+def _check_the_last(table: Table, usable: list[Column], labels: list[Column], amounts: list[Column]) -> None:
+    first, last = usable[0], usable[-1]
+    if _is_nearly_constant(last):
+        raise UnclearTarget(f"the last column, {quoted(last.name)}, is nearly constant", [*labels[:2], first, last])
+    if last not in labels and (first in labels or len(labels) == 1):
+        raise UnclearTarget(
+            f"{quoted(labels[0].name)} looks like a label, but is not last", [labels[0], *amounts, last]
+        )
+    if amounts and (last not in labels or len(np.unique(last.present)) > 2 or first in amounts):
+        raise UnclearTarget(f"{quoted(amounts[-1].name)} is named like an outcome, but is not last", [*amounts, last])
+    if first is not last and first in labels and table.rows >= FEW_ROWS:
+        # An outcome tends to have fewer values than an input, and to follow from the other columns.
+        lead = predictability(first, table) - predictability(last, table)
+        if lead > (-0.1 if len(np.unique(first.present)) <= len(np.unique(last.present)) else 0.1):
+            raise UnclearTarget("both the first and the last column look like labels", [first, last])
+
+
+def _is_nearly_constant(column: Column) -> bool:
+    return bool(np.unique(column.present, return_counts=True)[1].max() >= _NEARLY_ALL * len(column.present))
+
+
+def _is_called(pattern: str, column: Column) -> bool:
+    """By its name in lower-case words, without a unit in brackets."""
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])|[(\[].*", " ", column.name))
+    return bool(re.fullmatch(pattern, " ".join(words).casefold()))

@@ -82,7 +82,7 @@ def clip(replay: Replay, order: Order) -> bytes:
         scene = scene.having(layout=Layout(rows=(("backprop",),)))
     sheet, counter = Backdrop(theme, bool(order.view)), Counter(theme)
     sheet.column.addWidget(counter)
-    replay.scene, replay.is_fine = scene, is_update
+    replay.scene = scene
     waiting: deque[Future[None]] = deque()
     was_collecting = gc.isenabled()
     gc.disable()  # it could destroy a Qt object on the encoder's thread

@@ -1,7 +1,5 @@
 """Carries out an order. A file is made in memory and then written whole, so none is ever left half done."""
 
-from pathlib import Path
-
 from nnviz.export import sequential, tables
 from nnviz.export.code import script
 from nnviz.export.order import Order, Report, unheard
@@ -18,14 +16,13 @@ _OF_THE_RUN = {"weights": sequential.weights, "history": tables.history, "sample
 
 
 def export(source: SavedRun | Lesson, order: Order, report: Report = unheard) -> str:
-    """Gives a note for the user, if training stopped short. The runs are left as they were."""
+    """Gives a note for the user, if training stopped short or a replay differed. The runs are left as they were."""
     check_writable(order.path)
     lesson = source if isinstance(source, Lesson) else None
     if isinstance(source, Lesson):
         source, order = _from_lesson(source, order)
-    data = source.runs[CURRENT].experiment.data
-    if data.is_file and Path(data.source).resolve() == order.path.resolve():
-        raise Refusal(f"{order.path.name} is the table that is being trained on. Choose another name.")
+    for run in source.runs.values():
+        tables.check_is_not_the_table(order.path, run)
     if order.notes and order.kind != "handout":
         raise Refusal("notes: only a lesson’s handout, as a PDF, has them.")
     replay = Replay(source, report)
@@ -35,7 +32,7 @@ def export(source: SavedRun | Lesson, order: Order, report: Report = unheard) ->
     report(WRITING, 1.0)
     write_whole(order.path, content)
     run = replay.run_on_show
-    return str(run.divergence) if run.is_stuck and order.kind != "handout" else ""
+    return str(run.divergence) if run.is_stuck and order.kind != "handout" else run.history.departure_note
 
 
 def _from_lesson(lesson: Lesson, order: Order) -> tuple[SavedRun, Order]:

@@ -17,15 +17,17 @@ _SLICE_SECONDS = 0.05
 
 
 class _Thorough(Observer):
+    """Every frame gets the refinements that a paused window gets."""
+
     def __init__(self, workspace: Workspace, replay: "Replay") -> None:
         super().__init__(workspace)
         self._replay = replay
 
     def work(self, seconds: float, is_resting: bool, is_hurried: bool = False) -> None:
-        super().work(_SLICE_SECONDS, self._replay.is_fine)
+        super().work(_SLICE_SECONDS, is_resting=True)
         while self.is_busy:
             self._replay.tell()
-            super().work(_SLICE_SECONDS, self._replay.is_fine)
+            super().work(_SLICE_SECONDS, is_resting=True)
 
 
 class Replay(Loop):
@@ -35,7 +37,6 @@ class Replay(Loop):
         self._frames: list[Frame] = []
         super().__init__(SimpleQueue(), self._frames.append, _fail)
         self.scene, self._listener, self._news = saved.scene, report, ("Drawing", 0.0)
-        self.is_fine = True  # with the refinements that a paused window gets
         runs = dict(snapshot(*saved).runs)
         self._workspace.take_up(runs.pop(CURRENT), runs.values())
         self._workspace.accompany(saved.scene.company)

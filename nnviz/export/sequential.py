@@ -42,6 +42,15 @@ def named_arrays(problem: Problem, vector: Array) -> dict[str, Array]:
     }
 
 
+def _in_the_targets_units(run: Run) -> Array:
+    """The parameters, with a last layer that also undoes the standardising of the target."""
+    shape, scaling, vector = run.problem.shape, run.problem.target_scaling, run.trainer.state().parameters
+    shape.weights(vector, shape.layers - 1)[...] *= scaling.scale
+    biases = shape.biases(vector, shape.layers - 1)
+    biases[...] = scaling.undo(biases)
+    return vector
+
+
 def sequential(run: Run) -> nn.Sequential:
     problem, modules = run.problem, list[nn.Module]()
     if problem.description.kind != "mlp":
@@ -51,7 +60,7 @@ def sequential(run: Run) -> nn.Sequential:
         # On no device, it draws no random numbers.
         modules.append(nn.Linear(widths[layer], widths[layer + 1], device="meta"))
         modules += [MODULES[activation](), *[nn.Dropout(dropout)] * bool(dropout)] if activation else []
-    model, arrays = nn.Sequential(*modules), named_arrays(problem, run.trainer.state().parameters)
+    model, arrays = nn.Sequential(*modules), named_arrays(problem, _in_the_targets_units(run))
     model.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()}, assign=True)
     return model.eval()
 

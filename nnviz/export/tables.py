@@ -4,13 +4,18 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import fields
+from pathlib import Path
 
 import numpy as np
 
+from nnviz.data.reader import ReadOptions, read_table
+from nnviz.data.source import title
 from nnviz.messages.arrays import Array
 from nnviz.messages.results import Scores
 from nnviz.spec.refusal import Refusal
+from nnviz.training.full_scores import full_scores
 from nnviz.training.problem import Problem
 from nnviz.training.run import Run
 from nnviz.training.scoring import at_once, predict, score
@@ -25,7 +30,7 @@ def final_scores(run: Run) -> Scores:
 
 
 def history_of(run: Run) -> dict[str, Array]:
-    steps, values = run.history.scores.before(run.step)
+    steps, values = at_once(full_scores(run, run.step))
     table = np.vstack([values, final_scores(run).values])
     return {"step": np.append(steps, run.step), **dict(zip(_SCORES, table.T, strict=True))}
 
@@ -55,6 +60,25 @@ def data(run: Run) -> bytes:
     predicted = [f"P({name})" for name in names.classes[-outputs:]] or [f"predicted {name}" for name in names.targets]
     header = ["part", *(name for name, _ in names.inputs), *names.targets, *predicted]
     return _csv(header, (row for part in ("train", "test") for row in _rows(run, problem, part)))
+
+
+def check_is_not_the_table(path: Path, run: Run) -> None:
+    """A saved run may have moved away from its table, so the table is also known by its name or by its columns."""
+    data, names = run.experiment.data, run.problem.dataset.names
+    is_the_table = data.is_file and Path(data.source).resolve() == path.resolve()
+    if not is_the_table and data.is_own_table and path.is_file():
+        columns: list[str] = []
+        if path.suffix.lower() == ".csv":
+            with suppress(Refusal):
+                options = ReadOptions(decimal=data.decimal, header=data.header)
+                columns = [column.name for column in read_table(path, options).columns]
+        is_an_export = columns[:2] == ["step", _SCORES[0]] or (
+            columns[:1] == ["part"] and columns[-1].startswith(("P(", "predicted "))
+        )
+        has_its_columns = {*names.chosen, *names.targets} <= set(columns)
+        is_the_table = not is_an_export and (has_its_columns or path.name.casefold() == title(data).casefold())
+    if is_the_table:
+        raise Refusal(f"{path.name} is the table that is being trained on. Choose another name.")
 
 
 def as_text(name: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from nnviz.messages.frames import Query
 from nnviz.spec.changes import Change
@@ -64,7 +64,8 @@ class OpenRun:
 class SaveRun:
     path: Path
     scene: Scene
-    is_light: bool = False  # with few checkpoints: quick to write, slower to rewind in
+    is_light: bool = False  # nnviz's own copy: quick to write, slower to rewind in
+    is_quiet: ClassVar[bool] = False  # whether its sender reports a failure itself
 
 
 @dataclass(frozen=True, eq=False)

@@ -84,7 +84,7 @@ def live_number(text: str) -> LiveNumber:
     if name in _OF_THE_RUN:
         return LiveNumber(run, name, path, form)
     if name in SECTIONS:
-        _check_key(name, path, list(SECTIONS[name].model_fields))
+        _check_key(name, path, SECTIONS[name].file_keys())
         return LiveNumber(run, f"{name}.{path[0]}", path[1:], form)
     if name not in _requests():
         known = (*_OF_THE_RUN, *_SCORES, *_CALLS, *SECTIONS, *_requests())

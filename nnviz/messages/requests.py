@@ -51,6 +51,7 @@ class ScoresRequest(Request[Scores]):
 @dataclass(frozen=True)
 class CurvesRequest(Request[Curves]):
     kinds = ANY_KIND
+    on_all_rows: bool = True  # once the run rests
 
 
 @dataclass(frozen=True)

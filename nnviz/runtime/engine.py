@@ -1,8 +1,11 @@
 """The GUI side's handle on the model thread."""
 
+import math
+import time
+from collections.abc import Callable
 from queue import SimpleQueue
 
-from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal, Slot
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QThread, QTimer, Signal, Slot
 
 from nnviz.messages.commands import Acknowledge, Command, NewGeneration, Quit
 from nnviz.messages.frames import Frame, Notice
@@ -55,6 +58,14 @@ class Engine(QObject):
         self._generation += isinstance(command, NewGeneration)
         self._commands_sent += 1
         self._inbox.put(command)
+
+    def wait_until(self, is_done: Callable[[], bool], seconds: float = math.inf) -> bool:
+        """Blocks, and meanwhile delivers only what the model thread sends: no input, timer or painting."""
+        deadline = time.monotonic() + seconds
+        while not is_done() and self._thread.isRunning() and time.monotonic() < deadline:
+            time.sleep(0.001)
+            QCoreApplication.sendPostedEvents(self, QEvent.Type.MetaCall)
+        return is_done()
 
     def close(self) -> None:
         self._is_open = False

@@ -26,12 +26,14 @@ class Keeper:
     def attempt(self, command: commands.Editing | commands.Accompany | commands.SaveRun) -> None:
         workspace = self._workspace
         with self._reporting(command):
+            if not (workspace.runs or isinstance(command, commands.Open | commands.OpenRun)):
+                raise Refusal("There is no run yet. Open an experiment first.")
             if isinstance(command, commands.Accompany):
                 workspace.accompany(command.company)
             elif isinstance(command, commands.SaveRun):
                 scene = command.scene.having(experiment=workspace.current.experiment, company=workspace.company)
                 self._writer.submit(self._write, command, snapshot(scene, workspace.runs))
-            elif workspace.runs or isinstance(command, commands.Open | commands.OpenRun):
+            else:
                 self._notify(self._edit(command))
 
     @contextmanager
@@ -67,5 +69,5 @@ class Keeper:
 
     def _write(self, command: commands.SaveRun, saved: SavedRun) -> None:
         with self._reporting(command):
-            save_run(saved, command.path, command.is_light)
+            save_run(saved, command.path, command.is_light, keeps_unused_columns=command.is_light)
             self._notify(Saved(command, saved.runs[CURRENT].furthest))

@@ -140,7 +140,7 @@ class Loop:
                 self._generation += isinstance(command, commands.NewGeneration)
                 self._keeper.attempt(command)
                 player.expect_slower_steps()
-            case _ if not self._workspace.runs:
+            case _ if not (self._workspace.runs or isinstance(command, commands.SaveRun)):
                 return
             case commands.Accompany() | commands.SaveRun():
                 self._keeper.attempt(command)

@@ -1,10 +1,12 @@
 """The [data] section."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePath
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, InstanceOf, field_validator, model_validator
 
 from nnviz.spec.fields import Control, Flag, Name, Number, Restarts, Seed, Slider, Spec, Whole
 from nnviz.spec.names import (
@@ -25,9 +27,24 @@ PASTED = "pasted"
 SOURCES = (*GENERATORS, *BUNDLED, POINTS, PASTED)
 MAX_PASTED = 2_000_000  # characters, so that the saved experiment can be opened again
 _LONGEST_PATH = 4096
-READING = ("sheet", "encoding", "decimal", "header")
+READING = ("sheet", "encoding", "decimal", "header", "categories")
 Row = Annotated[tuple[Number, ...], Field(min_length=1, max_length=MAX_FEATURES)]
 _FOR_CLUSTERS = partial(Control, rare=True, applies=lambda data: data.source == "clusters")
+
+
+@dataclass(frozen=True)
+class LoadedTable:
+    """A table as it was read. Two are equal if they were read in the same way and hold the same values."""
+
+    origin: tuple[object, ...]
+    digest: bytes
+    table: Any = field(compare=False, repr=False)  # a nnviz.data.table.Table
+    stamp: object = field(default=None, compare=False)  # the file's size and time, when it was read
+
+
+def _origin(values: Mapping[str, Any]) -> tuple[object, ...]:
+    given = (values.get(key) for key in ("source", "text", *READING))
+    return tuple(tuple(value) if isinstance(value, list) else value for value in given)
 
 
 class DataSpec(Spec):
@@ -55,7 +72,11 @@ class DataSpec(Spec):
             Slider(2, MAX_CLASSES),
             applies=lambda data: data.is_generated and GENERATORS[data.source].any_classes,
         ),
-    ] = Field(None, description="How many rings, blobs, arms or colours. Default: the generator's.")
+    ] = Field(
+        None,
+        description="How many rings, blobs, arms or colours. Default: the generator's. "
+        'With "points", y counts this many classes from 0, of which some may be absent.',
+    )
     clusters: Annotated[
         Annotated[Whole, Field(ge=1, le=20)] | None,
         Control("Clusters", Slider(1, 10), applies=lambda data: data.source == "clusters"),
@@ -118,8 +139,17 @@ class DataSpec(Spec):
     header: Annotated[Flag | None, Restarts()] = Field(
         None, description="Whether a table has a row of names. Default: worked out."
     )
+    categories: Annotated[tuple[str, ...] | None, Restarts()] = Field(
+        None, description='Columns in which every filled cell is a category, even a number or "NA".'
+    )
+    missing: Annotated[dict[str, Number] | None, Restarts()] = Field(
+        None, description="The number that stands for a missing value, by column, as in { depth = -999 }."
+    )
     x: Annotated[tuple[Row, ...], Field(min_length=1, max_length=MAX_ROWS)] | None = Field(
         None, description='The inputs of "points", a row for each point.'
+    )
+    columns: Annotated[tuple[str, ...] | None, Restarts()] = Field(
+        None, description='The names of the inputs of "points". Default: "x1", "x2" and so on.'
     )
     y: tuple[Number, ...] | tuple[str, ...] | tuple[Row, ...] | None = Field(
         None, description='The targets of "points": labels, numbers, or rows of numbers.'
@@ -136,6 +166,25 @@ class DataSpec(Spec):
         description="The task, inputs and target that the strokes were drawn on. With others they are set aside. "
         "Default: they always apply.",
     )
+    # The rows stay with the experiment, whatever happens to the file. They are dropped if its origin changes.
+    loaded: Annotated[InstanceOf[LoadedTable] | None, Restarts()] = Field(None, exclude=True, repr=False)
+
+    def __hash__(self) -> int:
+        return hash((self.source, self.target, self.noise, self.samples, self.seed, self.features))
+
+    @property
+    def origin(self) -> tuple[object, ...]:
+        """Where a table comes from, and how it is read."""
+        return _origin(vars(self))
+
+    @property
+    def table_key(self) -> object:
+        """The same for any two that have the same table."""
+        return self.loaded or self.origin
+
+    @property
+    def is_own_table(self) -> bool:
+        return self.is_file or self.source == PASTED
 
     @property
     def is_generated(self) -> bool:
@@ -174,6 +223,16 @@ class DataSpec(Spec):
                 defaults["classes"] = len(given)
         return self.model_copy(update={k: v for k, v in defaults.items() if getattr(self, k) is None})
 
+    @model_validator(mode="before")
+    @classmethod
+    def _another_origin_is_read_anew(cls, values: Any) -> Any:
+        if isinstance(values, dict) and (loaded := values.get("loaded")) is not None:
+            if not isinstance(loaded, LoadedTable):
+                raise Refusal(f"unknown key 'loaded'. {cls._advise('loaded')}")
+            if loaded.origin != _origin(values):
+                return values | {"loaded": None}
+        return values
+
     @field_validator("source")
     @classmethod
     def _known_or_a_path(cls, source: str) -> str:
@@ -197,18 +256,17 @@ class DataSpec(Spec):
         generator = GENERATORS.get(self.source)
         suits = {
             "noise": self.is_generated and (self.source != "dirichlet" or not self.noise),
-            "classes": generator is not None and generator.task == "classification",
+            "classes": generator.task == "classification" if generator else self.source == POINTS,
             **dict.fromkeys(("clusters", "sizes", "form", "on_a_grid"), self.source == "clusters"),
             "dimensions": self.source == "gaussian_mixture",
             "centres": self.source in WITH_CENTRES,
             "priors": self.source in WITH_A_DENSITY,
             "target": self.is_table,
             **dict.fromkeys(("sheet", "encoding"), self.is_file),
-            **dict.fromkeys(("decimal", "header"), self.is_file or self.source == PASTED),
+            **dict.fromkeys(("decimal", "header", "categories", "missing"), self.is_own_table),
             **dict.fromkeys(("drawn", "drawing"), self.source != "mnist"),
             "text": self.source == PASTED,
-            "x": self.source == POINTS,
-            "y": self.source == POINTS,
+            **dict.fromkeys(("x", "y", "columns"), self.source == POINTS),
         }
         for key, suitable in suits.items():
             if getattr(self, key) is not None and not suitable:
@@ -248,4 +306,6 @@ class DataSpec(Spec):
         for key, rows in (("x", self.x), ("y", self.y)):
             if len({len(row) for row in rows if isinstance(row, tuple)}) > 1:
                 raise Refusal(f"the rows of {key} differ in length.")
+        if self.columns is not None and not len(set(self.columns)) == len(self.columns) == len(self.x[0]):
+            raise Refusal(f"columns needs {len(self.x[0])} different names, one for each input.")
         return self

@@ -28,6 +28,9 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
 
 
 def likely_encoding(content: bytes) -> str:
+    if not content.isascii() and b"\0" not in content:
+        # Lines of plain numbers say nothing about the language, and drown those that do.
+        content = b"\n".join(line for line in content.splitlines() if not line.isascii())
     found = chardet.detect(
         content,
         encoding_era=chardet.EncodingEra.MODERN_WEB,

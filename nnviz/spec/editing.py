@@ -48,6 +48,12 @@ def restarted(experiment: Experiment, now: Settings, step: int, values: Mapping[
     return with_change(again, LiveChange.setting(carried)) if carried else again
 
 
+def with_target(name: str, old: str, features: tuple[str, ...] | None) -> dict[str, Any]:
+    """The keys of [data] for predicting another column. The old target becomes an input; unused columns stay so."""
+    swapped = features and tuple(each for each in (*features, old) if each and each != name)
+    return {"target": name, "task": None, "features": swapped or None}
+
+
 def is_new_problem(values: Mapping[str, Any]) -> bool:
     return any(key in values for key in _DEFINES_THE_PROBLEM)
 

@@ -68,7 +68,11 @@ class Spec(BaseModel):
     def _advise(cls, unknown: str) -> str:
         if unknown in HOMES:
             return f"Did you mean '{HOMES[unknown]}.{unknown}'?"
-        return suggest(unknown, cls.model_fields)
+        return suggest(unknown, cls.file_keys())
+
+    @classmethod
+    def file_keys(cls) -> list[str]:
+        return [key for key, field in cls.model_fields.items() if not field.exclude]
 
     @classmethod
     def read(cls, values: Mapping[str, Any], where: str = "") -> Self:

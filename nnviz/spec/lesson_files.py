@@ -1,6 +1,8 @@
 """Lessons to and from TOML, and the ones that ship with nnviz."""
 
+import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,7 @@ from tomlkit.items import Table
 
 from nnviz.assets import asset
 from nnviz.spec.disk import as_text, read_bytes, write_whole
+from nnviz.spec.experiment import Experiment
 from nnviz.spec.files import EXPERIMENT_SUFFIX, MAX_FILE_MB, parse
 from nnviz.spec.lesson import Lesson
 from nnviz.spec.lesson_comments import comments_in, comments_of, lesson_with, text_with
@@ -32,6 +35,21 @@ def find_lesson(file: Path) -> Path | None:
     except Refusal:
         return None  # whoever opens it as an experiment will say why it cannot be read
     return file if is_lesson else None
+
+
+def check_holds_an_experiment(path: Path) -> None:
+    """Refuses to let an experiment replace a lesson, even one with a typing error, or another program's file."""
+    try:
+        text = _text(path)
+    except Refusal:
+        return
+    if find_lesson(path) or re.search(r"^\s*\[\[\s*slides", text, re.MULTILINE):
+        raise Refusal(f"{path.name} is a lesson, which an experiment would replace. Choose another name.")
+    keys: set[str] = set()
+    with suppress(ValueError, RecursionError):
+        keys = set(tomllib.loads(text))
+    if keys and keys.isdisjoint(Experiment.model_fields):
+        raise Refusal(f"{path.name} is not an experiment, and would be replaced. Choose another name.")
 
 
 def read_lesson(path: Path) -> Lesson:

@@ -15,7 +15,7 @@ from nnviz.spec.refusal import Refusal, quoted, suggest
 from nnviz.spec.scene import Layout, Scene
 from nnviz.spec.settings import SECTIONS
 
-_KEYS = ("seed", *(f"{name}.{key}" for name, spec in SECTIONS.items() for key in spec.model_fields))
+_KEYS = ("seed", *(f"{name}.{key}" for name, spec in SECTIONS.items() for key in spec.file_keys()))
 
 
 @contextmanager

@@ -22,7 +22,7 @@ SECTIONS: dict[str, type[Spec]] = {
     "objective": ObjectiveSpec,
     "training": TrainingSpec,
 }
-HOMES.update({key: section for section, spec in SECTIONS.items() for key in spec.model_fields})
+HOMES.update({key: section for section, spec in SECTIONS.items() for key in spec.file_keys()})
 
 
 class Settings(Spec):

@@ -60,7 +60,7 @@ def _gather(values: Tensor, order: Tensor, size: int) -> list[Tensor]:
     whole, rest = divmod(len(rows), size)
     stride = size * width + -size * width % (_ALIGNMENT // values.element_size())
     if stride == size * width:
-        return list(rows.split(size))
+        return list(torch.split(rows, size))
     padded = torch.empty_strided((whole, size, width), (stride, width, 1), dtype=values.dtype)
     full = padded.copy_(rows[: whole * size].view(whole, size, width)).unbind()
     return [*full, rows[-rest:].clone()] if rest else list(full)

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from nnviz.messages.arrays import Array
 from nnviz.spec.settings import Settings
 from nnviz.training.series import FINEST, Series
 from nnviz.training.state import State
@@ -14,6 +15,7 @@ BUDGET = 150_000_000  # bytes, for all the histories of a workspace
 _TRAILS_SHARE = 0.22
 _FIRST_INTERVAL = 128
 _MOST_CHECKPOINTS = 8192
+_TOLERANCE = 1e-4  # of the largest parameter
 _DOUBLINGS = 20  # that a trail makes room for at first: a million steps
 
 
@@ -31,6 +33,10 @@ class History:
         self.trails: dict[int, Series] = {}
         self.gradients: dict[int, Series] = {}
         self.samples: dict[int, Series] = {}  # by the step at which the chain began
+        self.is_sampled = False  # whether any of `scores` is of a sample of the rows
+        self.full_scores: dict[int, tuple[float, ...]] = {}  # on all rows, by step
+        self.loaded_until = -1  # the last step that was recorded in a file, perhaps on another machine
+        self.departure: int | None = None  # the first step at which a replay has differed from that record
         self.checkpoints = [first]
         self.interval = _FIRST_INTERVAL
         self._checkpoint_bytes = first.state.nbytes
@@ -40,6 +46,16 @@ class History:
     def nbytes(self) -> int:
         series = [self.scores, *self.trails.values(), *self.gradients.values(), *self.samples.values()]
         return self._checkpoint_bytes + sum(each.nbytes for each in series)
+
+    @property
+    def departure_note(self) -> str:
+        if self.departure is None:
+            return ""
+        return (
+            f"Replayed here, this run departs from its saved history by step {self.departure:,}. Another processor, "
+            "or another version of nnviz, numpy or torch, rounds or shuffles differently. The saved step and the "
+            "recorded curves are the original ones; other steps may differ."
+        )
 
     def trail(self, born: int, size: int) -> Series:
         """The parameters. A large network's are recorded sparsely."""
@@ -60,7 +76,14 @@ class History:
         return self.samples[chain]
 
     def next_checkpoint(self, after: int) -> int:
-        return (after // self.interval + 1) * self.interval
+        due = (after // self.interval + 1) * self.interval
+        later = self.checkpoints[self._checkpoints_until(after) :][:1] if after < self.loaded_until else []
+        return min([due, *(checkpoint.state.step for checkpoint in later)])
+
+    def compare(self, step: int, replayed: Array, recorded: Array) -> None:
+        """Notes a difference that is more than rounding."""
+        if np.abs(replayed - recorded).max() > _TOLERANCE * np.abs(recorded).max():
+            self.departure = min(step, self.departure or step)
 
     def wants_checkpoint(self, step: int) -> bool:
         return step % self.interval == 0 and self.checkpoint_for(step).state.step != step
@@ -95,6 +118,9 @@ class History:
         """The history that still holds if things change at this step."""
         kept = copy(self)
         kept.scores = self.scores.cut(step)
+        kept.full_scores = {at: scores for at, scores in self.full_scores.copy().items() if at < step}
+        kept.loaded_until = int(min(self.loaded_until, step))
+        kept.departure = self.departure if self.departure and self.departure <= step else None
         kept.trails = {born: series.cut(step) for born, series in self.trails.items() if born < step}
         kept.gradients = {born: series.cut(step + 1) for born, series in self.gradients.items() if born < step}
         kept.samples = {chain: series.cut(step + 1) for chain, series in self.samples.items() if chain < step}

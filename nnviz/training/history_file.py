@@ -1,7 +1,7 @@
 """A run's history as plain values and arrays, and back again."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from nnviz.training.history import Checkpoint, History
 from nnviz.training.methods import METHODS
 from nnviz.training.posing import pose
 from nnviz.training.run import Run
+from nnviz.training.scoring import quick_rows, sampled_rows
 from nnviz.training.series import Series
 from nnviz.training.state import State
 from nnviz.training.trainer import CEILING
@@ -25,9 +26,12 @@ class Shelf:
     """Where the manifest's arrays are kept, by name."""
 
     arrays: dict[str, Array]
+    _names: dict[int, str] = field(default_factory=dict)
 
     def put(self, array: Array) -> str:
-        self.arrays[name := f"array {len(self.arrays)}"] = array
+        """An array that several runs share is kept once."""
+        name = self._names.setdefault(id(array), f"array {len(self.arrays)}")
+        self.arrays[name] = array
         return name
 
     def take(self, name: str, dimensions: int) -> Array:
@@ -56,6 +60,7 @@ def pack_history(run: Run, budget: int, shelf: Shelf) -> dict[str, Any]:
         ],
         "vectors": shelf.put(np.concatenate(vectors)),
         "scores": _pack_series(history.scores, shelf),
+        "full_scores": shelf.put(np.array([(at, *row) for at, row in history.full_scores.items()]).reshape(-1, 6)),
         "trails": {born: _pack_series(series, shelf) for born, series in history.trails.items()},
         "samples": {chain: _pack_series(series, shelf) for chain, series in history.samples.items()},
         "gradients": {born: _pack_series(series, shelf) for born, series in history.gradients.items()},
@@ -71,6 +76,11 @@ def unpack_history(run: Run, packed: dict[str, Any], shelf: Shelf) -> Run:
     history.interval = int(packed["interval"])
     history.keep(*others)
     history.scores = _unpack_series(packed["scores"], 0, 5, shelf)
+    history.loaded_until = int(packed["furthest"])
+    history.is_sampled = _was_sampled(run)
+    if "full_scores" in packed:  # format 1 has none
+        require((full := shelf.take(packed["full_scores"], 2)).shape[1] == 6)
+        history.full_scores = {int(at): tuple(row) for at, *row in full.tolist()}
     for born in {*packed["trails"], *packed["gradients"], *packed["samples"]}:
         changes = [change for change in run.experiment.changes if change.step <= int(born)]
         shape = pose(after(run.experiment.start, changes), run.source).shape
@@ -87,6 +97,16 @@ def unpack_history(run: Run, packed: dict[str, Any], shelf: Shelf) -> Run:
         require(np.isfinite(weights.before(packed["furthest"])[1]).all())
     require(run.resume(history, int(packed["step"]), int(packed["furthest"])))
     return run
+
+
+def _was_sampled(run: Run) -> bool:
+    settings, was_sampled = run.experiment.start, run.history.is_sampled
+    for change in run.experiment.changes:
+        settings = change.applied_to(settings)
+        if not was_sampled and (change.data.keys() - {"noise"} or change.model or change.insert):
+            problem = pose(settings, run.source)
+            was_sampled = sampled_rows(problem, quick_rows(problem)) is not None
+    return was_sampled
 
 
 def _checkpoints(run: Run, packed: list[dict[str, Any]], vectors: Array) -> list[Checkpoint]:

@@ -47,7 +47,7 @@ class Problem:
         activations = settings.model.activations if settings.model.kind == "mlp" else ()
         self.description = Description(self.dataset.summary, self.shape, activations, output, loss, settings.model.kind)
         self.target_scaling = self.dataset.target_scaling if output == "linear" else Scaling()
-        self.rows_per_pass = max(8, PASS_BUDGET // self._cost_of_a_row())
+        self.rows_per_pass = max(8, PASS_BUDGET // self.cost_of_a_row())
 
     def network(self, parameters: Array, dtype: torch.dtype | None = None) -> Network:
         """On a copy of the parameters."""
@@ -101,7 +101,7 @@ class Problem:
     def in_own_units(self, prediction: Tensor) -> Floats:
         return self.target_scaling.undo(prediction.numpy())
 
-    def _cost_of_a_row(self) -> int:
+    def cost_of_a_row(self) -> int:
         """In multiplications. An activation in float32 takes as long as about 60 of them."""
         return self.shape.size + 60 * sum(self.shape.widths[1:])
 

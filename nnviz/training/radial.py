@@ -16,7 +16,7 @@ _ROUNDS = 25
 
 
 class RadialProblem(Problem):
-    def _cost_of_a_row(self) -> int:
+    def cost_of_a_row(self) -> int:
         return 20 * self.shape.size  # it is all sums and squares of arrays, and no product of matrices
 
     def _shape(self, features: int, outputs: int) -> Shape:

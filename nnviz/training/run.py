@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from nnviz.data.source import Source
+from nnviz.data.source import Source, naming, with_table
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.frames import Divergence
 from nnviz.messages.results import Scores
@@ -29,11 +29,21 @@ from nnviz.training.trainer import Trainer
 _STEP = attrgetter("step")
 
 
+def _with_its_table(experiment: Experiment) -> Experiment:
+    if experiment.model.kind == "surface":
+        return experiment
+    with naming(experiment.data):
+        data = with_table(experiment.data)
+    return experiment if data is experiment.data else experiment.model_copy(update={"data": data})
+
+
 class Run:
     """At any step, the changes of that step have been made."""
 
+    trainer: Trainer
+
     def __init__(self, experiment: Experiment, source: Source | None = None) -> None:
-        self.experiment = experiment
+        self.experiment = experiment = _with_its_table(experiment)
         self.source = source if source and source.serves(experiment.data) else Source(experiment.data)
         self.furthest = 0
         self.divergence: Divergence | None = None
@@ -169,7 +179,9 @@ class Run:
             if stop == next_sample:
                 samples = self.history.samples_of(self.trainer.chain, self.problem.shape.size)
                 if stop > samples.last_step:
-                    samples.add(stop, self.trainer.network.parameters.numpy())
+                    samples.add(stop, self._parameters)
+            if stop <= self.history.loaded_until:
+                self._rejoin_the_record()
             if self.history.wants_checkpoint(stop):
                 self.history.keep(Checkpoint(self.problem.settings, self.trainer.state()))
             if stop == next_change:
@@ -182,6 +194,17 @@ class Run:
                 return False
         return True
 
+    def _rejoin_the_record(self) -> None:
+        """A replay on another machine may drift. It goes on from each saved checkpoint, as a seek would."""
+        saved = self.history.checkpoint_for(self.step).state
+        if saved.step == self.step and not np.array_equal(self._parameters, saved.parameters):
+            self.history.compare(self.step, self._parameters, saved.parameters)
+            self.trainer = Trainer(self.problem, saved)
+
+    @property
+    def _parameters(self) -> Floats:
+        return self.trainer.network.parameters.numpy()
+
     def _restore(self, checkpoint: Checkpoint) -> bool:
         """Takes up a checkpoint and makes the changes of its step."""
         self._arrival = checkpoint
@@ -189,7 +212,7 @@ class Run:
         changes = self._changes_at(state.step)
         for change in changes:
             problem, state = changed(problem, state, change)
-        self.trainer: Trainer = Trainer(problem, state)
+        self.trainer = Trainer(problem, state)
         return self._record(was_changed=bool(changes))
 
     def _record(self, was_changed: bool) -> bool:
@@ -198,8 +221,13 @@ class Run:
             if (scores := self._finite_scores()) is None:
                 return False
             curves.add(step, scores.values)
+            self.history.is_sampled |= scores.sampled is not None
         if step > trail.last_step and trail.is_due(step):
-            trail.add(step, self.trainer.network.parameters.numpy())
+            trail.add(step, self._parameters)
+        elif 0 < step <= self.history.loaded_until:
+            steps, rows = trail.before(step + 1)
+            if len(steps) and steps[-1] == step:
+                self.history.compare(step, self._parameters, rows[-1])
         return True
 
     def _finite_scores(self) -> Scores | None:

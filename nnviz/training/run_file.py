@@ -8,15 +8,15 @@ import re
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from nnviz.data.reader.columns import LARGEST
-from nnviz.data.source import Source
-from nnviz.data.table import Column, Table
+from nnviz.data.embedding import UsedColumns
+from nnviz.data.source import holding, table_of
+from nnviz.data.table import Table
 from nnviz.messages.arrays import Array
 from nnviz.messages.frames import CURRENT
 from nnviz.spec.changes import LiveChange
@@ -26,10 +26,11 @@ from nnviz.spec.experiment import Experiment
 from nnviz.spec.files import as_values, from_values
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Scene
+from nnviz.training.data_file import pack_datasets, pack_table, unpack_datasets, unpack_table
 from nnviz.training.history_file import Shelf, pack_history, require, unpack_history
 from nnviz.training.run import Run
 
-FORMAT = 1
+FORMAT = 2
 _KIND = "nnviz run"
 _MAX_MB = 1000
 _ARRAY_HEADER = re.compile(
@@ -49,10 +50,14 @@ def snapshot(scene: Scene, runs: Mapping[str, Run]) -> SavedRun:
     return SavedRun(scene, {name: run.branch(run.experiment) for name, run in runs.items()})
 
 
-def save_run(saved: SavedRun, path: Path, is_light: bool = False) -> None:
-    """Thins the histories that it is given: hand it a snapshot."""
+def save_run(saved: SavedRun, path: Path, is_light: bool = False, keeps_unused_columns: bool = False) -> None:
+    """Thins the histories that it is given: hand it a snapshot.
+
+    A light file has few checkpoints. Only nnviz's own copies of open work keep the unused columns of a table.
+    """
     shelf, folder = Shelf({}), path.absolute().parent
-    tables = list(dict.fromkeys(run.source.table for run in saved.runs.values() if run.source.table))
+    experiments, tables = _with_tables(saved.runs, keeps_unused_columns)
+    distinct = list(dict.fromkeys(tables.values()))
     budget = (_LIGHT_HISTORY_BYTES if is_light else _HISTORY_BYTES) // len(saved.runs)
     company = saved.scene.company
     manifest = {
@@ -61,12 +66,13 @@ def save_run(saved: SavedRun, path: Path, is_light: bool = False) -> None:
         "scene": saved.scene.model_dump(mode="json", exclude={"experiment", "company"}, exclude_defaults=True),
         "rivals": company.rivals,
         "ghosts": [dict(ghost) | {"experiment": None} for ghost in company.ghosts],
-        "tables": [_pack_table(table, shelf) for table in tables],
+        "tables": [pack_table(table, shelf) for table in distinct],
         "runs": {
             name: {
-                "experiment": as_values(run.experiment, folder),
+                "experiment": as_values(experiments[name], folder),
                 "live": [isinstance(change, LiveChange) for change in run.experiment.changes],
-                "table": tables.index(run.source.table) if run.source.table else None,
+                "table": distinct.index(tables[name]) if name in tables else None,
+                "datasets": pack_datasets(run, budget, shelf, only_the_ends=is_light),
                 **pack_history(run, budget, shelf),
             }
             for name, run in saved.runs.items()
@@ -77,6 +83,17 @@ def save_run(saved: SavedRun, path: Path, is_light: bool = False) -> None:
         content, manifest=np.frombuffer(json.dumps(manifest).encode(), np.uint8), allow_pickle=False, **shelf.arrays
     )
     write_whole(path, content.getvalue())
+
+
+def _with_tables(runs: Mapping[str, Run], keeps_all: bool) -> tuple[dict[str, Experiment], dict[str, Table]]:
+    """The experiments and the tables to write, by the run's name."""
+    experiments = {name: run.experiment for name, run in runs.items()}
+    tables = {name: run.source.table for name, run in runs.items() if run.source.table}
+    if keeps_all:
+        return experiments, tables
+    used = UsedColumns(experiments[name] for name in tables)
+    pruned = {name: used.pruned(experiments[name]) for name in tables}
+    return experiments | pruned, {name: used.table(experiments[name].data) for name in tables}
 
 
 def open_run(path: Path) -> SavedRun:
@@ -121,50 +138,31 @@ def _unpack(arrays: dict[str, Array], folder: Path) -> SavedRun:
     manifest, shelf = json.loads(arrays["manifest"].tobytes()), Shelf(arrays)
     if manifest.get("kind") != _KIND:
         raise Refusal("is not an nnviz run file.")
-    require(isinstance(manifest["format"], int) and FORMAT <= manifest["format"] < 1000)
-    if manifest["format"] != FORMAT:
-        raise Refusal(f"has format {manifest['format']}, which needs a newer nnviz: this one reads format {FORMAT}.")
-    tables = [_unpack_table(table, shelf) for table in manifest["tables"]]
+    require(isinstance(manifest["format"], int) and 1 <= manifest["format"] < 1000)
+    if manifest["format"] > FORMAT:
+        raise Refusal(
+            f"has format {manifest['format']}, which needs a newer nnviz: this one reads formats up to {FORMAT}."
+        )
+    tables = [unpack_table(table, shelf) for table in manifest["tables"]]
     runs = {}
     for name, packed in manifest["runs"].items():
         plain = from_values(packed["experiment"], folder)
         pairs = zip(plain.changes, packed["live"], strict=True)
         experiment = Experiment.of(plain.start, [LiveChange(**dict(c)) if is_live else c for c, is_live in pairs])
         # A run file never sends nnviz to read another file.
-        table = tables[packed["table"]] if experiment.data.is_file and experiment.model.kind != "surface" else None
-        runs[name] = unpack_history(Run(experiment, Source(experiment.data, table)), packed, shelf)
+        if experiment.data.is_own_table and experiment.model.kind != "surface":
+            experiment = _with_saved_table(experiment, tables[packed["table"]])
+        source = unpack_datasets(experiment, packed["datasets"] if manifest["format"] > 1 else [], shelf)
+        runs[name] = unpack_history(Run(experiment, source), packed, shelf)
     ghosts = [ghost | {"experiment": runs[f"ghost {ghost['number']}"].experiment} for ghost in manifest["ghosts"]]
     company = Company.read({"ghosts": ghosts, "rivals": manifest["rivals"]})
     return SavedRun(Scene.read(manifest["scene"]).having(experiment=runs[CURRENT].experiment, company=company), runs)
 
 
-def _pack_table(table: Table, shelf: Shelf) -> dict[str, Any]:
-    columns = [vars(column) | {"values": shelf.put(column.values)} for column in table.columns]
-    return asdict(replace(table, columns=())) | {"columns": columns}
-
-
-def _unpack_table(packed: dict[str, Any], shelf: Shelf) -> Table:
-    def plain(values: dict[str, Any], /, **given: Any) -> dict[str, Any]:
-        return {key: tuple(value) if isinstance(value, list) else value for key, value in values.items()} | given
-
-    columns = [Column(**plain(column, values=shelf.take(column["values"], 1))) for column in packed["columns"]]
-    table = Table(**plain(packed, columns=tuple(columns)))
-    for column in columns:
-        _check_column(column, table.rows)
-    require(len({column.name for column in columns}) == len(columns))
-    _check_words(table.delimiter, table.decimal, table.sheet, table.encoding, *table.sheets, *table.notes)
-    return table
-
-
-def _check_column(column: Column, rows: int) -> None:
-    """It must be as the table reader leaves it."""
-    _check_words(column.name, column.why_ignored, *column.categories)
-    require(column.kind in ("number", "category", "ignored") and bool(column.categories) == (column.kind == "category"))
-    require(column.values.dtype == np.float64 and len(column.values) == rows > 0)
-    present = column.values[~np.isnan(column.values)]
-    require((np.isin(present, range(len(column.categories))) if column.categories else abs(present) <= LARGEST).all())
-
-
-def _check_words(*words: str) -> None:
-    """Raises TypeError or UnicodeError for what is not text."""
-    "".join(words).encode()
+def _with_saved_table(experiment: Experiment, table: Table) -> Experiment:
+    """Pasted text needs no saved table, unless an older reader made something else of it."""
+    if not experiment.data.is_file:
+        with suppress(Refusal):
+            if table_of(experiment.data).digest == table.digest:
+                return experiment
+    return experiment.model_copy(update={"data": holding(experiment.data, table)})

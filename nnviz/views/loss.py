@@ -84,6 +84,7 @@ class LossView(View):
         self.body.addLayout(panes, 1)
         self.curves, self.scores = self.subscribe(self._show_curves), self.subscribe(self._show_scores)
         self.beside: list[tuple[str, Track]] = []  # other runs, by label
+        self._sampled: int | None = None  # the rows that the curves are of, if not all
         self.curves.ask(CurvesRequest())
         self.scores.ask(ScoresRequest())
 
@@ -99,7 +100,8 @@ class LossView(View):
 
     def _show_curves(self, curves: Curves) -> None:
         values, options = curves.track.values, self.scene.loss
-        shown_before = self.losses.shown, self.accuracies.shown
+        shown_before = self.losses.shown, self.accuracies.shown, self._sampled
+        self._sampled = curves.sampled
         applies = (~np.isnan(values[-1])).tolist()
         applies[PENALTY] = bool(values[:, PENALTY].any())
         applies.append(applies[PENALTY])
@@ -115,7 +117,7 @@ class LossView(View):
         self.accuracies.show_curves(curves, applies, (steps, "percent"), names[1])
         if (share := 2 * bool(self.accuracies.shown)) != self._panes.columnStretch(1):
             self._panes.setColumnStretch(1, share)
-        if self.scores.result and shown_before != (self.losses.shown, self.accuracies.shown):
+        if self.scores.result and shown_before != (self.losses.shown, self.accuracies.shown, self._sampled):
             self._show_scores(self.scores.result)
         self._show_callout()
 
@@ -124,7 +126,8 @@ class LossView(View):
         self.losses.legend.show_values([number(losses[score]) for score in self.losses.shown])
         self.accuracies.legend.show_values([percent(scores.values[score]) for score in self.accuracies.shown])
         title = self.title if self.accuracies.shown else "Loss"
-        self.heading.setText(f"{title}, on {scores.sampled:,} rows" if scores.sampled else title)
+        sampled = self._sampled or scores.sampled
+        self.heading.setText(f"{title}, on {sampled:,} rows" if sampled else title)
 
     def _show_callout(self) -> None:
         curves, is_shown = self.curves.result, False

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from html import escape
 
 import numpy as np
@@ -47,9 +48,22 @@ def pretty(name: str) -> str:
     return _FEATURES.get(name, name)
 
 
+def shortened(name: str, most: int) -> str:
+    """Names often differ only at their ends, so the middle goes."""
+    tail = (most - 1) // 2
+    return name if len(name) <= most else f"{name[: most - 1 - tail]}…{name[-tail:]}"
+
+
+def left_to_right(*parts: str) -> str:
+    """Joins the parts so that they keep their order, even if some are in Arabic or Hebrew."""
+    text = "".join(parts)
+    is_mixed = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
+    return "".join(f"\N{LEFT-TO-RIGHT MARK}{part}" for part in parts) if is_mixed else text
+
+
 def escaped_name(name: str) -> str:
     """Rich text, short enough for an axis."""
-    return escape(pretty(name)[:40])
+    return escape(shortened(pretty(name), 40))
 
 
 def output_names(description: Description) -> list[str]:

@@ -25,7 +25,7 @@ from tests.lessons.lecturer import Lecturer
 _CAMEL = re.compile(r"def ([a-z]+[A-Z]\w*)")
 
 
-def fail(self, *_):
+def fail(self, *_, **options):
     raise ValueError("planted")
 
 
@@ -202,7 +202,7 @@ def test_the_hall_sees_the_placard_and_the_next_slide_tries_again(studio, monkey
 
 
 def test_a_fault_while_closing_does_not_keep_the_window_open(studio, monkeypatch):
-    monkeypatch.setattr(studio.window.desk, "close", lambda: fail(None))
+    monkeypatch.setattr(studio.window.desk, "keep_the_lesson", lambda: fail(None))
     hook = sys.excepthook
     assert studio.window.close()
     studio.qtbot.waitUntil(lambda: bool(studio.faults))

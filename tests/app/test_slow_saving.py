@@ -9,7 +9,9 @@ from tests.lessons.lecturer import Lecturer
 @pytest.fixture
 def finish_saving(studio, monkeypatch):
     is_allowed = Event()
-    monkeypatch.setattr("nnviz.runtime.keeper.save_run", lambda *given: (is_allowed.wait(), save_run(*given)))
+    monkeypatch.setattr(
+        "nnviz.runtime.keeper.save_run", lambda *given, **options: (is_allowed.wait(), save_run(*given, **options))
+    )
     studio.window.documents.save_as(studio.folder / "first.nnviz", ".nnviz")
 
     def finish():

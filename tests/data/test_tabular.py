@@ -3,9 +3,7 @@
 import numpy as np
 import pytest
 
-from nnviz.data import source as sources
-from nnviz.data.reader import unheard
-from nnviz.data.source import Source, read_ahead
+from nnviz.data.source import Source, with_table
 from nnviz.spec.data import DataSpec
 from nnviz.spec.refusal import Refusal
 from tests.data.test_sets import dataset
@@ -67,13 +65,10 @@ def test_what_cannot_be_learned_is_refused(values, reason):
         pasted(**values)
 
 
-def test_a_table_read_ahead_is_not_read_again_unless_its_file_has_changed(tmp_path, monkeypatch):
+def test_a_table_is_read_once_and_again_only_if_it_is_to_be_read_in_another_way(tmp_path):
     (path := tmp_path / "t.csv").write_text(TEXT)
-    data = DataSpec(source=str(path))
-    read_ahead(data, unheard)
+    data = with_table(DataSpec(source=str(path)))
     path.write_text("x,y\n1,2\n2,4\n")
-    assert Source(data).dataset(data, 0).names.targets == ("y",)
-    table, source = read_ahead(data, unheard), Source(data)
-    monkeypatch.delattr(sources, "read_table")
-    source.dataset(data, 0)
-    assert source.table is table
+    for changed, target in ((data.but(samples=3), "label"), (data.but(header=True), "y")):
+        assert Source(changed).dataset(changed, 0).names.targets == (target,)
+    assert with_table(data.but(loaded=None)) != data

@@ -4,9 +4,7 @@ import pytest
 
 import nnviz as api
 from nnviz.data.reader import table_from_text
-from nnviz.data.tabular import target_column
-from nnviz.data.targets import with_a_target
-from nnviz.spec.data import DataSpec
+from nnviz.data.targets import suggested_target
 
 HOUSES = "rooms,sale_price,district\n" + "".join(f"{i % 7},{i * 1.5},{'uvw'[i % 3]}\n" for i in range(30))
 
@@ -36,8 +34,7 @@ def table(header, row):
     ids=range(10),
 )
 def test_the_suggested_target(text, target):
-    read = table_from_text(text)
-    assert target_column(read, with_a_target(DataSpec(source="a.csv"), read).target).name == target
+    assert suggested_target(table_from_text(text)).name == target
 
 
 def test_a_table_by_itself_gets_the_suggestion_and_an_experiment_keeps_the_default(nnviz, tmp_path):

@@ -89,14 +89,14 @@ def test_a_users_model_is_trained_on_a_copy_and_comes_back_in_its_own_form(model
         (two_layers(nn.LeakyReLU(0.3)), "LeakyReLU.*negative_slope"),
         (two_layers(nn.Softmax(1)), "Softmax"),
         (two_layers(after=[nn.ReLU()]), "layer 2, ReLU"),
-        (two_layers(outputs=5), "5 outputs"),
+        (two_layers(outputs=21), "classes: must be at most 20"),
         (nn.Sequential(nn.Linear(7, 1)), "7 inputs"),
-        (nn.Linear(2, 1), "not a Linear"),
+        (nn.GRUCell(2, 1), "GRUCell is not a chain"),
     ],
 )
 def test_what_is_not_supported_is_named(model, said):
     with pytest.raises(nnviz.Refusal, match=said):
-        nnviz.show(model, X, Y)
+        nnviz.show(model, X, Y, block=False)
 
 
 def test_show_waits_for_the_window_and_gives_back_what_was_trained_in_it(desktop):

@@ -118,7 +118,7 @@ def test_the_gallery_opens_a_lesson_or_a_copy_to_edit(lecturer, studio):
     assert not card.picture.isNull()
     studio.click(card.copy)
     assert lecturer.desk.editor.form.fields["title"].text() == "One neuron, one line"
-    assert lecturer.desk.shelf.draft.path is None
+    assert lecturer.desk.shelf.draft.file is None
     studio.click(studio.window.lesson_menu.corner.lessons)
     studio.click(lecturer.desk.gallery.cards["mazur"])
     studio.wait(lambda: lecturer.slide)

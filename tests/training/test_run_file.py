@@ -105,7 +105,7 @@ def pickled(_):
         (lambda content: pickle.dumps({"format": 1}), "not an nnviz run file"),
         (foreign_zip, "not an nnviz run file"),
         (pickled, "damaged"),
-        (lambda content: with_manifest(content, lambda manifest: manifest.update(format=2)), "needs a newer nnviz"),
+        (lambda content: with_manifest(content, lambda manifest: manifest.update(format=3)), "needs a newer nnviz"),
     ],
 )
 def test_a_truncated_or_foreign_file_gets_a_clear_error(tmp_path, content, spoil, words):

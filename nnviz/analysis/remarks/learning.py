@@ -18,12 +18,19 @@ _FAR_OFF = 1000
 _FLAT, _NEARLY_ALL = 1e-4, 0.99
 _RECENT_RECORDS, _WORSE = 16, 1.5
 _ENOUGH_PROPOSALS = 100
+_ENOUGH_STEPS = 200
+_CONSTANT = 0.01  # of the spread of the targets
+_LARGE_TARGET = 20
 _USUAL_RATE = TrainingSpec().learning_rate
 
 
 def of_the_network(moment: Moment) -> Iterator[Remark]:
     """The first that holds, as it is the cause of any others."""
-    checks = {"mlp": (_thrashing, _twins, _crushed, _huge, _blocked), "radial": (_thrashing,), "surface": (_far_off,)}
+    checks = {
+        "mlp": (_thrashing, _twins, _crushed, _huge, _blocked, _constant),
+        "radial": (_thrashing, _constant),
+        "surface": (_far_off,),
+    }
     return islice(chain.from_iterable(check(moment) for check in (_rejected, *checks[moment.description.kind])), 1)
 
 
@@ -135,6 +142,30 @@ def _blocked(moment: Moment) -> Iterator[Remark]:
             yield (_with_a_lower_rate if was_thrown else _with_new_weights)(moment, "blocked", text)
 
 
+def _constant(moment: Moment) -> Iterator[Remark]:
+    problem, settings = moment.problem, moment.problem.settings
+    if moment.step < _ENOUGH_STEPS or settings.training.is_sampler:
+        return
+    x, target = problem.rows("train", _rows_to_try(moment))
+    spread = moment.network.survey(x).prediction.numpy().std(axis=0).max()
+    if not (spread < _CONSTANT * target.numpy().std(axis=0).max() and (x != x[0]).any()):
+        return
+    text = "The model gives nearly the same answer for every input, so it has learnt no more than the average target."
+    data = moment.description.data
+    if not data.classes and not settings.data.filled().standardize and max(map(abs, data.target_range)) > _LARGE_TARGET:
+        text += " Targets this large saturate the units in the first steps."
+        yield Remark("constant", text, "Standardise and start again", {"data.standardize": True}, restarts=True)
+    elif moment.description.activations and np.abs(moment.state.parameters[: problem.shape.weight_count]).max() < 0.1:
+        text += " Every weight is near 0, where hardly any gradient reaches it."
+        yield _with_new_weights(moment, "constant", text)
+    else:
+        yield Remark("constant", text)
+
+
+def _rows_to_try(moment: Moment) -> int:
+    return min(_MOST_ROWS, max(100, moment.problem.rows_per_pass))
+
+
 def _has_learnt_little(moment: Moment) -> bool:
     losses = moment.recorded_scores[1][:1, 0]
     return not len(losses) or moment.scores.train_loss > losses[0] / 2
@@ -142,8 +173,8 @@ def _has_learnt_little(moment: Moment) -> bool:
 
 def _sums_and_activations(moment: Moment) -> list[tuple[torch.Tensor, torch.Tensor]]:
     """Of each hidden layer."""
-    problem, network = moment.problem, moment.network
-    trace = network.survey(problem.rows("train", min(_MOST_ROWS, max(100, problem.rows_per_pass))).x)
+    network = moment.network
+    trace = network.survey(moment.problem.rows("train", _rows_to_try(moment)).x)
     return [trace.around(layer)[1:] for layer in network.layers[:-1]]
 
 

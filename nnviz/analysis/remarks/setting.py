@@ -32,6 +32,8 @@ def of_the_data(problem: Problem) -> Iterator[Remark]:
         yield Remark("one sample", text, "Use the usual number of samples" if more else "", more, restarts=True)
     if settings.data.source == "mnist":
         return
+    if dataset.names.leak:
+        yield Remark("leak", dataset.names.leak)
     if len(dataset.train) > 1:
         if dataset not in _of_datasets:
             _of_datasets[dataset] = (*_sameness(dataset), *_outliers(dataset))

@@ -8,15 +8,18 @@ from typing import Any
 from PySide6.QtCore import QObject
 
 from nnviz.app.lessons.draft import Draft
-from nnviz.app.lessons.embedding import self_contained
 from nnviz.app.lessons.player import Player
+from nnviz.app.lessons.retaking import with_new_changes_in_reach, with_the_studio
 from nnviz.app.session import Message, Session
+from nnviz.app.work import Work
+from nnviz.data.embedding import self_contained
 from nnviz.spec.editing import first_difference
 from nnviz.spec.lesson import Beat, Lesson, Place, Slide, walked, walked_to
 from nnviz.spec.lesson_comments import comments_of, lesson_with
 from nnviz.spec.lesson_reading import lesson_from
 from nnviz.spec.lesson_writing import lesson_values
 from nnviz.spec.refusal import Refusal
+from nnviz.spec.scene import Scene
 
 _NEW_TITLE = "New slide"
 
@@ -31,15 +34,21 @@ class Author(QObject):
         super().__init__(parent)
         self._session, self._player, self._draft = session, player, draft
         self._studio_edit: object = None  # the studio's latest, when the lesson was last edited
+        self.is_in_the_studio = False  # with the editor open
+        self._shown: tuple[Work, Scene] | None = None  # the studio, when it last matched the chosen beat
         draft.changed.connect(self._note_the_studio)
+        player.shown.connect(self._note_the_match)
 
     def first_slide(self) -> Lesson:
-        return as_read(Lesson("My lesson", (Slide(_NEW_TITLE, (self._taken(),)),)))
+        lesson = as_read(Lesson("My lesson", (Slide(_NEW_TITLE, (self._taken(),)),)))
+        self._note_the_match()
+        return lesson
 
     def add_slide(self) -> None:
         with self.trying():
             at = self._player.place.slide + 1
             self._edit(self._player.lesson.splicing(at, at, Slide(_NEW_TITLE, (self._taken(),))), Place(at))
+            self._note_the_match()
 
     def add_action(self) -> None:
         """If the run has only gone on since the beat before, the action plays there. Otherwise it jumps."""
@@ -47,6 +56,7 @@ class Author(QObject):
             before, beat = self._player.beat, self._taken()
             start = before.last_step if self._carries_on(before, beat) else 0
             self._splice_beats(1, 1, replace(beat, step=start, play=beat.step) if beat.step > start else beat)
+            self._note_the_match()
 
     def retake(self) -> None:
         with self.trying():
@@ -55,10 +65,21 @@ class Author(QObject):
             plays = old.play is not None and new.step > old.step
             steps: dict[str, Any] = {"play": new.step} if plays else {"step": new.step, "play": None}
             self._splice_beats(0, 1, replace(old, scene=scene, **steps))
+            self._note_the_match()
+
+    def keep_changes(self) -> bool:
+        """Makes the chosen beat keep what has been changed in the studio. Whatever leaves the beat calls this first."""
+        with self.trying():
+            self._keep_changes()
+            return True
+        return False
 
     def time_beat(self, **values: Any) -> None:
         with self.trying():
-            self._splice_beats(0, 1, replace(self._player.beat, **values))
+            old = self._player.beat
+            self._keep_changes()
+            beat = replace(self._player.beat, **values)
+            self._splice_beats(0, 1, with_new_changes_in_reach(beat, old))
             self._show()
 
     def duplicate(self) -> None:
@@ -117,8 +138,14 @@ class Author(QObject):
                 self._show()
 
     def pick(self, place: Place) -> None:
+        lesson, left = self._player.lesson, self._player.place
+        if not self.keep_changes():
+            return
         self._player.reword(self._player.lesson, place)
         self._show()
+        if self._player.lesson is not lesson:
+            text = f"Slide {left.slide + 1} keeps what you changed. Undo takes that back."
+            self._session.say(Message(text, is_alarm=False))
 
     @contextmanager
     def trying(self) -> Iterator[None]:
@@ -137,7 +164,22 @@ class Author(QObject):
         past = self._session.history.past
         self._studio_edit = past[-1] if past else None
 
+    def _note_the_match(self) -> None:
+        self._shown = self._session.work, self._session.scene
+
+    def _keep_changes(self) -> None:
+        session, player = self._session, self._player
+        if not (self.is_in_the_studio and self._shown):
+            return
+        session.finish_edits()
+        # Another file that has been opened meanwhile is work of its own.
+        if session.work is self._shown[0] and session.scene != self._shown[1]:
+            beats = with_the_studio(player.slide.beats, player.place.beat, self._taken())
+            self._edit(self._with_slide(beats=beats), player.place)
+            self._note_the_match()
+
     def _taken(self) -> Beat:
+        self._session.finish_edits()
         return Beat(self_contained(self._session.scene), self._session.memento.step or 0)
 
     def _carries_on(self, before: Beat, beat: Beat) -> bool:

@@ -29,7 +29,7 @@ class Desk(QObject):
         self.page.setParent(menus.window)
         self.page.hide()
         self.presenter: Presenter | None = None
-        self.is_browsing = self.is_tinkering = self.is_editing = self._has_warned = False
+        self.is_browsing = self.is_tinkering = self.is_editing = False
         self._was_presenting = False  # when the tinkering began
         self._studio: Studio | None = None
         # These are made when first wanted, and go with their studio.
@@ -49,6 +49,7 @@ class Desk(QObject):
         self._arrange()
 
     def browse(self, is_on: bool = True) -> None:
+        self.author.keep_changes()
         self._stop_presenting()
         self.is_browsing = is_on
         self._arrange()
@@ -122,17 +123,15 @@ class Desk(QObject):
         self._stop_presenting()
         self._arrange()
 
-    def close(self) -> bool:
-        """Refuses, once, if an unsaved lesson would be lost."""
+    def keep_the_lesson(self) -> bool:
+        """Before the window closes. Whether the lesson is safe on disk."""
         if self.presenter:
             self.leave()
-        if not (self.shelf.draft.keep() or self._has_warned):
-            self._has_warned = True
-            return False
-        self.shelf.draft.end()
-        return True
+        self.author.keep_changes()
+        return self.shelf.draft.keep()
 
     def _show_the_slide(self) -> None:
+        self.author.keep_changes()
         if self.is_tinkering or self.is_browsing:
             self.is_tinkering = self.is_browsing = False
             self._arrange()
@@ -171,6 +170,7 @@ class Desk(QObject):
 
     @Slot()
     def _arrange(self) -> None:
+        self.author.is_in_the_studio = self.is_editing and self.is_tinkering
         self.changed.emit()
         if (studio := self._studio) is None:
             return

@@ -8,6 +8,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from nnviz.app.lessons.player import Player
 from nnviz.app.session import Message, Session
+from nnviz.app.work import OpenFile
+from nnviz.data.saving import with_only_used_columns
 from nnviz.messages.lesson_checks import save_lesson
 from nnviz.spec.files import EXPERIMENT_SUFFIX
 from nnviz.spec.lesson import Lesson, Place
@@ -24,7 +26,7 @@ class Draft(QObject):
     def __init__(self, session: Session, player: Player, folder: Path, parent: QObject) -> None:
         super().__init__(parent)
         self._session, self._player, self._folder = session, player, folder
-        self.path: Path | None = None
+        self.file: OpenFile | None = None
         self.past: deque[tuple[Lesson, Place]] = deque(maxlen=_MOST_UNDONE)
         self.future: deque[tuple[Lesson, Place]] = deque()
         self._saved: Lesson | None = player.lesson
@@ -41,7 +43,7 @@ class Draft(QObject):
         """A path among the unsaved copies is carried on as that copy."""
         is_copy = path is not None and path.parent == self._folder
         self._copy = path if path and is_copy else self._folder / f"{uuid.uuid4().hex}{EXPERIMENT_SUFFIX}"
-        self.path, self._saved = None if is_copy else path, None if is_copy else lesson
+        self.file, self._saved = OpenFile(path) if path and not is_copy else None, None if is_copy else lesson
         self.past.clear()
         self.future.clear()
         self._become(lesson, Place())
@@ -69,8 +71,8 @@ class Draft(QObject):
             self._become(*source.pop())
 
     def save(self, path: Path) -> None:
-        save_lesson(self._player.lesson, path)
-        self.path, self._saved = path, self._player.lesson
+        save_lesson(with_only_used_columns(self._player.lesson), path)
+        self.file, self._saved = OpenFile(path), self._player.lesson
         self.keep()
         self.changed.emit()
 

@@ -16,6 +16,7 @@ from nnviz.views.intents import Show
 
 class Player(QObject):
     jumped = Signal()  # the run is about to be replaced
+    shown = Signal()  # the session has the beat's scene
     moved = Signal()  # the place, or its words, have changed
 
     def __init__(self, session: Session, parent: QObject) -> None:
@@ -57,6 +58,7 @@ class Player(QObject):
         self.jumped.emit()
         scene, step = (beat.last_scene, beat.last_step) if at_its_end else (beat.scene, beat.step)
         self.aside.show(scene, step, f"Slide {place.slide + 1}")
+        self.shown.emit()
         # Past the session, which goes on remembering the user's own speed and stop.
         session.engine.send(SetPace(self._pace()))
         session.engine.send(StopAt(beat.play))

@@ -23,7 +23,6 @@ from nnviz.spec.refusal import Refusal
 
 
 class Shelf(QObject):
-    opening = Signal()
     opened = Signal(bool)  # whether to edit it
     closed = Signal()
 
@@ -59,13 +58,15 @@ class Shelf(QObject):
             self._session.say(news)
 
     def save(self) -> None:
-        if self.draft.path:
-            self._save_to(self.draft.path)
-        else:
+        if (file := self.draft.file) is None:
             self.ask_to_save()
+        elif file.has_changed_on_disk:
+            self._documents.ask_before_replacing(file.path, self.ask_to_save, partial(self._save_to, file.path))
+        else:
+            self._save_to(file.path)
 
     def ask_to_save(self) -> None:
-        name = self.draft.path.stem if self.draft.path else "lesson"
+        name = self.draft.file.path.stem if self.draft.file else "lesson"
         self._documents.ask_where(
             "Save the lesson", f"Lessons (*{EXPERIMENT_SUFFIX})", name, EXPERIMENT_SUFFIX, self._save_to
         )
@@ -84,7 +85,6 @@ class Shelf(QObject):
 
     def _begin(self, lesson: Lesson, path: Path | None, to_edit: bool, place: Place | None) -> None:
         news = self._put_away()
-        self.opening.emit()
         self.is_open = True
         self.draft.begin(lesson, path)
         sources = [slide.scene.experiment.data.source for slide in lesson.slides]
@@ -95,6 +95,7 @@ class Shelf(QObject):
         self._session.say(news)
 
     def _put_away(self) -> Message | None:
+        self.author.keep_changes()
         if not self.draft.keep():
             raise Refusal("This lesson is unsaved, and no copy of it can be kept. Save it first.")
         return self._offer(kept) if (kept := self.draft.end()) else None
@@ -107,6 +108,7 @@ class Shelf(QObject):
     def _save_to(self, path: Path) -> None:
         with self.author.trying():
             path = self._documents.with_suffix(path, EXPERIMENT_SUFFIX, (EXPERIMENT_SUFFIX,))
+            self.author.keep_changes()
             self.draft.save(path)
             self._preferences.add_recent(path)
             self._session.say(Message(f"Saved {path.name}.", is_alarm=False))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 from nnviz.app.panel.rows import Labelled
 from nnviz.data.account import split_in_words
 from nnviz.messages.description import DataSummary
+from nnviz.spec.editing import with_target
 from nnviz.views.intents import Complain, Intent, Set
 from nnviz.views.notation import pretty, tooltip
 from nnviz.views.theme import Theme
@@ -84,4 +85,6 @@ class Columns(QWidget):
 
     def _choose_target(self, name: str) -> None:
         if self._data and name != self._data.targets[0]:
-            self._intend(Set({"data.target": name, "data.features": None, "data.task": None}))
+            data = self._data
+            values = with_target(name, data.targets[0], None if data.chosen == data.offered else data.chosen)
+            self._intend(Set({f"data.{key}": value for key, value in values.items()}))

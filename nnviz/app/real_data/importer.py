@@ -1,5 +1,8 @@
 """Takes a table from a file, the clipboard or the keyboard, through its preview, into an experiment."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +13,16 @@ from nnviz.app.menus import Menus
 from nnviz.app.real_data.preview import Preview
 from nnviz.app.real_data.reading import Outcome, Reading
 from nnviz.app.session import Message
-from nnviz.data.reader import ReadOptions
-from nnviz.data.targets import with_a_target
+from nnviz.data.source import Source, file_stamp
 from nnviz.spec.data import PASTED, DataSpec
-from nnviz.spec.editing import restarted
+from nnviz.spec.editing import restarted, with_target
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.refusal import Refusal
+from nnviz.training.posing import pose
 
 _EXAMPLE = "x, y\n1, 2\n2, 4\n3, 6\n"
-_TOO_FEW_TO_TEST = 25
-_OF_THE_COLUMNS = dict.fromkeys(("target", "features", "task"))
-_REREADING = {"text", *ReadOptions.__annotations__}
+_OF_THE_COLUMNS = dict.fromkeys(("target", "features", "task", "missing", "categories"))
+_OTHER_COLUMNS = {"text", "sheet", "encoding", "decimal", "header"}  # keys that may change which columns there are
 
 
 class Importer(QObject):
@@ -32,13 +34,13 @@ class Importer(QObject):
         self.reading = Reading(self)
         self._data = DataSpec()
         self._outcome: Outcome | None = None
-        self._is_review = False  # of the table that is being trained on, whose network stays
+        self._reviewed: DataSpec | None = None  # the table that is being trained on, if it is that one
         self.reading.finished.connect(self._show_outcome)
         self._appearance.changed.connect(self._restyle)
         self._session.closing.connect(self._close)
 
-    def open_file(self, path: Path) -> None:
-        self._begin({"source": str(path.absolute())})
+    def open_file(self, path: Path, options: Mapping[str, Any] | None = None) -> None:
+        self._begin({"source": str(path.absolute()), **(options or {})})
 
     def paste(self) -> None:
         content = QApplication.clipboard().mimeData()
@@ -53,26 +55,28 @@ class Importer(QObject):
         if self._session.scene.experiment.data.source == PASTED:
             self.review()
         else:
-            self._begin({"source": PASTED, "text": self._data.text or _EXAMPLE})
+            self._begin({"source": PASTED, "text": self._data.text or _EXAMPLE, "standardize": False})
 
     def review(self) -> None:
         """Just after a change of slide, the run on show may not be of the table yet."""
         if (frame := self._session.frame) and frame.settings.data.is_table:
-            self._begin(dict(frame.settings.data), is_review=True)
+            data = frame.settings.data
+            has_a_file = data.is_file and file_stamp(data) is not None
+            self._begin(dict(data) | ({"loaded": None} if has_a_file else {}), reviewed=data)
 
     def _close(self) -> None:
         self._dismiss()
         self.reading.close()
 
-    def _begin(self, values: dict[str, Any], is_review: bool = False) -> None:
+    def _begin(self, values: dict[str, Any], reviewed: DataSpec | None = None) -> None:
         try:
             data = DataSpec.read(values)
         except Refusal as refusal:
             self._session.say(Message(str(refusal)))
             return
         self._dismiss()
-        self._data, self._outcome, self._is_review = data, None, is_review
-        self.reading.start(data)
+        self._data, self._outcome, self._reviewed = data, None, reviewed
+        self._read()
         self._show_preview()
 
     def _show_preview(self) -> None:
@@ -82,7 +86,7 @@ class Importer(QObject):
         preview.rejected.connect(self._dismiss)
         self.reading.progressed.connect(preview.show_progress)
         if self._outcome and not self.reading.is_busy:
-            preview.show_outcome(self._outcome)
+            self._show_outcome(self._outcome)
         preview.show()
 
     def _restyle(self) -> None:
@@ -104,36 +108,53 @@ class Importer(QObject):
 
     @Slot(object)
     def _choose(self, values: dict[str, Any]) -> None:
+        if _OTHER_COLUMNS & values.keys():
+            values = _OF_THE_COLUMNS | values
+        elif "target" in values:
+            old = self._outcome.summary.targets[0] if self._outcome and self._outcome.summary else ""
+            values = with_target(values["target"], old, self._data.features)
         try:
-            self._data = self._data.but(**(_OF_THE_COLUMNS if _REREADING & values.keys() else {}) | values)
+            self._data = self._data.but(**values)
         except Refusal as refusal:
             self._show_outcome(Outcome(self._data, refusal=refusal))
         else:
-            self.reading.start(self._data)
+            self._read()
+
+    def _read(self) -> None:
+        self.reading.start(self._data, is_new=self._reviewed is None)
 
     @Slot(object)
     def _show_outcome(self, outcome: Outcome) -> None:
-        data, table = outcome.data, outcome.table
-        if table and table.rows < _TOO_FEW_TO_TEST and data.test_fraction is None:
-            data = data.but(test_fraction=0.0)
-        if table and not self._is_review:
-            data = with_a_target(data, table)
-        if data is not outcome.data:
-            self.reading.start(data)
-        elif self.preview:
+        if self.preview:
             self._outcome = outcome
-            self.preview.show_outcome(outcome)
+            self.preview.show_outcome(outcome, self._news_of(outcome))
+
+    def _news_of(self, outcome: Outcome) -> str:
+        before, now = self._reviewed and self._reviewed.loaded, outcome.data.loaded
+        if not (before and now and outcome.table and before.origin == now.origin):
+            return ""
+        names = {column.name for column in before.table.columns}  # a saved run has only those that it uses
+        same = replace(outcome.table, columns=tuple(c for c in outcome.table.columns if c.name in names))
+        return "" if same.digest == before.digest else "The file has changed since it was read. These are its new rows."
 
     def _accept(self) -> None:
-        outcome = self._outcome
+        outcome, frame = self._outcome, self._session.frame
         self._dismiss()
         if outcome is None or outcome.summary is None:
             return
         # The target is written down, so that a column added to the file later does not take its place.
         data = outcome.data.but(target=outcome.summary.targets[0], standardize=outcome.data.filled().standardize)
-        experiment, frame = Experiment(data=data), self._session.frame
-        if self._is_review and frame:
-            values = {f"data.{key}": value for key, value in data}
-            experiment = restarted(frame.experiment, frame.settings, frame.step, values)
-        # Opened afresh, as a run keeps the rows that it first read, and the file may have changed since.
-        self._session.open(experiment, Path(data.source) if data.is_file else None)
+        data = data if data.is_file else data.but(loaded=None)
+        path, experiment = Path(data.source) if data.is_file else None, Experiment(data=data)
+        use_defaults = partial(self._session.open, experiment, path, is_saved=False)
+        if frame and not frame.description.surface:
+            try:
+                values = {f"data.{key}": value for key, value in data}
+                experiment = restarted(frame.experiment, frame.settings, frame.step, values)
+                pose(experiment.start, Source(data))
+            except Refusal as refusal:
+                text = f"The present model or optimiser does not fit this table. {refusal}"
+                self._session.say(Message(text, (("Use the table with the default network", use_defaults),)))
+                return
+        is_saved = data.is_file and experiment == Experiment(data=data)
+        self._session.open(experiment, path, is_saved)

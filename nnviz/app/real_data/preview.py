@@ -8,12 +8,16 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QPlainTextEdit, Q
 
 from nnviz.app.banner import Banner
 from nnviz.app.real_data.column_list import ColumnList
+from nnviz.app.real_data.gaps import Gaps
 from nnviz.app.real_data.reading import Outcome
 from nnviz.app.session import Message
 from nnviz.data import account
 from nnviz.data.reader import Ambiguity
 from nnviz.data.source import title
+from nnviz.data.targets import UnclearTarget
 from nnviz.spec.data import DataSpec
+from nnviz.spec.refusal import quoted
+from nnviz.views.notation import shortened
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import Choice, text_button
 from nnviz.views.widgets.flow import Flow
@@ -51,6 +55,8 @@ class Preview(QDialog):
         self.form, self.use = plain_label(muted=True, wrap=True), plain_label(font=theme.font(bold=True), wrap=True)
         self.notes = plain_label(font=theme.font(0.95), muted=True, wrap=True)
         self.editor, self.list, self.banner = self._editor(data), ColumnList(theme), Banner(theme)
+        self.gaps = Gaps(theme)
+        self.gaps.chosen.connect(self._choose)
         self.standardize = QCheckBox("Standardise")
         describe(self.standardize, "Standardise", DataSpec.model_fields["standardize"].description)
         self.progress = QProgressBar(textVisible=False)
@@ -83,21 +89,24 @@ class Preview(QDialog):
         self.progress.setMaximum(100 if share else 0)  # 0 shows it busy, as while a workbook is unpacked
         self.progress.setValue(round(100 * share))
 
-    def show_outcome(self, outcome: Outcome) -> None:
+    def show_outcome(self, outcome: Outcome, news: str = "") -> None:
         data, table, summary = outcome.data, outcome.table, outcome.summary
-        usable = [column.name for column in table.columns if column.kind != "ignored"] if table else []
+        usable = [column.name for column in table.usable] if table else []
         target = summary.targets[0] if summary else data.target or ""
         inputs = data.features or tuple(name for name in usable if name != target)
         self.list.show_columns(table.columns if table else (), target, inputs)
         self.form.setText(account.form(table) if table else "")
         self.use.setText(account.use(summary) if summary else "")
-        self._show_notes(summary.notes if summary else table.notes if table else ())
+        notes = summary.notes if summary else table.notes if table else ()
+        self._show_notes((news, *notes) if news else notes)
+        self.gaps.show_table(data, table)
         sheets = table.sheets if table else ()
         self._offer("sheet", {name: name for name in sheets} if len(sheets) > 1 else {}, table and table.sheet)
         self._offer("target", {name: name for name in usable}, target)
         self._offer("task", _ANSWERS["task"] if usable else {}, summary.task if summary else data.task)
         for key in ("encoding", "decimal", "header"):
             applies = (data.is_file and not sheets) if key == "encoding" else data.is_file or data.text is not None
+            applies = applies and not (table and table.format)
             self._offer(key, {None: "Work it out", **_ANSWERS[key]} if applies else {}, getattr(data, key))
         self.standardize.setChecked(bool(data.filled().standardize))
         self.standardize.setVisible(bool(usable))
@@ -106,7 +115,8 @@ class Preview(QDialog):
         self.go.setEnabled(summary is not None and not self._typing.isActive())
 
     def _show_notes(self, notes: tuple[str, ...]) -> None:
-        notes = tuple(note for note in notes if " is left out: " not in note)  # the list says so
+        ignored = tuple(f"{quoted(c.name)} is left out: " for c in self.list.columns.columns if c.kind == "ignored")
+        notes = tuple(note for note in notes if not note.startswith(ignored))  # the list says so
         more = [f"And {len(notes) - _MOST_NOTES} more: point here to read them."] * (len(notes) > _MOST_NOTES)
         self.notes.setText("\n".join([*notes[:_MOST_NOTES], *more]))
         describe(self.notes, "Notes", " ".join(notes[:40]))
@@ -118,6 +128,9 @@ class Preview(QDialog):
             answers = _ANSWERS[refusal.key].items()
             actions = tuple((text, partial(self._choose, refusal.key, value)) for value, text in answers)
             return Message(f"{str(refusal).rpartition(': set ')[0]}. Which is it?", actions, is_alarm=False)
+        if isinstance(refusal, UnclearTarget):
+            actions = tuple((shortened(name, 20), partial(self._choose, "target", name)) for name in refusal.candidates)
+            return Message(f"What should be predicted? {refusal.why[0].upper()}{refusal.why[1:]}.", actions, False)
         return Message(f"{title(outcome.data)}: {refusal}") if refusal else None
 
     def _offer(self, key: str, choices: dict[Any, str], value: Any) -> None:
@@ -129,7 +142,7 @@ class Preview(QDialog):
     def _choose(self, key: str, value: Any) -> None:
         self.go.setEnabled(False)
         self.progress.show()
-        self.chosen.emit({key: value} | (dict.fromkeys(("features", "task")) if key == "target" else {}))
+        self.chosen.emit({key: value})
 
     def _toggle(self, name: str) -> None:
         model = self.list.columns
@@ -176,7 +189,7 @@ class Preview(QDialog):
         column.addWidget(plain_label(name, theme.font(1.4, bold=True), wrap=True))
         column.addWidget(self.form)
         column.addLayout(reading)
-        for widget in (self.progress, self.banner, self.editor, self.list, self.notes):
+        for widget in (self.progress, self.banner, self.editor, self.list, self.gaps, self.notes):
             column.addWidget(widget, widget in (self.editor, self.list))
         column.addLayout(learning)
         column.addLayout(ending)

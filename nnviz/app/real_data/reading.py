@@ -6,19 +6,21 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
-from nnviz.data.source import Source, read_ahead, title
+from nnviz.data.choices import with_choices
+from nnviz.data.source import holding, table_of, title, with_table
 from nnviz.data.table import Table
 from nnviz.data.tabular import tabular
 from nnviz.messages.description import DataSummary
-from nnviz.spec.data import DataSpec
+from nnviz.spec.data import DataSpec, LoadedTable
 from nnviz.spec.refusal import Refusal
 
+_TOO_FEW_TO_TEST = 25
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    data: DataSpec
+    data: DataSpec  # with the choices that were made for it
     table: Table | None = None
     summary: DataSummary | None = None  # None if there is a refusal
     refusal: Refusal | None = None
@@ -35,17 +37,17 @@ class Reading(QObject):
         super().__init__(parent)
         self._worker = ThreadPoolExecutor(1, "nnviz reading")
         self._ticket: object = None
-        self._known: tuple[Source, Table] | None = None
+        self._known: LoadedTable | None = None
         self._done.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
     def is_busy(self) -> bool:
         return self._ticket is not None
 
-    def start(self, data: DataSpec) -> None:
+    def start(self, data: DataSpec, is_new: bool = True) -> None:
+        """If the table `is_new`, what `data` leaves open is chosen."""
         self._ticket = ticket = object()
-        table = self._known[1] if self._known and self._known[0].serves(data) else None
-        self._worker.submit(self._work, ticket, data, table)
+        self._worker.submit(self._work, ticket, data if data.loaded else data.but(loaded=self._known), is_new)
 
     def cancel(self) -> None:
         self._ticket = self._known = None
@@ -54,15 +56,21 @@ class Reading(QObject):
         self.cancel()
         self._worker.shutdown(cancel_futures=True)
 
-    def _work(self, ticket: object, data: DataSpec, table: Table | None) -> None:
+    def _work(self, ticket: object, data: DataSpec, is_new: bool) -> None:
         def report(share: float) -> None:
             if ticket is not self._ticket:
                 raise CancelledError
             self.progressed.emit(share)
 
+        table = None
         try:
-            report(1 if table else 0)
-            table = table or read_ahead(data, report, beside_a_window=True)
+            report(1 if data.loaded else 0)
+            data = with_table(data, report, beside_a_window=True)
+            table = table_of(data, report)
+            data = data if data.loaded else holding(data, table)
+            if table.rows < _TOO_FEW_TO_TEST and data.test_fraction is None:
+                data = data.but(test_fraction=0.0)
+            data = with_choices(data, table) if is_new else data
             outcome = Outcome(data, table, tabular(table, title(data), data, 0).summary)
         except CancelledError:
             return
@@ -77,5 +85,5 @@ class Reading(QObject):
     def _deliver(self, ticket: object, outcome: Outcome) -> None:
         if ticket is self._ticket:
             self._ticket = None
-            self._known = (Source(outcome.data), outcome.table) if outcome.table else None
+            self._known = outcome.data.loaded
             self.finished.emit(outcome)

@@ -6,12 +6,15 @@ import zlib
 from dataclasses import replace
 from pathlib import Path
 
+from nnviz.data.reader.arff_file import arff_table, is_arff
+from nnviz.data.reader.arrays import is_numpy, numpy_table
 from nnviz.data.reader.columns import read_column
 from nnviz.data.reader.decimal_mark import decimal_marks
 from nnviz.data.reader.delimited import text_grid
 from nnviz.data.reader.grid import Grid
 from nnviz.data.reader.layout import body_of
 from nnviz.data.reader.options import Ambiguity, ReadOptions, Report
+from nnviz.data.reader.other_formats import refuse_by_signature
 from nnviz.data.reader.workbook import is_workbook, read_sheet
 from nnviz.data.table import Column, Table
 from nnviz.spec.disk import as_text, likely_encoding, read_bytes
@@ -31,6 +34,9 @@ def unheard(share: float) -> None:
 def read_table(path: Path, options: ReadOptions = _GUESS, report: Report = unheard) -> Table:
     """The content decides the format, as a file's ending is often wrong."""
     content = _unpacked(read_bytes(path, MAX_MB))
+    refuse_by_signature(content)
+    if is_numpy(content):
+        return numpy_table(content, options, report)
     if is_workbook(content):
         grid, sheet, sheets = read_sheet(content, options.sheet, lambda share: report(share * _SPLITTING))
         return replace(_table(grid, options, report), sheet=sheet, sheets=sheets)
@@ -41,6 +47,8 @@ def read_table(path: Path, options: ReadOptions = _GUESS, report: Report = unhea
 
 
 def table_from_text(text: str, options: ReadOptions = _GUESS, report: Report = unheard) -> Table:
+    if is_arff(text):
+        return arff_table(text, options, report)
     return _table(text_grid(text, options.decimal, lambda share: report(share * _SPLITTING)), options, report)
 
 
@@ -50,7 +58,9 @@ def _table(grid: Grid, options: ReadOptions, report: Report) -> Table:
     columns: list[Column] = []
     while body:  # frees the cells a column at a time: all at once would stall other threads
         report(1 - (1 - _SPLITTING) * len(body) / (len(body) + len(columns)))
-        columns.append(read_column(raw := body.pop(0), marks.pop(0), notes))
+        raw = body.pop(0)
+        column = read_column(raw, marks.pop(0), notes, is_categories=raw.name in (options.categories or ()))
+        columns.append(replace(column, is_hidden=True) if raw.place in grid.hidden else column)
     return Table(tuple(columns), (*grid.notes, *notes), grid.delimiter, usual_mark, raw.heading is not None)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from nnviz.data.reader.cells import Cell, is_filled, is_missing, is_missing_number, shown
 from nnviz.data.reader.footer import TOTAL
 from nnviz.data.reader.grid import RawColumn
-from nnviz.data.reader.ignoring import why_numbers_are_ignored, why_words_are_ignored
+from nnviz.data.reader.ignoring import MAX_CATEGORIES, why_numbers_are_ignored, why_words_are_ignored
 from nnviz.data.reader.numbers import numbers, shared_unit
 from nnviz.data.reader.options import Mark
 from nnviz.data.table import Column
@@ -20,7 +20,10 @@ from nnviz.spec.refusal import quoted
 LARGEST = 1e15
 
 
-def read_column(raw: RawColumn, mark: Mark, notes: list[str]) -> Column:
+def read_column(raw: RawColumn, mark: Mark, notes: list[str], is_categories: bool = False) -> Column:
+    """If it `is_categories`, every filled cell is one."""
+    if is_categories:
+        return _word_column(raw, is_declared=True)
     if raw.heading == "" and 2 * sum(map(is_filled, raw.cells)) < len(raw.cells):
         return _ignored(raw, "it has no name and is mostly empty")
     unit = shared_unit(raw.cells, mark)
@@ -31,7 +34,7 @@ def read_column(raw: RawColumn, mark: Mark, notes: list[str]) -> Column:
     if count >= max(1, len(words)) and not _is_graded(raw, values, words):
         if len(words) > max(1, count / 4):
             return _ignored(raw, f"it mixes numbers with text, such as {raw.cite(words[0])}")
-        return _number_column(raw, values, words, unit, notes)
+        return number_column(raw, values, words, unit, notes)
     column = _word_column(raw)
     if count and words and column.kind == "category":
         notes.append(f"{quoted(raw.name)} is read as categories: besides numbers it has {raw.cite(words[0])}.")
@@ -49,7 +52,7 @@ def _is_graded(raw: RawColumn, values: Floats, words: list[int]) -> bool:
     return len(grades) + spellings <= min(MAX_CLASSES, len(values) / 2)
 
 
-def _number_column(raw: RawColumn, values: Floats, words: list[int], unit: str, notes: list[str]) -> Column:
+def number_column(raw: RawColumn, values: Floats, words: list[int], unit: str, notes: list[str]) -> Column:
     huge = np.flatnonzero(np.abs(values) > LARGEST).tolist()
     values[huge] = np.nan
     present = values[~np.isnan(values)]
@@ -66,19 +69,23 @@ def _number_column(raw: RawColumn, values: Floats, words: list[int], unit: str, 
     return Column(raw.name, "number", values)
 
 
-def _word_column(raw: RawColumn) -> Column:
+def _word_column(raw: RawColumn, is_declared: bool = False) -> Column:
     keys: dict[Cell, str] = {}
     names: dict[str, str] = {}
+    gap_word = ""
     for cell, _ in Counter(raw.cells).most_common():  # the commonest spelling names its category
-        if not is_missing(text := shown(cell)):
-            keys[cell] = key = unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
+        if (text := shown(cell)) and (is_declared or not is_missing(text)):
+            keys[cell] = key = text if is_declared else unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
             names.setdefault(key, text)
+        elif text.isalpha():
+            gap_word = gap_word or text
     categories = sorted(names.values())
     codes = {name: float(position) for position, name in enumerate(categories)}
     values = np.array([codes[names[keys[cell]]] if cell in keys else np.nan for cell in raw.cells])
-    if why := why_words_are_ignored(raw.heading, categories, values):
+    is_wanted = is_declared and 0 < len(categories) <= MAX_CATEGORIES
+    if not is_wanted and (why := why_words_are_ignored(raw.heading, categories, values)):
         return _ignored(raw, why)
-    return Column(raw.name, "category", values, tuple(categories))
+    return Column(raw.name, "category", values, tuple(categories), gap_word=gap_word)
 
 
 def _ignored(raw: RawColumn, why: str) -> Column:

@@ -9,6 +9,7 @@ from itertools import chain, islice, takewhile
 from nnviz.data.reader.delimiter import SPACES, find_delimiter
 from nnviz.data.reader.grid import MARGIN, Grid, check_size, gathered
 from nnviz.data.reader.options import Mark, Report
+from nnviz.data.reader.other_formats import refuse_by_first_lines
 from nnviz.spec.names import MAX_ROWS
 from nnviz.spec.refusal import Refusal, quoted
 
@@ -27,6 +28,7 @@ def text_grid(text: str, decimal: Mark | None, report: Report) -> Grid:
     _refuse_too_many_lines(text)
     lines = _lines(text, report)
     head = list(islice(lines, 2 * MARGIN))
+    refuse_by_first_lines(head)
     notes: tuple[str, ...] = ()
     if _is_wrapped(head):
         head, lines = [*map(_unwrapped, head)], map(_unwrapped, lines)

@@ -22,6 +22,7 @@ class Grid:
     line_word: str = "line"  # "row" in a workbook
     delimiter: str = ""
     notes: tuple[str, ...] = ()
+    hidden: frozenset[int] = frozenset()  # the places of a workbook's hidden columns
 
     def place(self, row: int) -> str:
         return f"{self.line_word} {self.lines[row]}"
@@ -41,6 +42,7 @@ class RawColumn(NamedTuple):
     cells: list[Cell]
     lines: list[int]
     line_word: str
+    place: int = 0  # in a row of the grid
 
     def cite(self, row: int) -> str:
         return f"{quoted(shown(self.cells[row]))} on {self.line_word} {self.lines[row]}"

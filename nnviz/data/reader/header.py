@@ -88,13 +88,24 @@ def _rank(row: Row, shape: Shape) -> tuple[bool, bool, bool, int]:
 def _has_names(grid: Grid, index: int, shape: Shape) -> bool:
     row = grid.rows[index]
     fit = shape.fit(row)
-    if fit.words > fit.values:
+    numbers = [found.value for cell in shape.value_cells(row) if (found := any_quantity(cell))]
+    are_years = len(numbers) == fit.values and all(map(_is_year, numbers))
+    if fit.words > fit.values or (fit.words and are_years and _heads_other_numbers(grid, index, shape)):
         return True
     if not fit.words:
         repeats = shape.recurring(index)
         if not repeats or 2 * repeats >= filled(row) - len(shape.value_columns):
             return not (repeats or fit.values)
     raise Ambiguity("header", f"{grid.cite(index)} may be names or data: set header = true or header = false.")
+
+
+def _heads_other_numbers(grid: Grid, index: int, shape: Shape) -> bool:
+    """Whether the years in this row have hardly any years below them."""
+    row = grid.rows[index]
+    columns = [column for column in shape.value_columns if column < len(row) and any_quantity(row[column])]
+    cells = (other[column] for other in grid.rows[index + 1 :][:20] for column in columns if column < len(other))
+    below = [found.value for cell in cells if (found := any_quantity(cell))]
+    return 2 * sum(map(_is_year, below)) < len(below)
 
 
 def _may_split_decimals(grid: Grid, start: int, shape: Shape) -> bool:

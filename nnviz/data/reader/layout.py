@@ -37,14 +37,14 @@ def body_of(grid: Grid, wanted_header: bool | None) -> tuple[list[RawColumn], li
 
     headings = [None] * width if names is None else [shown(name) for name in names]
     used = [
-        (heading, cells)
-        for heading, cells in zip(headings, _transposed(grid.rows, kept, width), strict=True)
+        (place, heading, cells)
+        for place, (heading, cells) in enumerate(zip(headings, _transposed(grid.rows, kept, width), strict=True))
         if heading or any(map(is_filled, cells))
     ]
     lines = [grid.lines[i] for i in kept]
     return [
-        RawColumn(name, heading, cells, lines, grid.line_word)
-        for name, (heading, cells) in zip(_distinct([heading for heading, _ in used]), used, strict=True)
+        RawColumn(name, heading, cells, lines, grid.line_word, place)
+        for name, (place, heading, cells) in zip(distinct_names([heading for _, heading, _ in used]), used, strict=True)
     ], notes
 
 
@@ -90,7 +90,7 @@ def _transposed(rows: list[Row], kept: list[int], width: int) -> list[list[Cell]
     return columns
 
 
-def _distinct(headings: list[str | None]) -> Iterator[str]:
+def distinct_names(headings: list[str | None]) -> Iterator[str]:
     written, taken = set(headings), set()
     for position, heading in enumerate(headings, 1):
         name = stem = heading or f"column {position}"

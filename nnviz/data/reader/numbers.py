@@ -62,9 +62,11 @@ def spread(items: Sequence[_Item], count: int) -> Sequence[_Item]:
 def shared_unit(cells: Sequence[Cell], mark: Mark) -> str:
     """Letters count as a unit only where most cells have them: after a few, they are typos."""
     present = [cell for cell in spread(cells, 50) if not is_missing_number(shown(cell))]
-    units = Counter(found.unit for cell in present if (found := quantity(cell, mark)) and found.unit)
-    for unit, count in units.most_common(1):
-        if count >= 0.8 * len(present) or re.fullmatch(_CURRENCY, unit):
+    found = [each for cell in present if (each := quantity(cell, mark)) and each.unit]
+    for unit, count in Counter(each.unit for each in found).most_common(1):
+        # A word that always follows the same number is that code's name, as in "1. Male".
+        is_a_code = unit.isalpha() and count > 1 and len({each for each in found if each.unit == unit}) == 1
+        if (count >= 0.8 * len(present) and not is_a_code) or re.fullmatch(_CURRENCY, unit):
             return unit
     return ""
 

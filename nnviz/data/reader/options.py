@@ -19,6 +19,7 @@ class ReadOptions:
     encoding: str | None = None
     decimal: Mark | None = None
     header: bool | None = None
+    categories: tuple[str, ...] | None = None  # columns in which every filled cell is a category
 
 
 class Ambiguity(Refusal):

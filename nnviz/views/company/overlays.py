@@ -25,6 +25,11 @@ class OtherLosses(Addon):
         self.others: Others[Curves] = Others(view, self._show)
         self.others.ask(CurvesRequest())
 
+    def after_frame(self) -> None:
+        """Curves that are compared must be of the same rows."""
+        if own := self._view.curves.result:
+            self.others.ask(CurvesRequest(on_all_rows=not own.sampled))
+
     def _show(self) -> None:
         view = self._view
         accuracy = view.accuracies.shown[0] if view.accuracies.shown else TRAIN_ACCURACY  # as the curve in ink

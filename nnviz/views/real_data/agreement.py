@@ -13,7 +13,7 @@ from nnviz.messages.real_data import Fit, FitRequest, LeastSquares, LeastSquares
 from nnviz.spec.scene import Scene
 from nnviz.views.boundary.picture import curve_marker
 from nnviz.views.holding import scales_hold
-from nnviz.views.notation import pretty
+from nnviz.views.notation import pretty, shortened
 from nnviz.views.plotting.markers import draw_points, marker_entry
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Scale
@@ -134,7 +134,7 @@ class AgreementView(RealDataView):
 
     def _show_words(self, fit: Fit, is_residual: bool) -> None:
         theme, data = self.theme, fit.data
-        target = escape(pretty(data.targets[min(self.scene.boundary.target, len(data.targets) - 1)])[:30])
+        target = escape(shortened(pretty(data.targets[min(self.scene.boundary.target, len(data.targets) - 1)]), 30))
         self.plot.name_axes(f"actual {target}", "residual" if is_residual else "predicted")
         entries = [
             line_entry(theme, "Exact", theme.ink, width=2),

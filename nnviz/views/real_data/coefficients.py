@@ -11,7 +11,7 @@ from nnviz.messages.arrays import Floats
 from nnviz.messages.description import Description
 from nnviz.messages.real_data import LeastSquares, LeastSquaresRequest, Slopes, SlopesRequest, has_digits
 from nnviz.spec.scene import Scene
-from nnviz.views.notation import number, pretty
+from nnviz.views.notation import number, pretty, shortened
 from nnviz.views.plotting.scales import steady
 from nnviz.views.real_data.ledger import Ledger, figure
 from nnviz.views.real_data.sheet import LEFT, RealDataView, Sheet, font, write
@@ -151,7 +151,7 @@ class CoefficientsView(RealDataView):
         data, best = description.data, self.reference.result
         if best and (best.data is not description.data or description.output != "linear"):
             best = None
-        self.heading.setText(f"{'Coefficients' if is_linear else 'Mean slopes'}: {subject(slopes)[:34]}")
+        self.heading.setText(f"{'Coefficients' if is_linear else 'Mean slopes'}: {shortened(subject(slopes), 34)}")
         self.output.setVisible(description.shape.widths[-1] > 1)
         self.output.show_choices(dict(enumerate(data.classes or map(pretty, data.targets))), slopes.output)
         self.headline.show_text(equation(slopes))

@@ -11,7 +11,7 @@ from nnviz.messages.description import Description
 from nnviz.messages.real_data import Confusion, ConfusionRequest
 from nnviz.spec.names import ON_DATA
 from nnviz.spec.scene import Scene
-from nnviz.views.notation import percent
+from nnviz.views.notation import percent, shortened
 from nnviz.views.real_data.sheet import RIGHT, RealDataView, Sheet, font, write
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import Segments
@@ -173,7 +173,7 @@ class ConfusionView(RealDataView):
         if confusion is None or cell is None:
             self.callout.hide()
             return
-        actual, predicted = (escape(confusion.data.classes[k][:30]) for k in cell)
+        actual, predicted = (escape(shortened(confusion.data.classes[k], 30)) for k in cell)
         count, row, column = confusion.counts[cell], confusion.counts[cell[0]].sum(), confusion.counts[:, cell[1]].sum()
         pairs = [
             ("Rows", f"<b>{count:,}</b>"),

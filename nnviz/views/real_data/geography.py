@@ -18,7 +18,7 @@ from nnviz.messages.results import Points
 from nnviz.spec.scene import Scene
 from nnviz.views.boundary.picture import shades
 from nnviz.views.colouring import as_image, signed_pixels, signed_target
-from nnviz.views.notation import brief, number
+from nnviz.views.notation import brief, number, shortened
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Scale, round_up
 from nnviz.views.real_data.sheet import RealDataView
@@ -151,7 +151,9 @@ class MapView(RealDataView):
             plot.name_axes(*map(escape, names))
             plot.show_places(places)
         total = data.train_rows + data.test_rows
-        self.heading.setText(data.targets[0][:20] + f", {len(places):,} of {total:,} rows" * (len(places) < total))
+        self.heading.setText(
+            shortened(data.targets[0], 20) + f", {len(places):,} of {total:,} rows" * (len(places) < total)
+        )
         self._placed = data
         self._show_values()
 

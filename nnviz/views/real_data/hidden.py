@@ -15,7 +15,7 @@ from nnviz.spec.scene import Scene
 from nnviz.views.boundary.picture import map_strength, shades
 from nnviz.views.colouring import as_image, prediction_pixels, signed_target
 from nnviz.views.holding import scales_hold
-from nnviz.views.notation import number, pretty, unit_symbol
+from nnviz.views.notation import number, pretty, shortened, unit_symbol
 from nnviz.views.plotting.markers import Marker, class_markers, draw_points, marker_entry, value_marker
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Scale
@@ -161,11 +161,12 @@ class HiddenView(RealDataView):
         if data.classes:
             markers = self.plot.markers(space, is_test=False)
             entries += [
-                marker_entry(theme, name[:20], marker) for name, marker in zip(data.classes, markers, strict=True)
+                marker_entry(theme, shortened(name, 20), marker)
+                for name, marker in zip(data.classes, markers, strict=True)
             ]
         else:
             low, high = map(number, data.target_range)
-            entries.append(ramp_entry(f"{pretty(data.targets[0])[:20]}  {low}", high, shades(theme, 1, 3)))
+            entries.append(ramp_entry(f"{shortened(pretty(data.targets[0]), 20)}  {low}", high, shades(theme, 1, 3)))
         if len(space.grid) and self.options.grid:
             entries.append(line_entry(theme, "Grid of the inputs", grid_colour(theme), width=1.5))
         if widths[layer + 1] == 2 and layer < len(widths) - 2:

@@ -32,6 +32,7 @@ class Ledger(Sheet):
         self.line = self.plain_line = self._metrics.height() + theme.px(2)
         self.headings: Sequence[str] = ()
         self.rows: list[Sequence[str]] = []  # those in sight
+        self._longest_first = ""
         self.spare = 0.0  # the share of the width that is kept free on the right, for a subclass
         self._count = 0
         self._cells: Callable[[int], Sequence[str]] = lambda row: ()
@@ -41,9 +42,12 @@ class Ledger(Sheet):
         self.bar.valueChanged.connect(self._scrolled)
         self.bar.hide()
 
-    def show_rows(self, headings: Sequence[str], count: int, cells: Callable[[int], Sequence[str]]) -> None:
-        is_reshaped = headings != self.headings or count != self._count
-        self.headings, self._count, self._cells = headings, count, cells
+    def show_rows(
+        self, headings: Sequence[str], count: int, cells: Callable[[int], Sequence[str]], longest_first: str = ""
+    ) -> None:
+        """The first column makes room for `longest_first`, at the cost of the last ones."""
+        is_reshaped = (headings, count, longest_first) != (self.headings, self._count, self._longest_first)
+        self.headings, self._count, self._cells, self._longest_first = headings, count, cells, longest_first
         if is_reshaped:
             self._arrange()
         self._fill()
@@ -52,6 +56,13 @@ class Ledger(Sheet):
         """Of a row in sight; the headings are row −1."""
         left, right = self._edges[column : column + 2]
         return QRectF(left, (row + 1) * self.line, right - left, self.line)
+
+    def fitted_into_first_column(self, names: tuple[str, str], between: str) -> list[str]:
+        """Shortened in the middle, as far as is needed for both to show."""
+        metrics = QFontMetrics(font(self.theme, self._zoom))
+        room = int(self._edges[1]) - metrics.horizontalAdvance(between) - self.theme.px(4)
+        spare = [room - min(metrics.horizontalAdvance(other), room // 2) for other in reversed(names)]
+        return [metrics.elidedText(n, Qt.TextElideMode.ElideMiddle, w) for n, w in zip(names, spare, strict=True)]
 
     def spare_box(self, row: int) -> QRectF:
         left = self._edges[-1] + self.theme.px(12)
@@ -90,13 +101,14 @@ class Ledger(Sheet):
         px, advance = self.theme.px, self._metrics.horizontalAdvance
         right = self.width() * (1 - self.spare) - px(10)
         wanted = [min(max(0.92 * advance(text), advance(self._widest)), px(130)) + px(8) for text in self.headings[1:]]
-        least = min(px(90), right / 4)
+        first_wanted = advance(self._longest_first) + px(8)
+        least = max(min(px(90), right / 4), min(first_wanted, 0.6 * right))
         by_height = max(1, self.height() / (self.plain_line * (self._count + 1)))
-        fitting = int(20 * min(by_height, right / (sum(wanted) + px(125)))) / 20
+        fitting = int(20 * min(by_height, right / (sum(wanted) + max(px(125), first_wanted)))) / 20
         self._zoom = min(max(self._zooms[0], fitting), self._zooms[1])
         self.line = int(self.plain_line * max(self._zoom, min(by_height, 1.7 * self._zoom)))
         ends = [end for end in accumulate(self._zoom * width for width in wanted) if end <= right - least]
-        first = min(right - max(ends, default=0), self._zoom * px(230))
+        first = min(right - max(ends, default=0), self._zoom * max(px(230), first_wanted))
         self._edges = [0, first, *(first + end for end in ends)]
         room = max(1, self.height() // self.line - 1)
         self.bar.setPageStep(room)

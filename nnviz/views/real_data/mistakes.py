@@ -9,7 +9,7 @@ from nnviz.messages.real_data import DIGIT_SIDE, Confusion, ConfusionRequest, ha
 from nnviz.spec.names import ON_DATA
 from nnviz.spec.scene import Scene
 from nnviz.views.intents import Show
-from nnviz.views.notation import number, pretty
+from nnviz.views.notation import left_to_right, number, pretty, shortened
 from nnviz.views.real_data.digit import DIGIT_ROWS
 from nnviz.views.real_data.ledger import Ledger
 from nnviz.views.real_data.sheet import RealDataView, Sheet, draw_digit, font, write
@@ -97,8 +97,8 @@ class MistakesView(RealDataView):
     def _show(self, confusion: Confusion) -> None:
         data, counts, cell = confusion.data, confusion.counts, confusion.cell
         if cell:
-            actual, predicted = (data.classes[k][:14] for k in cell)
-            self.heading.setText(f"{actual} taken for {predicted}: {counts[cell]:,}")
+            actual, predicted = (shortened(data.classes[k], 20) for k in cell)
+            self.heading.setText(left_to_right(actual, " taken for ", predicted, f": {counts[cell]:,}"))
         else:
             wrong = counts.sum() - counts.trace()
             self.heading.setText(
@@ -113,14 +113,17 @@ class MistakesView(RealDataView):
 
         def cells(row: int) -> list[str]:
             values = [(data.inputs[column].categories, confusion.inputs[row, column]) for column in columns]
+            names = data.classes[confusion.actual[row]], data.classes[confusion.predicted[row]]
+            actual, predicted = self.table.fitted_into_first_column(names, " → ")
             return [
-                " → ".join(data.classes[k][:12] for k in (confusion.actual[row], confusion.predicted[row])),
+                left_to_right(actual, " → ", predicted),
                 f"{confusion.outputs[row]:.2f}",
-                *(names[int(value)] if names else number(value) for names, value in values),
+                *(kinds[int(value)] if kinds else number(value) for kinds, value in values),
             ]
 
         headings = ("Actual → predicted", "Output", *(pretty(data.inputs[column].name) for column in columns))
-        self.table.show_rows(headings, len(confusion.rows), cells)
+        longest = " → ".join(sorted(data.classes, key=len)[-2:])
+        self.table.show_rows(headings, len(confusion.rows), cells, longest)
 
     def _follow(self) -> None:
         confusion, pointer, gesture = self.gallery.confusion, self.gallery.pointer, object()

@@ -14,7 +14,7 @@ from nnviz.messages.theory import BeliefMapRequest, Believed, Lacking, Probed, P
 from nnviz.spec.theory import Belief, Probe
 from nnviz.views.boundary.picture import BoundaryPlot
 from nnviz.views.landscape.routes import draw_dot
-from nnviz.views.notation import number
+from nnviz.views.notation import number, shortened
 from nnviz.views.plotting.plot import Mapping
 from nnviz.views.plotting.strokes import draw_segments
 from nnviz.views.theory.chips import draw_chip, draw_notice, point_pixels
@@ -67,7 +67,7 @@ class BeliefPanel(QWidget):
         if not isinstance(probed, Probed) or points is None or len(probed.means) != len(self.probes):
             return [""] * len(self.probes)
         if len(points.data.classes) > 2:
-            return [f"{points.data.classes[row.argmax()][:12]} {row.max():.2f}" for row in probed.means]
+            return [f"{shortened(points.data.classes[row.argmax()], 12)} {row.max():.2f}" for row in probed.means]
         if points.data.classes:
             return [f"{row[-1]:.3f}" for row in probed.means]
         doubts = [f" ± {number(sd, 2)}" if sd and not math.isnan(sd) else "" for sd in probed.deviations[:, 0]]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from nnviz.messages.description import Description
 from nnviz.messages.theory import Embedding, EmbeddingRequest
 from nnviz.views.landscape.routes import draw_arrow
-from nnviz.views.notation import brief, escaped_name
+from nnviz.views.notation import brief, escaped_name, shortened
 from nnviz.views.plotting.markers import class_markers, draw_points
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Scale, steady
@@ -52,7 +52,7 @@ class FeaturesPlot(Plot):
             classes, mapping.pixels(self.magnification * embedding.class_vectors), theme.classes, strict=False
         ):
             draw_arrow(painter, theme, origin, tip, colour)
-            draw_chip(painter, theme, name[:14], QPointF(*tip), mapping, away=tip - origin)
+            draw_chip(painter, theme, shortened(name, 14), QPointF(*tip), mapping, away=tip - origin)
 
     def _frame(self) -> None:
         self._framed = self._reach

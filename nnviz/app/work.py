@@ -1,0 +1,69 @@
+"""One piece of open work: its file, what was last saved, and its recovery copy. Undo goes from one to another."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from nnviz.spec.company import Company
+from nnviz.spec.experiment import Experiment
+from nnviz.spec.files import MAX_FILE_MB
+from nnviz.spec.scene import Scene
+
+
+class SavedState(NamedTuple):
+    """What a file holds. The experiment carries its table."""
+
+    experiment: Experiment
+    company: Company
+    furthest: float
+
+    @classmethod
+    def of(cls, scene: Scene, furthest: float) -> "SavedState":
+        return cls(scene.experiment, scene.company, furthest)
+
+    def covers(self, scene: Scene, furthest: float) -> bool:
+        return (self.experiment, self.company) == (scene.experiment, scene.company) and furthest <= self.furthest
+
+
+class OpenFile:
+    """A file that Save writes to, as it was when nnviz last read or wrote it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._version = path, _version(path)
+
+    @property
+    def has_changed_on_disk(self) -> bool:
+        return _version(self.path) not in (self._version, None)
+
+
+@dataclass(eq=False)
+class Work:
+    file: OpenFile | None = None
+    saved: SavedState | None = None  # None: it is in no file
+    furthest: int = 0  # the step that it has been trained to
+    saves_under_way: int = 0
+    copy: Path | None = None  # for recovery
+    copied: SavedState | None = None
+
+    @property
+    def path(self) -> Path | None:
+        return self.file.path if self.file else None
+
+    def is_saved(self, scene: Scene) -> bool:
+        return self.saved is not None and self.saved.covers(scene, self.furthest)
+
+    def is_safe(self, scene: Scene) -> bool:
+        """Whether it is on disk, in its file or in its recovery copy."""
+        return self.is_saved(scene) or (self.copied is not None and self.copied.covers(scene, self.furthest))
+
+
+def _version(path: Path) -> object:
+    """By content where that is quick, as a backup program may touch a file without changing it."""
+    try:
+        status = path.stat()
+        if status.st_size > MAX_FILE_MB * 2**20 or not path.is_file():
+            return status.st_size, status.st_mtime_ns
+        return hashlib.sha256(path.read_bytes()).digest()
+    except OSError:
+        return None

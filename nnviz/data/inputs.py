@@ -1,0 +1,99 @@
+"""Judges a table's columns as inputs: which are better left out, and which give the target away."""
+
+import numpy as np
+
+from nnviz.data.dataset import shown_rows
+from nnviz.data.table import Column, Table
+from nnviz.messages.arrays import Array, Floats
+
+FEW_ROWS = 20  # with fewer, any pattern may be chance
+_SAMPLED_ROWS = 1_000
+_CODES_FOR_MISSING = (-99, -999, -9_999, -99_999, -999.9, -9_999.9, 999, 9_999, 99_999, 999.9, 9_999.9)
+
+
+def why_no_input(table: Table, column: Column) -> str:
+    """Completes "'name' is left out: ...". Empty if nothing speaks against the column by itself."""
+    if column.is_hidden:
+        return "it is hidden in the workbook"
+    values = column.values
+    if 2 * len(column.present) < len(values):
+        return "it is mostly empty"
+    # Beside a single other input, 1, 2, 3 may well be x.
+    is_first_of_many = column is table.columns[0] and len(table.usable) > 3 and len(values) >= FEW_ROWS
+    if not is_first_of_many or column.categories or (values != values.round()).any():
+        return ""
+    if values[0] in (0, 1) and (np.diff(values) == 1).all():
+        return "it numbers the rows"
+    is_long = np.median(values) >= 100_000 and (values % 10 == 0).mean() < 0.5
+    return "it looks like an id" if not table.header and is_long and len(set(values)) >= 0.9 * len(values) else ""
+
+
+def left_out(table: Table, target: Column) -> dict[str, str]:
+    """The reason for each. At least half of the rows stay, and at least one input."""
+    others = [column for column in table.usable if column is not target]
+    reasons = {column.name: why for column in others if (why := why_no_input(table, column))}
+    labelled = ~np.isnan(target.values)
+    gaps = {c.name: gap for c in others if c.name not in reasons and (gap := np.isnan(c.values[labelled])).any()}
+    counts = sum(gaps.values(), np.zeros(labelled.sum(), int))
+    for name in sorted(gaps, key=lambda name: -gaps[name].sum()):
+        if 2 * (counts == 0).sum() >= len(counts):
+            break
+        counts -= gaps[name]
+        reasons[name] = "with its gaps, most rows would be lost"
+    return reasons if len(reasons) < len(others) else {}
+
+
+def code_for_missing(column: Column) -> float | None:
+    """A number such as -999, far outside all the others."""
+    values = column.present
+    for code in () if column.kind != "number" else {float(values.min()), float(values.max())} & {*_CODES_FOR_MISSING}:
+        rest = values[values != code]
+        if len(np.unique(rest)) > 2 and np.abs(rest - code).min() > 2 * np.ptp(rest):
+            return float(code)
+    return None
+
+
+def gives_away(column: Column, target: Column, has_classes: bool) -> bool:
+    """Whether the target can be read off this column alone."""
+    x, y = _pairs(column, target, _SAMPLED_ROWS)
+    if len(x) < FEW_ROWS or len(np.unique(y)) < 2:
+        return False
+    if has_classes and np.sort(np.unique(y, return_counts=True)[1])[-2] < 5:
+        return False
+    order = np.lexsort((y, x))
+    is_new_x, is_new_y = np.diff(x[order]) != 0, np.diff(y[order]) != 0
+    if not (is_new_y & ~is_new_x).any():
+        has_few_values = is_new_x.sum() < len(x) / 4
+        if has_few_values or (has_classes and not column.categories and is_new_y.sum() < len(np.unique(y))):
+            return True
+    return (
+        not (has_classes or column.categories)
+        and is_new_x.any()
+        and abs(np.corrcoef(_ranks(x), _ranks(y))[0, 1]) > 0.999
+    )
+
+
+def predictability(target: Column, table: Table) -> float:
+    """The share of a blind guess's mistakes that the best single column avoids."""
+    best = 0.0
+    for column in [column for column in table.usable if column is not target][:200]:
+        x, y = _pairs(column, target, _SAMPLED_ROWS)
+        if len(x) >= FEW_ROWS:
+            groups = x if column.categories else np.searchsorted(np.quantile(x, (0.2, 0.4, 0.6, 0.8)), x)
+            counts = np.zeros((int(groups.max()) + 1, len(np.unique(y))))
+            np.add.at(counts, (groups.astype(int), np.unique(y, return_inverse=True)[1]), 1)
+            blind = len(y) - counts.sum(axis=0).max()
+            best = max(best, 1 - (len(y) - counts.max(axis=1).sum()) / blind if blind else 0)
+    return best
+
+
+def _pairs(column: Column, target: Column, most: int) -> tuple[Floats, Floats]:
+    rows = shown_rows(len(target.values), most)
+    x, y = column.values[rows], target.values[rows]
+    both = ~np.isnan(x + y)
+    return x[both], y[both]
+
+
+def _ranks(values: Floats) -> Array:
+    ordered = np.sort(values)
+    return ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")

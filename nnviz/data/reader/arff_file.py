@@ -1,0 +1,58 @@
+"""Reads Weka's ARFF files, whose header declares each column."""
+
+import re
+
+import arff
+
+from nnviz.data.reader.cells import Cell, shown
+from nnviz.data.reader.columns import read_column
+from nnviz.data.reader.grid import RawColumn, check_size
+from nnviz.data.reader.layout import distinct_names
+from nnviz.data.reader.options import ReadOptions, Report
+from nnviz.data.table import Table
+from nnviz.spec.refusal import Refusal
+
+_START = re.compile(r"\ufeff?(?:\s*+%[^\n]*+)*+\s*+@relation\s", re.IGNORECASE)
+# The library knows no dates, and wants a space after each keyword.
+_DATE = re.compile(r"""^(@attribute (?:"[^"]*"|'[^']*'|\S+))\s+date\b.*""", re.IGNORECASE)
+_KEYWORD = re.compile(r"^\s*(@\w+)\s+")
+
+
+def is_arff(text: str) -> bool:
+    return bool(_START.match(text))
+
+
+def arff_table(text: str, options: ReadOptions, report: Report) -> Table:
+    lines = (_DATE.sub(r"\1 string", _KEYWORD.sub(r"\1 ", line)) for line in text.lstrip("\ufeff").split("\n"))
+    try:
+        content = arff.load(lines, return_type=arff.DENSE_GEN)
+        attributes, rows = content["attributes"], []
+        for row in content["data"]:
+            rows.append(row)
+            check_size(len(rows), len(attributes))
+    except (arff.ArffException, ValueError, IndexError, OverflowError) as error:
+        if isinstance(error, Refusal):
+            raise
+        raise Refusal(f"is a damaged ARFF file: {_reason(error)}") from None
+    if not rows:
+        raise Refusal("has a header but no rows of data.")
+    headings = [shown(name) for name, _ in attributes]
+    columns, notes, numbers = [], list[str](), list(range(1, len(rows) + 1))
+    for place, name in enumerate(distinct_names([*headings])):
+        report(place / len(headings))
+        cells: list[Cell] = ["" if (cell := row[place]) is None else _cell(cell) for row in rows]
+        is_declared = isinstance(attributes[place][1], list) or name in (options.categories or ())
+        columns.append(read_column(RawColumn(name, headings[place], cells, numbers, "row"), ".", notes, is_declared))
+    return Table(tuple(columns), tuple(notes), format="ARFF")
+
+
+def _cell(value: str | float) -> Cell:
+    return value if isinstance(value, str) else float(value)
+
+
+def _reason(error: Exception) -> str:
+    """The library's messages put the user's text through %, which may fail, and may lack the line."""
+    try:
+        return re.sub(r",? (at|in) line -1", "", " ".join(str(error).split()))[:200].rstrip(".") + "."
+    except (TypeError, ValueError):
+        return "a row does not fit the attributes."

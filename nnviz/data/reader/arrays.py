@@ -1,0 +1,99 @@
+"""Reads numpy's .npy and .npz files. Nothing is unpickled."""
+
+import io
+import math
+import zipfile
+import zlib
+from collections.abc import Iterator
+from tokenize import TokenError
+
+import numpy as np
+
+from nnviz.data.reader.columns import number_column, read_column
+from nnviz.data.reader.grid import RawColumn, check_size
+from nnviz.data.reader.layout import distinct_names
+from nnviz.data.reader.options import ReadOptions, Report
+from nnviz.data.table import Column, Table
+from nnviz.messages.arrays import Array
+from nnviz.spec.refusal import Refusal, quoted
+
+_NPY = b"\x93NUMPY"
+_MOST_BYTES = 500 * 2**20
+
+
+def is_numpy(content: bytes) -> bool:
+    """A zip starts with the name of its first member."""
+    name = content[30 : 30 + int.from_bytes(content[26:28], "little")]
+    return content.startswith(_NPY) or (content.startswith(b"PK\x03\x04") and name.endswith(b".npy"))
+
+
+def numpy_table(content: bytes, options: ReadOptions, report: Report) -> Table:
+    """Arrays stand side by side, a row for each sample: those of several columns first, as x comes before y."""
+    try:
+        arrays = _arrays(content)
+    except Refusal:
+        raise
+    except (ValueError, EOFError, OSError, RuntimeError, SyntaxError, TokenError, zipfile.BadZipFile, zlib.error):
+        raise Refusal("is a damaged numpy file.") from None
+    if len({len(array) for array in arrays.values()}) != 1 or not all(array.size for array in arrays.values()):
+        shapes = ", ".join(f"{quoted(name)} {array.shape}" for name, array in list(arrays.items())[:6])
+        raise Refusal(f"its arrays need the same number of rows, but it has {shapes or 'none'}. Save only x and y.")
+    if len(arrays) > 1:
+        arrays = {name: _without_one_hot(array) for name, array in arrays.items()}
+    ordered = sorted(arrays.items(), key=lambda item: (item[1][0].size == 1, item[0].casefold() == "y"))
+    found = [column for name, array in ordered for column in _columns(name, array)]
+    check_size(len(found[0][1]), len(found))
+    columns, notes, rows = list[Column](), list[str](), list(range(1, len(found[0][1]) + 1))
+    for name, (heading, values) in zip(distinct_names([heading for heading, _ in found]), found, strict=True):
+        report(len(columns) / len(found))
+        is_declared, is_number = name in (options.categories or ()), values.dtype.kind in "biuf"
+        raw = RawColumn(name, heading, values.astype(float if is_number else str).tolist(), rows, "row")
+        if is_number and not is_declared and not np.isnan(numbers := values.astype(float)).all():
+            columns.append(number_column(raw, numbers, [], "", notes))
+        else:
+            columns.append(read_column(raw, ".", notes, is_declared))
+    return Table(tuple(columns), tuple(notes), header=found[0][0] is not None, format="numpy")
+
+
+def _arrays(content: bytes) -> dict[str, Array]:
+    if content.startswith(_NPY):
+        arrays = {"": _array(content)}
+    else:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if "manifest.npy" in archive.namelist():
+                raise Refusal("is a saved run. Give it the ending .nnviz.")
+            if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
+                raise Refusal(f"unpacks to more than the limit of {_MOST_BYTES // 2**20} MB.")
+            arrays = {name.removesuffix(".npy"): _array(archive.read(name)) for name in archive.namelist()}
+    return {name: array for name, array in arrays.items() if array.ndim}
+
+
+def _array(content: bytes) -> Array:
+    """The header is checked first, as numpy allocates whatever it claims."""
+    file, npy = io.BytesIO(content), np.lib.format
+    shape, _, dtype = (npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0)(file)
+    if dtype.hasobject:
+        raise Refusal("holds Python objects, which could run code. Save arrays of numbers or of str.")
+    if math.prod(shape) * max(1, dtype.itemsize) > len(content):
+        raise ValueError("cut short")
+    return npy.read_array(io.BytesIO(content), allow_pickle=False)
+
+
+def _without_one_hot(array: Array) -> Array:
+    is_one_hot = array.ndim == 2 and array.shape[1] > 1 and array.dtype.kind in "biuf"
+    is_one_hot = is_one_hot and np.isin(array, (0, 1)).all() and bool((array.sum(axis=1) == 1).all())
+    return array.argmax(axis=1) if is_one_hot else array
+
+
+def _columns(name: str, array: Array) -> Iterator[tuple[str | None, Array]]:
+    if array.dtype.names:
+        for field in array.dtype.names:
+            yield from _columns(field, array[field])
+        return
+    if array.dtype.kind not in "biufUSM":
+        raise Refusal(f"holds values of type {array.dtype}. Save arrays of real numbers or of str.")
+    flat = np.char.decode(array, errors="replace") if array.dtype.kind == "S" else array
+    flat = flat.reshape(len(array), -1)
+    check_size(*flat.shape)
+    for place, values in enumerate(flat.T, start=1):
+        yield (f"{name}{place}" if flat.shape[1] > 1 else name) if name else None, values
