@@ -11,6 +11,7 @@ from PySide6.QtCore import QTimer, qWarning
 
 from nnviz.messages.commands import Seek
 from nnviz.runtime.player import Player
+from tests.monkey import work
 from tests.monkey.hands import wait
 from tests.monkey.monkey import Monkey
 from tests.monkey.pictures import settle
@@ -103,3 +104,16 @@ def test_it_notices_stale_pictures(folder, monkeypatch):
     assert "boundary differs from a new one" in problems
     assert "network has not repainted" in problems
     assert "weights" not in problems
+
+
+def test_it_notices_lost_work_and_only_that(folder, monkeypatch):
+    def look(monkey):
+        for _ in range(4):
+            settle(monkey.session, monkey.oracle, lambda: None)
+            assert work.no_work_is_lost(monkey)
+
+    for name in ("sound", "faulty"):
+        (folder / name).mkdir()
+    assert not found(folder / "sound", look)
+    monkeypatch.setattr("nnviz.app.recovery.Work.is_safe", lambda *_: True)
+    assert "lost work: an edit is in no file" in found(folder / "faulty", look)

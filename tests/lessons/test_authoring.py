@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
@@ -193,3 +195,76 @@ def test_comments_stay_with_their_slides_and_keys_through_an_edit(lecturer, writ
         assert kept in text
     assert text.count("#") == COMMENTED.count("#")
     assert open_lesson(path) == lecturer.player.lesson
+
+
+def test_a_setting_changed_in_the_editor_stays_with_its_slide(lecturer, writer, studio):
+    def first_slide():
+        return lecturer.player.lesson.slides[0].scene.experiment
+
+    lecturer.open()
+    original = lecturer.player.lesson
+    lecturer.trigger("edit lesson")
+    studio.do(Set({"objective.l2": 0.02}))
+    studio.type(writer.desk.editor.form.fields["play"], "12")
+    assert (studio.frame.step, studio.frame.settings.objective.l2, first_slide().objective.l2) == (12, 0.02, 0.02)
+
+    studio.session.intend(Set({"model.dropout": 0.3}))  # and no waiting for it
+    writer.desk.editor.outline.setCurrentRow(2)
+    studio.settle()
+    assert studio.frame.settings.model.dropout == 0
+    writer.desk.editor.outline.setCurrentRow(0)
+    studio.settle()
+    assert (studio.frame.step, studio.frame.settings.model.dropout) == (12, 0.3)
+
+    studio.do(Set({"objective.l1": 0.01}))
+    studio.type(writer.desk.editor.form.fields["play"], "8")
+    settings = studio.frame.settings
+    assert (studio.frame.step, settings.objective.l1, settings.model.dropout) == (8, 0.01, 0.3)
+    studio.do(Set({"training.momentum": 0.5}))
+    writer.press("save")
+    assert open_lesson(studio.folder / "lesson.toml").slides[0].scene.experiment.changes[0].training == {
+        "momentum": 0.5
+    }
+    assert lecturer.player.lesson.slides[1:] == original.slides[1:]
+
+
+def test_looking_through_the_slides_or_adding_one_changes_no_other(lecturer, writer, studio):
+    lecturer.open()
+    original = lecturer.player.lesson
+    lecturer.trigger("edit lesson")
+    for row in (1, 2, 3, 4, 0):
+        writer.desk.editor.outline.setCurrentRow(row)
+        studio.settle()
+    assert lecturer.player.lesson is original
+    studio.do(Set({"objective.l2": 0.02}))
+    writer.press("add slide")
+    writer.press("done")
+    first, added, *rest = lecturer.player.lesson.slides
+    assert ((first, *rest), added.scene.experiment.objective.l2) == (original.slides, 0.02)
+
+
+def test_saving_asks_before_it_replaces_a_lesson_that_was_edited_elsewhere(lecturer, writer, studio):
+    lecturer.open()
+    lecturer.trigger("edit lesson")
+    writer.write("title", "Mine")
+    (path := studio.folder / "lesson.toml").write_text(theirs := path.read_text().replace("Four", "Theirs"))
+    writer.press("save")
+    assert ("changed by another program" in studio.banner.words.text(), path.read_text()) == (True, theirs)
+
+
+@pytest.mark.parametrize("source", ["file", "pasted", "lesson"])
+def test_a_saved_lesson_holds_only_the_columns_in_use(lecturer, writer, studio, source):
+    rows = "hours,secret,passed\n" + "".join(f"{i * 7 % 31},{77100 + i * i},{'ny'[i % 2]}\n" for i in range(30))
+    (table := studio.folder / "marks.csv").write_text(rows)
+    data = f"source = '{table}'" if source == "file" else f"source = 'pasted', text = {json.dumps(rows)}"
+    data = f"data = {{ {data}, features = ['hours'] }}"
+    if source == "lesson":
+        lecturer.open(f"title = 'Old'\n[[slides]]\ntitle = 'One'\nexperiment.{data}")
+    else:
+        studio.open(data, step=5)
+        lecturer.trigger("ghost")
+        lecturer.trigger("add slide")
+    writer.desk.shelf.draft.save(path := studio.folder / "class.toml")
+    assert "hours,passed" in path.read_text()
+    assert "secret" not in path.read_text()
+    assert "771" not in path.read_text()

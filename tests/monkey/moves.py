@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QSplitterHandle, QWidge
 from nnviz.app.exporting.jobs import Jobs
 from nnviz.messages.commands import Play, SetPace
 from nnviz.views.network.canvas import Canvas
-from tests.monkey import controls, dialogs, pointer
+from tests.monkey import controls, dialogs, pointer, work
 from tests.monkey.files import TABLES
 from tests.monkey.hands import LEFT, PLAIN, wait
 from tests.monkey.pictures import live_stage
@@ -271,4 +271,5 @@ WEIGHTS = {
     _named("text_size", "larger", "smaller"): 3,
     resize: 6,
     close: 1.5,
+    work.no_work_is_lost: 6,
 }

@@ -6,6 +6,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
+import nnviz
+from nnviz.app.panel.columns import Columns
 from nnviz.app.real_data.importer import Importer
 from nnviz.data import source
 from nnviz.spec.files import parse, to_toml
@@ -137,3 +139,69 @@ def test_a_review_waits_for_the_slides_table_to_be_on_show(studio):
     studio.settle()
     review.trigger()
     assert preview(studio).go.isEnabled()
+
+
+def test_the_preview_asks_for_an_unclear_target(studio):
+    shown = opened(studio, "late,owed,earnings\n" + "".join(f"{'ny'[i % 2]},{i * i % 7}.5,{i}.25\n" for i in range(30)))
+    assert not shown.go.isEnabled()
+    assert [button.text() for button in shown.banner.buttons] == ["late", "earnings"]
+    studio.click(shown.banner.buttons[0])
+    assert use(studio).targets == ("late",)
+
+
+def test_the_preview_lets_na_and_a_code_for_missing_be_values(studio):
+    rows = (f"{i * 7 % 31 + 0.5 if i % 10 else -999},{i}.5,{('EU', 'NA', 'AS')[i % 3]}\n" for i in range(30))
+    shown = opened(studio, "depth,b,region\n" + "".join(rows))
+    assert "from 2 inputs. 14 rows to train on, 4 to test" in shown.use.text()
+    for column in ("depth", "region"):
+        shown.gaps.boxes[column].click()
+        assert not preview(studio).gaps.boxes[column].isChecked()
+    data = use(studio)
+    assert (data.classes, data.inputs[0].low, data.train_rows) == (("AS", "EU", "NA"), -999, 24)
+
+
+def test_another_target_leaves_unticked_columns_unticked(studio):
+    shown = opened(studio)
+    shown.list.columns.toggled.emit("<b>size</b>")
+    studio.choose(preview(studio).choices["target"], "mass")
+    assert use(studio).chosen == ("kind",)
+    studio.choose(studio.panel.findChild(Columns).target, "kind")
+    assert studio.frame.description.data.chosen == ("mass",)
+
+
+def test_a_table_keeps_the_network_and_the_optimiser(studio):
+    studio.open('model.hidden = [5, 3]\ntraining.method = "adam"', step=10)
+    studio.do(Set({"training.learning_rate": 0.02, "model.activation": "relu"}))
+    before = studio.frame.settings
+    opened(studio)
+    assert use(studio).targets == ("kind",)
+    assert (studio.frame.settings.model, studio.frame.settings.training) == (before.model, before.training)
+
+
+def test_a_network_that_does_not_fit_a_table_is_replaced_only_if_asked(studio):
+    studio.open('model.hidden = [70]\ntraining.method = "newton"')
+    opened(studio, "a,b,c,y\n" + "".join(f"{i}.5,{i * i % 7}.5,{i * i % 11}.5,{i % 2}\n" for i in range(30)))
+    assert use(studio).name != "mine.csv"
+    assert "Newton" in studio.banner.words.text()
+    studio.click(studio.banner.buttons[0])
+    assert studio.frame.description.data.name == "mine.csv"
+
+
+@pytest.mark.parametrize("rows", ["2, 5", "2, 5\n30, 7\n4, 1"])
+def test_typed_numbers_are_used_as_typed_and_are_unsaved_work(studio, rows):
+    studio.window.menus.actions["type a table"].trigger()
+    preview(studio).editor.setPlainText(f"x, y\n{rows}")
+    use(studio)
+    assert nnviz.build(studio.session.scene.experiment).features([[2]]).tolist() == [[2]]
+    assert studio.session.has_unsaved_work
+
+
+def test_a_review_says_if_the_file_has_changed_and_works_without_it(studio):
+    opened(studio)
+    use(studio)
+    (path := studio.folder / "mine.csv").write_text(TEXT + "3,1.5,a\n")
+    studio.window.menus.actions["review"].trigger()
+    assert "The file has changed" in preview(studio).notes.text()
+    path.unlink()
+    studio.window.menus.actions["review"].trigger()
+    assert use(studio).train_rows == 24

@@ -25,7 +25,7 @@ def with_the_studio(beats: tuple[Beat, ...], at: int, studio: Beat) -> tuple[Bea
 
 
 def with_new_changes_in_reach(beat: Beat, old: Beat) -> Beat:
-    """If the beat now ends before a change that has just been made, the change moves to its start."""
+    """If the beat now ends before a change that was made at its end, the change moves to its start."""
     late, experiment = _out_of_reach(beat, old), beat.scene.experiment
     experiment = Experiment.of(experiment.start, (change for change in experiment.changes if change not in late))
     for change in late:
@@ -34,5 +34,6 @@ def with_new_changes_in_reach(beat: Beat, old: Beat) -> Beat:
 
 
 def _out_of_reach(beat: Beat, old: Beat) -> list[Change]:
-    known = [dict(change) for change in old.scene.experiment.changes]
+    """The changes after the beat's end that are new, or that were made where it used to end."""
+    known = [dict(change) for change in old.scene.experiment.changes if change.step != old.last_step]
     return [c for c in beat.scene.experiment.changes if c.step > beat.last_step and dict(c) not in known]
