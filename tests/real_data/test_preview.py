@@ -152,7 +152,7 @@ def test_the_preview_asks_for_an_unclear_target(studio):
 def test_the_preview_lets_na_and_a_code_for_missing_be_values(studio):
     rows = (f"{i * 7 % 31 + 0.5 if i % 10 else -999},{i}.5,{('EU', 'NA', 'AS')[i % 3]}\n" for i in range(30))
     shown = opened(studio, "depth,b,region\n" + "".join(rows))
-    assert "from 2 inputs. 14 rows to train on, 4 to test" in shown.use.text()
+    assert "12 of 30 rows are left out" in shown.notes.text()
     for column in ("depth", "region"):
         shown.gaps.boxes[column].click()
         assert not preview(studio).gaps.boxes[column].isChecked()

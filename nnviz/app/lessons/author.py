@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject
 
 from nnviz.app.lessons.draft import Draft
 from nnviz.app.lessons.player import Player
-from nnviz.app.lessons.retaking import with_new_changes_in_reach, with_the_studio
+from nnviz.app.lessons.retaking import with_beat, with_new_changes_in_reach, with_the_studio
 from nnviz.app.session import Message, Session
 from nnviz.app.work import Work
 from nnviz.data.embedding import self_contained
@@ -76,10 +76,10 @@ class Author(QObject):
 
     def time_beat(self, **values: Any) -> None:
         with self.trying():
-            old = self._player.beat
+            player, old = self._player, self._player.beat
             self._keep_changes()
-            beat = replace(self._player.beat, **values)
-            self._splice_beats(0, 1, with_new_changes_in_reach(beat, old))
+            beat = with_new_changes_in_reach(replace(player.beat, **values), old)
+            self._edit(self._with_slide(beats=with_beat(player.slide.beats, player.place.beat, beat)), player.place)
             self._show()
 
     def duplicate(self) -> None:

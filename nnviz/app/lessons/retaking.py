@@ -9,12 +9,18 @@ from nnviz.spec.lesson import Beat, walked, walked_to
 
 
 def with_the_studio(beats: tuple[Beat, ...], at: int, studio: Beat) -> tuple[Beat, ...]:
-    """The beat keeps its timing, unless it would end before a change. Later beats of the same run get the changes."""
+    """The beat keeps its timing, unless it would end before a change."""
     old = beats[at]
     new = replace(old, scene=studio.scene if old.slow_motion is None else walked_to(studio.scene, walked(old.scene)))
     if late := _out_of_reach(new, old):
         end = max(studio.step, late[-1].step)
         new = replace(new, step=end) if old.play is None else replace(new, play=end)
+    return with_beat(beats, at, new)
+
+
+def with_beat(beats: tuple[Beat, ...], at: int, new: Beat) -> tuple[Beat, ...]:
+    """Later beats of the same run get the new one's settings."""
+    old = beats[at]
     later = (
         replace(beat, scene=beat.scene.having(experiment=new.scene.experiment))
         if beat.scene.experiment == old.scene.experiment and beat.scene.company == new.scene.company
