@@ -27,15 +27,21 @@ def scores(request: ScoresRequest, moment: Moment) -> Answers[Scores]:
 
 
 def curves(request: CurvesRequest, moment: Moment) -> Answers[Curves]:
-    """On a sample of a large data set at once, and on all of its rows when the run rests."""
+    """On a sample of a large data set at once, and on all of its rows when the run rests: coarsely, then finely."""
     run, now = moment.run, moment.scores
-    wants_all_rows = request.on_all_rows and moment.is_resting and run.history.is_sampled
-    if not (wants_all_rows and run.history.full_scores.keys() >= set(full_steps(run, moment.step))):
+    steps = full_steps(run, moment.step) if request.on_all_rows and run.history.is_sampled else []
+    is_known = bool(steps) and run.history.full_scores.keys() >= set(steps)
+    if not is_known:
         yield Curves(_track(moment.past, *moment.recorded_scores, now.step, np.array(now.values)), now.sampled)
-    if wants_all_rows:
-        steps, values = yield from full_scores(run, moment.step)
-        last = yield from moment.scores_on_all_rows()
-        yield Curves(_track((moment.past, "all rows"), steps, values, moment.step, np.array(last.values)), None)
+    if moment.is_resting and request.on_all_rows and run.history.is_sampled:
+        now = yield from moment.scores_on_all_rows()
+    elif not is_known:
+        return
+    # While the timeline is dragged, only the tip of a known curve is of the sample.
+    powers_of_two = [step for step in steps if not step & (step - 1)]
+    for is_fine in (True,) if is_known else (False, True):
+        known = yield from full_scores(run, steps if is_fine else powers_of_two)
+        yield Curves(_track((moment.past, is_fine), *known, moment.step, np.array(now.values)), None)
 
 
 def trails(request: TrailsRequest, moment: Moment) -> Answers[Trails]:

@@ -50,6 +50,7 @@ class Quitting(QObject):
         box.setText(f"{what} is not saved.\n\nnnviz cannot keep a copy in {self._recovery.folder}{reason}.")
         saving = box.addButton("Save…", QMessageBox.ButtonRole.AcceptRole)
         saving.setObjectName("primary")
+        saving.style().polish(saving)
         saving.clicked.connect(lambda: save())
         box.addButton("Quit and lose it", QMessageBox.ButtonRole.DestructiveRole).clicked.connect(self.without_asking)
         box.setEscapeButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))

@@ -15,6 +15,7 @@ from nnviz.data.choices import with_choices, with_options
 from nnviz.data.dataset import Dataset
 from nnviz.data.source import Source, naming, table_of, title, with_table
 from nnviz.data.table import Column, Table
+from nnviz.data.tabular import without_codes_for_missing
 from nnviz.data.targets import UnclearTarget
 from nnviz.spec.data import DataSpec
 from nnviz.spec.files import EXPERIMENT_SUFFIX, open_experiment
@@ -36,7 +37,7 @@ def read_and_report(path: Path, options: dict[str, object], as_json: bool) -> No
         elif options:
             data = with_options(experiment, options, is_new=False).data
         dataset = Source(data, table).dataset(data, experiment.seed)
-        notes = dataset.names.notes
+        table, notes = without_codes_for_missing(table, data.missing or {}), dataset.names.notes
     except Refusal as refusal:
         if is_told:
             raise

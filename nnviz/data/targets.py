@@ -42,7 +42,14 @@ def suggested_target(table: Table) -> Column:
         if any(column in usable for column in named):
             return _among_the_named([column for column in named if column in usable], usable)
         _check_has_few_classes(named[-1], usable)
-    last, amounts = usable[-1], [column for column in usable if _is_called(_AMOUNT, column) and not column.categories]
+    # Beside an x, a y is more likely a coordinate.
+    outcome = _AMOUNT if any(_is_called("x", column) for column in table.columns) else f"{_AMOUNT}|y"
+    last, amounts = usable[-1], [column for column in usable if _is_called(outcome, column) and not column.categories]
+    for column in (*named, *(each for each in table.columns[-1:] if _is_called(f"{_AMOUNT}|y", each))):
+        if 2 * len(column.present) < table.rows:
+            empty = "mostly empty" if len(column.present) else "empty"
+            why = f"{quoted(column.name)} is named like an outcome, but is {empty}"
+            raise UnclearTarget(why, [column, last] if column.kind != "ignored" else [last])
     # A record's name is at the other end from its outcome: here it comes last.
     ends_with_names = table.columns[-1].kind == "ignored" and "text" in table.columns[-1].why_ignored
     if ends_with_names and not table.header and last.kind == "number" and not has_classes(usable[0]):

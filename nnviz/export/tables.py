@@ -15,7 +15,7 @@ from nnviz.data.source import title
 from nnviz.messages.arrays import Array
 from nnviz.messages.results import Scores
 from nnviz.spec.refusal import Refusal
-from nnviz.training.full_scores import full_scores
+from nnviz.training.full_scores import full_scores, full_steps
 from nnviz.training.problem import Problem
 from nnviz.training.run import Run
 from nnviz.training.scoring import at_once, predict, score
@@ -30,7 +30,9 @@ def final_scores(run: Run) -> Scores:
 
 
 def history_of(run: Run) -> dict[str, Array]:
-    steps, values = at_once(full_scores(run, run.step))
+    steps, values = run.history.scores.before(run.step)
+    if run.history.is_sampled:
+        steps, values = at_once(full_scores(run, full_steps(run, run.step)))
     table = np.vstack([values, final_scores(run).values])
     return {"step": np.append(steps, run.step), **dict(zip(_SCORES, table.T, strict=True))}
 

@@ -22,12 +22,9 @@ def full_steps(run: Run, before: int) -> list[int]:
     return [step for step in history.scores.before(before)[0].tolist() if schedule.is_due(step) or step in changes]
 
 
-def full_scores(run: Run, before: int) -> Slow[tuple[Array, Floats]]:
-    """The steps before this one, and `Scores.values` at each. The history keeps what has been worked out."""
-    history = run.history
-    if not history.is_sampled:
-        return history.scores.before(before)
-    steps, known = full_steps(run, before), history.full_scores
+def full_scores(run: Run, steps: list[int]) -> Slow[tuple[Array, Floats]]:
+    """The steps, and `Scores.values` at each. The history keeps what has been worked out."""
+    history, known = run.history, run.history.full_scores
     if wanted := [step for step in steps if step not in known]:
         replay = run.branch(run.experiment)
         for step in wanted:

@@ -36,6 +36,8 @@ def table(tmp_path):
         ("left,owed,team", "{two},{x},{word}", "left", "both the first and the last"),
         ("mass,price,width,height", "{x},{exp},{x},{z}", "price", "named like an outcome"),
         ("survived,tier,age,class", "{two},{k},{x},{word}", "survived", "'tier' alone gives 'class' away"),
+        ("y,temp,wind", "{x},{z},{exp}", "y", "named like an outcome"),
+        ("a,b,label", "{x},{z},{gappy}", "label", "mostly empty"),
         ("a,b,kind", "{x},{z},{many}", "b", "'kind' has 22 classes, past the limit of 20"),
     ],
 )

@@ -94,12 +94,12 @@ class Preview(QDialog):
         usable = [column.name for column in table.usable] if table else []
         target = summary.targets[0] if summary else data.target or ""
         inputs = data.features or tuple(name for name in usable if name != target)
-        self.list.show_columns(table.columns if table else (), target, inputs)
+        self.list.show_columns(outcome.columns, target, inputs)
         self.form.setText(account.form(table) if table else "")
         self.use.setText(account.use(summary) if summary else "")
         notes = summary.notes if summary else table.notes if table else ()
-        self._show_notes((news, *notes) if news else notes)
         self.gaps.show_table(data, table)
+        self._show_notes((news, *notes) if news else notes)
         sheets = table.sheets if table else ()
         self._offer("sheet", {name: name for name in sheets} if len(sheets) > 1 else {}, table and table.sheet)
         self._offer("target", {name: name for name in usable}, target)
@@ -116,7 +116,9 @@ class Preview(QDialog):
 
     def _show_notes(self, notes: tuple[str, ...]) -> None:
         ignored = tuple(f"{quoted(c.name)} is left out: " for c in self.list.columns.columns if c.kind == "ignored")
-        notes = tuple(note for note in notes if not note.startswith(ignored))  # the list says so
+        asked = tuple(f"In {quoted(name)}, " for name in self.gaps.boxes)
+        # The list and the check boxes say so already.
+        notes = tuple(n for n in notes if not (n.startswith(ignored) or (n.startswith(asked) and " on " not in n)))
         more = [f"And {len(notes) - _MOST_NOTES} more: point here to read them."] * (len(notes) > _MOST_NOTES)
         self.notes.setText("\n".join([*notes[:_MOST_NOTES], *more]))
         describe(self.notes, "Notes", " ".join(notes[:40]))

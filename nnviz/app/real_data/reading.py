@@ -3,13 +3,14 @@
 import logging
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
 from nnviz.data.choices import with_choices
 from nnviz.data.source import holding, table_of, title, with_table
-from nnviz.data.table import Table
-from nnviz.data.tabular import tabular
+from nnviz.data.table import Column, Table
+from nnviz.data.tabular import tabular, without_codes_for_missing
 from nnviz.messages.description import DataSummary
 from nnviz.spec.data import DataSpec, LoadedTable
 from nnviz.spec.refusal import Refusal
@@ -24,6 +25,13 @@ class Outcome:
     table: Table | None = None
     summary: DataSummary | None = None  # None if there is a refusal
     refusal: Refusal | None = None
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        """As they are used: a code such as -999 is a gap."""
+        if self.table is None or self.summary is None:
+            return self.table.columns if self.table else ()
+        return without_codes_for_missing(self.table, self.data.missing or {}).columns
 
 
 class Reading(QObject):

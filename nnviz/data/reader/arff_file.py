@@ -1,5 +1,6 @@
 """Reads Weka's ARFF files, whose header declares each column."""
 
+import io
 import re
 
 import arff
@@ -12,18 +13,19 @@ from nnviz.data.reader.options import ReadOptions, Report
 from nnviz.data.table import Table
 from nnviz.spec.refusal import Refusal
 
-_START = re.compile(r"\ufeff?(?:\s*+%[^\n]*+)*+\s*+@relation\s", re.IGNORECASE)
+_RELATION = re.compile(r"(?:\A|[\r\n\ufeff])[ \t]*@relation\s", re.IGNORECASE)
+_LONGEST_PREAMBLE = 200_000
 # The library knows no dates, and wants a space after each keyword.
 _DATE = re.compile(r"""^(@attribute (?:"[^"]*"|'[^']*'|\S+))\s+date\b.*""", re.IGNORECASE)
 _KEYWORD = re.compile(r"^\s*(@\w+)\s+")
 
 
 def is_arff(text: str) -> bool:
-    return bool(_START.match(text))
+    return bool(_RELATION.search(text, 0, _LONGEST_PREAMBLE))
 
 
 def arff_table(text: str, options: ReadOptions, report: Report) -> Table:
-    lines = (_DATE.sub(r"\1 string", _KEYWORD.sub(r"\1 ", line)) for line in text.lstrip("\ufeff").split("\n"))
+    lines = (_DATE.sub(r"\1 string", _KEYWORD.sub(r"\1 ", line)) for line in io.StringIO(text.lstrip("\ufeff"), None))
     try:
         content = arff.load(lines, return_type=arff.DENSE_GEN)
         attributes, rows = content["attributes"], []

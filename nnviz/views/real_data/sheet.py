@@ -68,9 +68,9 @@ def font(theme: Theme, size: float = 1.0, bold: bool = False) -> QFont:
 
 
 def write(painter: QPainter, box: QRectF, text: str, colour: str, align: Qt.AlignmentFlag = CENTRE) -> None:
-    """Plain text on one line, shortened to fit."""
+    """Plain text on one line, shortened to fit. Names often differ only at their ends, so the middle goes."""
     painter.setPen(QColor(colour))
-    fitting = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) + 1)
+    fitting = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()) + 1)
     painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, fitting)
 
 

@@ -38,7 +38,7 @@ def saved(save, *arrays, **named):
     return content.getvalue()
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_arff_columns_are_as_declared(path, newline):
     path.write_text(ARFF, newline=newline)
     height, made, glaze, kind = read_table(path).columns
