@@ -242,11 +242,12 @@ def build(*given: Any, **settings: Any) -> Run:
         case (Experiment() as experiment,) if not settings:
             return _begun(experiment, None)
         case (nn.Module() as model, x, y):
-            values, original = api_torch.settings_for(model, x, y, _setting(settings, "data", "task"))
+            values, original = api_torch.settings_for(model, x, y, _task(settings, y))
         case (nn.Module(), *_):
             raise Refusal("a model needs data to be shown on: give model, x, y.")
         case (x, y):
-            values = {"data": points(x, y, task=_setting(settings, "data", "task") or _implied_task(settings, y))}
+            values = {"data": points(x, y, task=_task(settings, y))}
+            _leave_out_unused_columns(values["data"], _setting(settings, "data", "features"))
         case (_, *_):
             raise Refusal("give x and y, or a torch model with x and y, or only settings.")
     for key, value in settings.items():
@@ -262,12 +263,27 @@ def _setting(settings: dict[str, Any], section: str, key: str) -> Any:
     return values.get(key) if isinstance(values, dict) else None
 
 
-def _implied_task(settings: dict[str, Any], y: Any) -> str | None:
+def _task(settings: dict[str, Any], y: Any) -> str | None:
     """Whoever asks for a squared loss on -1 and +1 means those very numbers. As classes they would be 0 and 1."""
     output, loss = _setting(settings, "model", "output"), _setting(settings, "objective", "loss")
     fits_numbers = output == "linear" or loss == "squared" or _setting(settings, "model", "weights") is not None
     targets = as_array(y)
-    return "regression" if fits_numbers and targets.dtype.kind in "iuf" and not counts_from(0, targets) else None
+    are_numbers = targets.dtype.kind in "iuf" and (
+        (targets.ndim == 2 and targets.shape[1] > 1) or not counts_from(0, targets)
+    )
+    task: str | None = _setting(settings, "data", "task")
+    return task or ("regression" if fits_numbers and are_numbers else None)
+
+
+def _leave_out_unused_columns(data: dict[str, Any], features: Any) -> None:
+    """Of a DataFrame, so that they get into no file."""
+    columns = data.get("columns", [])
+    if isinstance(features, list) and features and all(name in columns for name in features):
+        used = [place for place, name in enumerate(columns) if name in features]
+        data |= {
+            "columns": [columns[place] for place in used],
+            "x": [[row[place] for place in used] for row in data["x"]],
+        }
 
 
 def _begun(experiment: Experiment, original: api_torch.Original | None) -> Run:

@@ -34,6 +34,9 @@ def points(x: Any, y: Any, outputs: int | None = None, task: str | None = None) 
         data["columns"] = names
     targets = _targets(y, len(inputs))
     if task != "regression" and _is_one_hot(targets) and outputs in (None, targets.shape[1]):
+        names = _column_names(y)
+        if names and names == sorted(set(names)) and targets.any(axis=0).all():  # as get_dummies leaves them
+            return data | {"y": [names[k] for k in targets.argmax(axis=1)], "task": "classification"}
         return data | {"y": targets.argmax(axis=1).tolist(), "task": "classification", "classes": targets.shape[1]}
     data["y"] = targets.tolist()
     if task == "regression" or targets.ndim == 2:
@@ -51,13 +54,14 @@ def points(x: Any, y: Any, outputs: int | None = None, task: str | None = None) 
         return data | {"task": "classification", "classes": outputs}  # as torch's losses count them
     else:
         are_labels = are_whole and len(distinct) == max(2, outputs)
+    are_labels = are_labels or (outputs is None and str(getattr(y, "dtype", "")) == "category")
     return data | {"task": task or ("classification" if are_labels else "regression")}
 
 
 def raw_inputs(x: Any, dataset: Dataset) -> Floats:
     """[row, input]. A DataFrame's columns are found by their names."""
     inputs = dataset.names.inputs
-    if hasattr(x, "to_frame") and all(name in x.index for name, _ in inputs):  # a row of a DataFrame
+    if hasattr(x, "to_frame") and (len(inputs) > 1 or inputs[0][0] in x.index):  # a row of a DataFrame
         x = x.to_frame().T
     if given := _column_names(x):
         if not (missing := [name for name, _ in inputs if name not in given]):

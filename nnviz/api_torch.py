@@ -116,6 +116,8 @@ def _check_is_ordinary(model: nn.Module) -> None:
     for name, parameter in model.named_parameters(remove_duplicate=False):
         if isinstance(parameter, nn.UninitializedParameter) or parameter.is_meta:
             raise Refusal(f"{name} has no values yet. Run the model once first.")
+        if parameter._backward_hooks:
+            raise Refusal(f"{name} has hooks on its gradient. nnviz would train it without them: remove them first.")
         if not parameter.requires_grad:
             raise Refusal(f"{name} is frozen, but nnviz trains every parameter. Call requires_grad_() on the model.")
         if (owner := owners.setdefault(parameter.data_ptr(), name)) != name:

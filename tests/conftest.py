@@ -1,5 +1,6 @@
 import gc
 import os
+from importlib import import_module
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -13,9 +14,17 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def engine_on_a_thread(request, monkeypatch):
+    """A process for each test would take seconds. Tests marked `engine_process` get one."""
+    if not request.node.get_closest_marker("engine_process"):
+        monkeypatch.setattr("nnviz.processes.engine.start", lambda: import_module("tests.engine_thread").EngineThread())
+
+
 @pytest.fixture(scope="session")
 def styled_app(qapp):
     import nnviz.app.window  # noqa: F401
+    import tests.engine_thread  # noqa: F401
 
     qapp.setStyle("Fusion")
     gc.freeze()

@@ -30,11 +30,13 @@ class Driver:
         self.settle()
 
     def close(self):
-        self.window.close()
+        has_closed = self.window.close()
+        self.window.quitting.without_asking()
         QApplication.sendPostedEvents(self.window.faults)
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         assert not self.faults, self.faults[0]
+        assert has_closed
 
     @property
     def frame(self):

@@ -1,7 +1,7 @@
 """Which analysis answers which request."""
 
 from nnviz.analysis import backprop, decision, landscape, progress, real_data, remarks, theory, units
-from nnviz.analysis.moment import Analyses, Moment
+from nnviz.analysis.moment import Analyses, Answers, Moment, StepNotReady
 from nnviz.messages import requests
 from nnviz.messages.landscape import RouteRequest, SliceRequest
 from nnviz.messages.remarks import RemarksRequest
@@ -27,10 +27,21 @@ ANALYSES: Analyses = {
 }
 
 
+def answers(request: Request[Result], moment: Moment) -> Answers[Result]:
+    try:
+        yield from ANALYSES[type(request)](request, moment)
+    except StepNotReady:
+        moment.is_waiting = True
+        while not moment.wait_for_the_step():
+            yield None
+        moment.is_waiting = False
+        yield from ANALYSES[type(request)](request, moment)
+
+
 @repeatable()
 def answer(request: Request[Result], run: Run) -> Result:
     """The best result, however long it takes."""
-    results: list[Result] = [r for r in ANALYSES[type(request)](request, Moment(run, True)) if r is not None]
+    results: list[Result] = [r for r in answers(request, Moment(run, True)) if r is not None]
     return results[-1]
 
 

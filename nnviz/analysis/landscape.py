@@ -17,7 +17,7 @@ from nnviz.messages.landscape import Comparison, Plane, Route, RouteRequest, Sli
 from nnviz.spec.surfaces import SURFACES
 from nnviz.training.problem import Problem
 from nnviz.training.scoring import Slow
-from nnviz.training.trainer import CEILING, next_update
+from nnviz.training.trainer import CEILING
 
 _MOST_ROWS = 500
 _CONTOURS = 14
@@ -56,7 +56,7 @@ def route(request: RouteRequest, moment: Moment) -> Answers[Route]:
     if plane.shape != problem.shape:
         return
     steps, recorded = moment.recorded_parameters
-    places, update = project(moment, plane), next_update(problem, state)
+    places, update = project(moment, plane), moment.update
     row = int(steps.searchsorted(request.probe)) if request.probe is not None else len(steps)
 
     def in_plane(vector: Floats) -> Floats:

@@ -5,7 +5,7 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
-from nnviz.analysis.catalogue import ANALYSES
+from nnviz.analysis.catalogue import answers
 from nnviz.analysis.moment import Answers, Moment
 from nnviz.analysis.turns import Turns
 from nnviz.messages.frames import CURRENT, Query
@@ -21,9 +21,15 @@ class _Job:
     version: object  # of the run, when the job began
     answers: Answers[Any] | None  # None once it has finished
     trainer: object
-    frame: int  # in which it began
+    moment: Moment
     has_answered: bool = False
     seconds: float = 0.0  # that it has worked for
+
+    @property
+    def can_be_replaced(self) -> bool:
+        """A first result is waited for, unless it needs a slow step of a run that has moved on."""
+        is_stalled = self.moment.is_waiting and not self.moment.wait_for_the_step()
+        return self.has_answered or self.answers is None or is_stalled
 
 
 class Observer:
@@ -35,13 +41,16 @@ class Observer:
         self._renewed: dict[str, float] = {}
         self._has_postponed = False
         self.turns = Turns()
-        self._held: dict[Query, object] = {}  # results that wait for the next frame
         self.broken: set[Query] = set()
         self.faults: list[Exception] = []
 
     @property
     def is_busy(self) -> bool:
-        return self._has_postponed or bool(self._held) or any(job.answers is not None for job in self._jobs.values())
+        return self._has_postponed or any(job.answers is not None for job in self._jobs.values())
+
+    @property
+    def is_in_a_slow_step(self) -> bool:
+        return any(job.answers is not None and job.moment.is_waiting for job in self._jobs.values())
 
     @property
     def awaited(self) -> frozenset[Query]:
@@ -53,16 +62,14 @@ class Observer:
         self.broken &= queries  # asked for again, it is tried again
         self._jobs = {query: job for query, job in self._jobs.items() if query in queries}
         self.results = {query: result for query, result in self.results.items() if query in queries}
-        self._held = {query: result for query, result in self._held.items() if query in queries}
 
     def forget(self) -> None:
-        self._jobs, self.results, self._held, self.broken = {}, {}, {}, set()
+        self._jobs, self.results, self.broken = {}, {}, set()
 
     @repeatable()
     def work(self, seconds: float, is_resting: bool, is_hurried: bool = False) -> None:
         """Gives every analysis a turn, then more turns while there is time. First results come first."""
         deadline = time.perf_counter() + seconds
-        self.results, self._held = self.results | self._held, {}
         self._renew(is_resting, is_hurried)
         running = [(query, job) for query, job in self._jobs.items() if job.answers is not None]
         waiting = deque(item for item in running if not item[1].has_answered)
@@ -89,9 +96,7 @@ class Observer:
             if run is None or query in self.broken or run.problem.description.kind not in query[1].kinds:
                 self._jobs.pop(query, None)
                 self.results.pop(query, None)
-            elif not job or (
-                job.version != _version(query, run, at_rest[query[0]]) and (job.has_answered or not job.answers)
-            ):
+            elif not job or (job.version != _version(query, run, at_rest[query[0]]) and job.can_be_replaced):
                 stale.setdefault(query[0], []).append(query)
         # The other runs take turns, longest waiting first, so that a race costs a frame little more than one run.
         others = sorted(set(stale) - {CURRENT}, key=lambda name: self._renewed.get(name, 0))
@@ -102,8 +107,8 @@ class Observer:
             run = self._workspace.runs[name]
             moment, self._renewed[name] = Moment(run, at_rest[name]), time.perf_counter()
             for query in stale[name]:
-                answers = ANALYSES[type(query[1])](query[1], moment)
-                self._jobs[query] = _Job(_version(query, run, at_rest[name]), answers, run.trainer, self.turns.frame)
+                version = _version(query, run, at_rest[name])
+                self._jobs[query] = _Job(version, answers(query[1], moment), run.trainer, moment)
 
     def _sit_out(self, stale: list[Query], is_hurried: bool) -> None:
         """Only those that mere training has made stale: an edit shows everywhere at once."""
@@ -127,9 +132,9 @@ class Observer:
         job.seconds += time.perf_counter() - began
         if result is not None:
             job.has_answered = True
-            takes_turns = query[0] == CURRENT and not (query[1].is_of_the_data or is_resting)
-            must_wait = takes_turns and self.turns.note_answer(query, job.seconds, job.frame)
-            (self._held if must_wait else self.results)[query] = result
+            self.results[query] = result
+            if query[0] == CURRENT and not (query[1].is_of_the_data or is_resting):
+                self.turns.note_answer(query, job.seconds)
 
 
 def _version(query: Query, run: Run, is_resting: bool) -> object:

@@ -11,7 +11,6 @@ from nnviz.messages.arrays import Floats
 from nnviz.messages.description import Rect
 from nnviz.messages.landscape import Plane
 from nnviz.spec.address import Address
-from nnviz.training.trainer import next_update
 
 _MOST_VALUES = 1_000_000
 _MOST_PLACES = 64
@@ -40,7 +39,7 @@ def principal_plane(moment: Moment) -> Plane:
         mixes[:, -k] @ moves for k in (1, 2) if k <= len(variances) and variances[-k] > 1e-9 * variances[-1] > 0
     ]
     if len(directions) < 2:  # before the path has bent: downhill, then any direction at all
-        downhill = -torch.tensor(next_update(moment.problem, moment.state).gradient).double().nan_to_num(0, 0, 0)
+        downhill = -torch.tensor(moment.update.gradient).double().nan_to_num(0, 0, 0)
         directions += [downhill, *torch.eye(2, len(origin), dtype=torch.float64)]
     axes: list[torch.Tensor] = []
     for direction in directions:

@@ -13,7 +13,6 @@ _EASY_PAINTING_SECONDS, _SECONDS_A_REST, _LONGEST_REST = 0.009, 0.0014, 9
 @dataclass(eq=False)
 class _Last:
     frame: int  # in which it was shown
-    is_slow: bool  # whether it took several frames to work out
     painting: float
 
     @property
@@ -35,15 +34,10 @@ class Turns:
     def keep_only(self, queries: Collection[Query]) -> None:
         self._dear = {query: last for query, last in self._dear.items() if query in queries}
 
-    def note_answer(self, query: Query, seconds: float, began: int) -> bool:
-        """True if it must wait a frame: nobody knew when it would come, and its frame needs a head start."""
+    def note_answer(self, query: Query, seconds: float) -> None:
         before = self._dear.pop(query, None)
-        if not (seconds > _DEAR_SECONDS if query[1].is_dear is None else query[1].is_dear):
-            return False
-        is_slow, painting = began < self.frame, before.painting if before else 0.0
-        must_wait = is_slow and painting > _EASY_PAINTING_SECONDS
-        self._dear[query] = _Last(self.frame + must_wait, is_slow, painting)
-        return must_wait
+        if seconds > _DEAR_SECONDS if query[1].is_dear is None else query[1].is_dear:
+            self._dear[query] = _Last(self.frame, before.painting if before else 0.0)
 
     def note_painting(self, seconds: float) -> None:
         for last in self._dear.values():
@@ -56,14 +50,6 @@ class Turns:
         self.frame += 1
         dear = [query for query in queries if query in self._dear]
         return {*dear} - {*self._rested(dear, self.frame)[: 1 if is_hurried else None]}
-
-    def extra_seconds(self) -> float:
-        """How much longer than usual the next frame is likely to paint for."""
-        going = [self._dear[query] for query in self._rested(self._dear, self.frame + 1)[:1]]
-        coming = [
-            last for last in self._dear.values() if last.frame > self.frame or (last in going and not last.is_slow)
-        ]
-        return max([self._usual_painting, *(last.painting for last in coming)]) - self._usual_painting
 
     def _rested(self, queries: Iterable[Query], frame: int) -> list[Query]:
         rested = [query for query in queries if self._dear[query].next_frame <= frame]

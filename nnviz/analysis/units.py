@@ -11,13 +11,15 @@ from nnviz.messages.requests import ParametersRequest, UnitMapsRequest, Window
 from nnviz.messages.results import Block, Parameters, UnitMaps
 from nnviz.model.network import Trace
 from nnviz.spec.address import Neuron
-from nnviz.training.trainer import CEILING, next_update
+from nnviz.training.slow_steps import VERY_SLOW, step_cost
+from nnviz.training.trainer import CEILING
 
 
 def parameters(request: ParametersRequest, moment: Moment) -> Answers[Parameters]:
     shape = moment.problem.shape
     columns = request.window.columns(shape)
-    update = next_update(moment.problem, moment.state)
+    has_update, vector = step_cost(moment.problem) < VERY_SLOW, moment.state.parameters
+    gradient, after = moment.update[:2] if has_update else (np.zeros_like(vector), vector)
 
     def shown(vector: Floats, layer: int) -> Floats:
         inputs, units = (slice(column.start, column.stop) for column in columns[layer : layer + 2])
@@ -30,9 +32,9 @@ def parameters(request: ParametersRequest, moment: Moment) -> Answers[Parameters
 
     blocks = []
     for layer in range(shape.layers):
-        values = shown(moment.state.parameters, layer)
-        blocks.append(Block(values, finite(shown(update.gradient, layer)), finite(shown(update.after, layer) - values)))
-    yield Parameters(moment.step, moment.description, columns, tuple(blocks))
+        values = shown(vector, layer)
+        blocks.append(Block(values, finite(shown(gradient, layer)), finite(shown(after, layer) - values)))
+    yield Parameters(moment.step, moment.description, columns, tuple(blocks), has_update)
 
 
 def unit_maps(request: UnitMapsRequest, moment: Moment) -> Answers[UnitMaps]:

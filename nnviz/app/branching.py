@@ -7,13 +7,12 @@ from nnviz.spec.company import Company, rival_name
 from nnviz.spec.editing import is_new_problem
 from nnviz.spec.scene import BoundaryOptions, Scene, Selection
 from nnviz.views.company.wording import describe_values
-from nnviz.views.intents import StartRace
 
 
-def scene_after(before: Scene, edited: Edited) -> Scene:
+def scene_after(before: Scene, command: commands.Editing, edited: Edited) -> Scene:
     """An edit leaves some of the views' options with nothing to refer to."""
-    command, experiment = edited.command, edited.experiment
-    scene = before.having(experiment=experiment, company=_company_after(before, edited))
+    experiment = edited.experiment
+    scene = before.having(experiment=experiment, company=_company_after(before, command, edited))
     if isinstance(command, commands.Open) or experiment.data.source != before.experiment.data.source:
         backprop = scene.backprop.but(sample=0, stage=0, playing=False, revealed=None, operation=None)
         return scene.having(boundary=BoundaryOptions(), selection=Selection(), backprop=backprop)
@@ -24,10 +23,8 @@ def scene_after(before: Scene, edited: Edited) -> Scene:
     return scene
 
 
-def _company_after(scene: Scene, edited: Edited) -> Company:
-    command, company = edited.command, scene.company
-    if isinstance(command, StartRace):
-        return company.racing(command.rivals)
+def _company_after(scene: Scene, command: commands.Editing, edited: Edited) -> Company:
+    company = scene.company
     if isinstance(command, commands.Open) or (isinstance(command, commands.Restart) and is_new_problem(command.values)):
         return company.for_other_data()
     if isinstance(command, commands.Apply) and edited.left_behind:

@@ -9,25 +9,15 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from nnviz.app.preferences import Preferences
 from nnviz.app.session import Message, Session
-from nnviz.assets import asset
 from nnviz.data.saving import save_with_its_table
-from nnviz.messages.commands import OpenRun, SaveRun
 from nnviz.spec.company import Company
-from nnviz.spec.experiment import Experiment
-from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX, open_experiment, parse
+from nnviz.spec.examples import examples
+from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX, open_experiment
 from nnviz.spec.lesson_files import find_lesson
 from nnviz.spec.refusal import Refusal
 
 _TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.ods *.arff *.npz *.npy *.gz"
 _KINDS = {EXPERIMENT_SUFFIX: f"Experiments (*{EXPERIMENT_SUFFIX})", RUN_SUFFIX: f"Saved runs (*{RUN_SUFFIX})"}
-
-
-def examples() -> list[Path]:
-    return sorted(asset("examples").glob(f"*{EXPERIMENT_SUFFIX}"))
-
-
-def first_experiment(kind: str = "mlp") -> Experiment:
-    return parse(asset("examples", "bowl.toml" if kind == "surface" else "spiral.toml").read_text(encoding="utf-8"))
 
 
 class Documents(QObject):
@@ -42,7 +32,7 @@ class Documents(QObject):
         if lesson := find_lesson(path):
             self.open_lesson(lesson)
         elif path.suffix.lower() == RUN_SUFFIX:
-            self._session.intend(OpenRun(path))
+            self._session.open_run(path)
         else:
             (self.open_as_it_is if path.suffix.lower() == EXPERIMENT_SUFFIX else self.open_table)(path)
 
@@ -103,7 +93,7 @@ class Documents(QObject):
             session, destination = self._session, self.with_suffix(path, suffix, _KINDS)
             session.finish_edits()
             if destination.suffix.lower() == RUN_SUFFIX:
-                session.intend(SaveRun(destination, session.scene))
+                session.save_run(destination)
                 return
             note = save_with_its_table(session.scene.experiment, destination)
             session.mark_saved(session.work, destination, session.scene.having(company=Company()), 0)

@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 import sys
 import threading
 import time
@@ -15,6 +16,7 @@ from types import TracebackType
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
 from nnviz.app.message import Message
+from nnviz.messages.frames import ChildProcessFault
 from nnviz.views.faults import view_at_fault
 
 _QUIET_SECONDS = 5.0  # a fault that comes back sooner than this is the same trouble still
@@ -35,10 +37,6 @@ class Faults(QObject):
         self._handler = _Log(self)
         self._heard.connect(self._tell, Qt.ConnectionType.QueuedConnection)  # never in the middle of painting
         _log.addHandler(self._handler)
-        self.listen()
-
-    @Slot()
-    def listen(self) -> None:
         _hooks.install()
 
     def close(self) -> None:
@@ -64,16 +62,21 @@ class _Log(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if not (record.exc_info and (error := record.exc_info[1])):
             return
-        key = type(error), *((frame.f_code, line) for frame, line in list(walk_tb(error.__traceback__))[-1:])
+        details = "".join(format_exception(error))
+        key = tuple(re.findall(r'File ".*", line \d+', details)[-1:]) or type(error)  # where it was raised
         self._counts[key] += 1
         count, now = self._counts[key], time.monotonic()
-        cause = shorten(f"{type(error).__name__}: {error}", 120, placeholder="…")
+        cause = shorten(
+            str(error) if isinstance(error, ChildProcessFault) else f"{type(error).__name__}: {error}",
+            120,
+            placeholder="…",
+        )
         if count == 1:
             self._write(record)
         elif math.log10(count).is_integer():
             self._write(logging.makeLogRecord({"msg": f"{count:,} times so far: {cause}"}))
         if now - self._last_met.get(key, -math.inf) > _QUIET_SECONDS:
-            self._faults._heard.emit(f"{record.getMessage()} ({cause}).", "".join(format_exception(error)))
+            self._faults._heard.emit(f"{record.getMessage()} ({cause}).", details)
         self._last_met[key] = now
 
     def _write(self, record: logging.LogRecord) -> None:
@@ -106,8 +109,7 @@ class _Hooks:
             threading.excepthook = self._other_for_threads
 
     def _on_error(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        is_the_programs = trace.tb_frame.f_code.co_name == "<module>" if trace else kind is SyntaxError
-        if is_the_programs or not isinstance(error, Exception):  # a script or a prompt that has called `show`
+        if not isinstance(error, Exception):
             self._other(kind, error, trace)
         elif view := view_at_fault(error := error.with_traceback(trace)):
             _log.error("A fault in nnviz has stopped the view “%s”", view.title, exc_info=error)

@@ -9,7 +9,6 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-import torch  # noqa: F401  (on Windows, torch fails to load after Qt)
 from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
@@ -17,6 +16,7 @@ from nnviz.app.preferences import Preferences
 from nnviz.app.window import Window
 from nnviz.assets import missing_libraries
 from nnviz.data.choices import with_options
+from nnviz.processes.child import ChildProcess
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX, open_experiment
 from nnviz.spec.lesson_files import find_lesson
@@ -25,8 +25,6 @@ from nnviz.views.faults import attempt
 
 _COLLECTION_MS = 1000
 _YOUNG_COLLECTIONS = 30
-# A frame lets go of the GIL dozens of times, and each time a thread that saves or reads may keep it for this long.
-_GIL_SECONDS = 0.0005
 
 
 def application() -> QApplication:
@@ -45,7 +43,6 @@ def application() -> QApplication:
     app = QApplication(["nnviz"])
     qInstallMessageHandler(previous)
     app.setStyle("Fusion")
-    sys.setswitchinterval(_GIL_SECONDS)
     _collect_on_this_thread(app)
     return app
 
@@ -57,7 +54,7 @@ def _why_no_window(complaints: list[str]) -> str:
 
 
 def _collect_on_this_thread(app: QApplication) -> None:
-    """Left to itself, the cycle collector could destroy a Qt object on the model thread."""
+    """Left to itself, the cycle collector could destroy a Qt object on a thread that reads or exports."""
     gc.freeze()  # what the imports made lives for good, and would take 100 ms to look through
     gc.disable()
     timer = QTimer(app, interval=_COLLECTION_MS)
@@ -67,7 +64,18 @@ def _collect_on_this_thread(app: QApplication) -> None:
     timer.start()
 
 
-def launch(path: Path | None, slide: int | None = None, table: Mapping[str, Any] | None = None) -> int:
+def close_on_signals(window: Window) -> None:
+    """Python sees a signal when it next runs, which the collector's timer makes sure of."""
+    close = {signal.SIGINT.value: window.close}
+    on_signals(lambda number: QTimer.singleShot(0, close.get(number, window.quitting.without_asking)))
+
+
+def launch(
+    path: Path | None,
+    slide: int | None = None,
+    table: Mapping[str, Any] | None = None,
+    process: ChildProcess | None = None,
+) -> int:
     """`table` has keys of [data], for a table or an experiment."""
     app = application()
     lesson = find_lesson(path) if path else None
@@ -79,12 +87,9 @@ def launch(path: Path | None, slide: int | None = None, table: Mapping[str, Any]
     is_table = path is not None and not (lesson or is_experiment or path.suffix.lower() == RUN_SUFFIX)
     first = Experiment() if is_table else experiment
     window = Window(
-        Preferences(), app.primaryScreen().availableSize(), first, path if experiment and not table else None
+        Preferences(), app.primaryScreen().availableSize(), first, path if experiment and not table else None, process
     )
-    # Python sees a signal when it next runs, which the collector's timer makes sure of.
-    on_signals(
-        lambda number: QTimer.singleShot(0, window.close if number == signal.SIGINT else window.quitting.without_asking)
-    )
+    close_on_signals(window)
     window.showMaximized()
     if lesson:
         attempt(window.desk.shelf.open, lesson, False, slide or 1)

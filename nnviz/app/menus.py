@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from nnviz.app.appearance import Appearance
-from nnviz.app.documents import Documents, examples
+from nnviz.app.documents import Documents
 from nnviz.app.keys import show_keys
 from nnviz.app.preferences import Preferences
 from nnviz.app.recovery import Recovery, name_in
@@ -17,6 +17,7 @@ from nnviz.app.remarks import RemarkBanner
 from nnviz.app.session import Session
 from nnviz.app.tabs import Tabs
 from nnviz.messages.commands import FinishEpoch, Restart, Step
+from nnviz.spec.examples import examples
 from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX
 from nnviz.spec.lesson_files import bundled_lessons
 from nnviz.spec.scene import Scene, Selection, ViewName

@@ -7,11 +7,13 @@ from functools import partial
 from nnviz.messages.commands import Command, Play, Restart, Seek
 from nnviz.messages.frames import Divergence
 
+Actions = tuple[tuple[str, Callable[[], None]], ...]  # a button for each
+
 
 @dataclass(frozen=True)
 class Message:
     text: str
-    actions: tuple[tuple[str, Callable[[], None]], ...] = ()
+    actions: Actions = ()
     is_alarm: bool = True
     stays: bool = False  # until it is dismissed, as alarms and questions do
 

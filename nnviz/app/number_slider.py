@@ -9,6 +9,7 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QStyle, QWidget
 
 from nnviz.spec.fields import Slider
+from nnviz.spec.ids import new_id
 from nnviz.spec.refusal import Refusal
 from nnviz.views.plotting.scales import round_up
 from nnviz.views.theme import Theme
@@ -40,7 +41,7 @@ class JumpSlider(QSlider):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self.gesture = object()
+            self.gesture = new_id()
             self.setSliderDown(True)
             self.mouseMoveEvent(event)
 

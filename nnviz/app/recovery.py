@@ -4,7 +4,7 @@ import re
 import time
 import uuid
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -16,8 +16,8 @@ from nnviz.app.session import Session
 from nnviz.app.undo import Memento
 from nnviz.app.work import SavedState, Work
 from nnviz.data.source import title
-from nnviz.messages.commands import OpenRun, SaveRun
-from nnviz.messages.frames import Notice, Refused, Saved
+from nnviz.messages.commands import SaveRun
+from nnviz.messages.frames import Answer, Refused
 from nnviz.spec.files import RUN_SUFFIX
 
 _EVERY_MS = 10_000
@@ -33,15 +33,6 @@ class Unkept(NamedTuple):
     reason: str
 
 
-@dataclass(frozen=True, eq=False)
-class _SaveCopy(SaveRun):
-    is_quiet = True
-
-
-class Restore(OpenRun):
-    """Opens a run without making its file the one that Save writes to."""
-
-
 class Recovery(QObject):
     """Each piece of work has its own run file. A window holds one lock: if its owner has gone, it crashed."""
 
@@ -50,13 +41,11 @@ class Recovery(QObject):
         self._session, self.folder = session, folder
         self._id, self._numbers = uuid.uuid4().hex, count(1)
         self._lock = self._lock_of(self._id)
-        self._writing: dict[object, Memento] = {}
         self._unkept: dict[Work, Unkept] = {}
         self._timer = QTimer(self, interval=_EVERY_MS)
         self._timer.timeout.connect(self.write)
         self._timer.start()
         session.leaving_work.connect(self.write)
-        session.engine.noticed.connect(self._on_notice)
         try:
             self._take_the_folder()
             self._offer_what_crashed()
@@ -77,12 +66,12 @@ class Recovery(QObject):
         return sorted(files, key=lambda file: -file.stat().st_mtime)
 
     def restore(self, file: Path) -> None:
-        self._session.intend(Restore(file))
+        self._session.open_run(file, is_a_copy=True)
 
     @Slot()
     def write(self) -> None:
         session, work = self._session, self._session.work
-        # While other work is being opened, the model thread's run may no longer be this one's.
+        # While other work is being opened, the engine's run may no longer be this one's.
         if session.frame is None or session.is_opening or not self._timer.isActive():
             return
         if work.is_safe(session.scene) and not session.has_edits_under_way:
@@ -92,15 +81,17 @@ class Recovery(QObject):
         name = re.sub(r"[^\w.-]+", " ", name_of(session.memento))[:40].strip()
         work.copy = work.copy or self.folder / f"{self._id} {next(self._numbers)} {name}{RUN_SUFFIX}"
         work.copied = SavedState.of(session.scene, work.furthest)
-        self._writing[command := _SaveCopy(work.copy, session.scene, is_light=True)] = session.memento
-        session.intend(command)
+        session.send(SaveRun(work.copy, session.scene, is_light=True), partial(self._on_written, session.memento))
 
     def write_and_wait(self) -> list[Unkept]:
         """Gives the work that is still nowhere on disk, the present one first."""
         session = self._session
-        session.engine.wait_until(lambda: not (session.is_opening or session.work.saves_under_way))
+        session.engine.finish_saving()
         self.write()
-        session.engine.wait_until(lambda: not self._writing)
+        session.engine.finish_saving()
+        if session.work in self._unkept:  # the engine may have been replaced meanwhile
+            self.write()
+            session.engine.finish_saving()
         unkept = [
             each
             for work, each in self._unkept.items()
@@ -113,17 +104,13 @@ class Recovery(QObject):
         self._timer.stop()
         self._lock.unlock()
 
-    @Slot(object)
-    def _on_notice(self, notice: Notice) -> None:
-        if not (isinstance(notice, Saved | Refused) and isinstance(notice.command, _SaveCopy)):
-            return
-        memento = self._writing.pop(notice.command)
-        if isinstance(notice, Saved):
+    def _on_written(self, memento: Memento, notice: Answer) -> None:
+        if not isinstance(notice, Refused):
             self._unkept.pop(memento.work, None)
             return
         reason, is_news = notice.reason.partition(": ")[2].rstrip("."), memento.work not in self._unkept
         memento.work.copied, self._unkept[memento.work] = None, Unkept(memento, reason)
-        if is_news:
+        if is_news and not notice.is_fault:
             self._session.say(Message(f"Unsaved work cannot be kept in {self.folder}: {reason}. Save it yourself."))
 
     def _take_the_folder(self) -> None:

@@ -1,21 +1,26 @@
-"""Owns the Scene. Every intent passes through here on its way to the model thread."""
+"""Owns the Scene. Every intent passes through here on its way to the engine.
 
+The engine owns the experiment: it makes each edit at the step that it has reached, and its answer updates the Scene.
+"""
+
+import logging
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal, Slot
 
 from nnviz.app.branching import as_a_ghost, following, scene_after
+from nnviz.app.engine import Engine, OnAnswer
+from nnviz.app.message import Actions, explained
 from nnviz.app.message import Message as Message
-from nnviz.app.message import explained
 from nnviz.app.steering import Steering
 from nnviz.app.undo import Memento, UndoHistory
 from nnviz.app.work import OpenFile, SavedState, Work
 from nnviz.messages import commands
-from nnviz.messages.frames import CURRENT, Divergence, Edited, Failed, Frame, Notice, Refused, Saved
-from nnviz.runtime.engine import Engine
+from nnviz.messages.frames import CURRENT, Answer, Divergence, Edited, Failed, Frame, Refused, Saved
+from nnviz.processes.child import ChildProcess
 from nnviz.spec.changes import LiveChange
 from nnviz.spec.company import Company
 from nnviz.spec.experiment import Experiment
@@ -25,17 +30,7 @@ from nnviz.spec.settings import Settings
 from nnviz.views.intents import Complain, Follow, Intent, Set, Show, StartRace
 
 _PATIENCE_SECONDS = 10
-
-
-@dataclass(frozen=True, eq=False)
-class _OpenFile(commands.Open):
-    file: OpenFile | None
-    is_saved: bool
-
-
-@dataclass(frozen=True, eq=False)
-class _OpenSlide(commands.Revisit):
-    name: str
+_log = logging.getLogger(__name__)
 
 
 class Session(QObject):
@@ -47,7 +42,7 @@ class Session(QObject):
     raced = Signal()  # a race has been set up
     file_used = Signal(object)  # the path of a file that has been opened or saved
 
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(self, parent: QObject | None = None, process: ChildProcess | None = None) -> None:
         super().__init__(parent)
         self.scene = Scene()
         self.frame: Frame | None = None
@@ -55,16 +50,13 @@ class Session(QObject):
         self.work = self._no_work = Work(saved=SavedState.of(self.scene, math.inf))
         self.history = UndoHistory()
         self.slide_scene: Scene | None = None  # while a lesson is open
-        self._under_way: list[commands.Editing] = []  # edits that the model thread has yet to answer
-        self._awaited: commands.Revisit | None = None  # it overrules any edit that is still on its way
-        self._untouched: Experiment | None = None  # a slide's, until an edit is sent
-        self._being_saved: dict[object, Work] = {}
         self._is_playing = False
         self._shown_divergence: Divergence | None = None
-        self.engine = Engine(self)
+        self.engine = Engine(self, process)
         self.engine.frame_ready.connect(self._on_frame)
-        self.engine.noticed.connect(self._on_notice)
-        self._steering = Steering(self.engine, self.scene)
+        self.engine.failed.connect(self._on_failed)
+        self._steering = Steering(self.engine, self.scene, self._on_company_answer)
+        self.send_the_settings = self._steering.send_the_settings
 
     @property
     def pace(self) -> float:
@@ -87,12 +79,18 @@ class Session(QObject):
         return self.frame is not None and not self.work.is_saved(self.scene)
 
     @property
+    def has_no_work(self) -> bool:
+        """Until the first experiment has been opened."""
+        return self.work is self._no_work
+
+    @property
     def is_opening(self) -> bool:
-        return any(isinstance(edit, commands.Open | commands.OpenRun) for edit in self._under_way)
+        return any(isinstance(sent.command, commands.Open | commands.OpenRun) for sent in self.engine.unanswered)
 
     @property
     def has_edits_under_way(self) -> bool:
-        return bool(self._under_way)
+        kinds = commands.Open, commands.OpenRun, commands.Restart, commands.Apply
+        return any(isinstance(sent.command, kinds) for sent in self.engine.unanswered)
 
     @property
     def memento(self) -> Memento:
@@ -100,32 +98,48 @@ class Session(QObject):
 
     def finish_edits(self) -> None:
         """Waits until the Scene has every edit that has been sent. Whatever stores the Scene calls this first."""
-        if not self.engine.wait_until(lambda: not self._under_way, _PATIENCE_SECONDS):
+        if not self.engine.wait_until(lambda: not self.has_edits_under_way, _PATIENCE_SECONDS):
             raise Refusal("nnviz is still busy with the last change. Try again when that shows.")
 
     def close(self) -> None:
         self.closing.emit()
         self.engine.close()
 
-    def open(self, experiment: Experiment, path: Path | None = None, is_saved: bool = True) -> None:
+    def open(
+        self, experiment: Experiment, path: Path | None = None, is_saved: bool = True, if_refused: Actions = ()
+    ) -> None:
         """`is_saved` says that it can be had again from a file, or from nnviz itself."""
-        self.intend(_OpenFile(experiment, OpenFile(path) if path else None, is_saved))
+        self._open(commands.Open(experiment), OpenFile(path) if path else None, is_saved, if_refused)
+
+    def open_run(self, path: Path, is_a_copy: bool = False, folder: Path | None = None) -> None:
+        """A copy, such as one for recovery, is unsaved work, and is not what Save writes to."""
+        self._open(commands.OpenRun(path, folder), None if is_a_copy else OpenFile(path), not is_a_copy)
+
+    def save_run(self, path: Path) -> None:
+        self.work.saves_under_way += 1
+        self.send(commands.SaveRun(path, self.scene), partial(self._on_saved, self.work, path, self.scene))
+
+    def check(self, command: commands.Check) -> None:
+        """Waits for the engine, and raises its refusal."""
+        answers: list[Answer] = []
+        self.send(command, answers.append)
+        if self.engine.wait_until(lambda: bool(answers), _PATIENCE_SECONDS) and isinstance(answers[0], Refused):
+            raise Refusal(answers[0].reason)
 
     @Slot(object)
     def intend(self, intent: Intent) -> None:
-        if isinstance(intent, Set | commands.Editing):
-            self._untouched = None
-        if isinstance(intent, commands.Open | commands.OpenRun):
-            self.leaving_work.emit()
-        if isinstance(intent, commands.SaveRun) and not intent.is_light:
-            self._being_saved[intent] = self.work
-            self.work.saves_under_way += 1
         try:
             match intent:
                 case Show():
                     self._show(intent)
+                case Set(values) if any(map(Settings.restarts, values)):
+                    self.intend(commands.Restart(values))
                 case Set(values, gesture):
-                    self._set(values, gesture)
+                    self.intend(commands.Apply(LiveChange.setting(values), gesture))
+                case commands.Restart() | commands.Apply():
+                    self.send(intent, partial(self._on_edited, intent))
+                case StartRace(values, rivals):
+                    self.send(restart := commands.Restart(values), partial(self._on_edited, restart, rivals=rivals))
                 case Complain(reason):
                     raise Refusal(reason)
                 case Follow(name):
@@ -133,9 +147,19 @@ class Session(QObject):
                         scene, step = following(self.scene, self.frame, name)
                         self.go_to(Memento(scene, self.work, step))
                 case _:
-                    self._send(intent)
+                    self.send(intent)
         except Refusal as refusal:
             self.say(Message(str(refusal)))
+
+    def send(self, command: commands.Command, on_answer: OnAnswer | None = None) -> None:
+        self._steering.send(command, on_answer, self.frame)
+
+    def report(self, answer: Answer, about: str = "", actions: Actions = ()) -> None:
+        """Says why a command was refused, if it was. A fault has been reported already."""
+        if isinstance(answer, Refused) and not answer.is_fault:
+            self.say(
+                Message(answer.reason if answer.reason.startswith(about) else f"{about}: {answer.reason}", actions)
+            )
 
     def say(self, message: Message | None) -> None:
         self.message = message
@@ -173,50 +197,44 @@ class Session(QObject):
     def redo(self) -> None:
         self.take_up(self.history.travel(False, self.memento))
 
-    def take_up(self, memento: Memento | None) -> None:
-        if memento is None:
-            return
-        if memento.step is not None:
-            self._turn_to(memento.work)
-            self._awaited = commands.Revisit(memento.scene.experiment, memento.step)
-            self.engine.send(self._awaited)
-            self._steering.forget_company()
-        self._become(memento.scene)
+    def take_up(self, memento: Memento | None, name: str = "") -> None:
+        """Any edit that is still on its way is overruled, unless only the views change."""
+        if memento is not None and memento.step is None:
+            self._become(memento.scene)
+        elif memento is not None:
+            if memento.work is not self.work:
+                self.leaving_work.emit()
+            self.work, self.scene = memento.work, memento.scene
+            self.revisit(memento.step or 0, name=name)
 
     def take_up_slide(self, scene: Scene, step: int, name: str = "") -> None:
-        """Pauses at that state. Any edit that is still on its way is overruled."""
+        """Pauses at that state."""
         self.slide_scene, self._shown_divergence = scene, None
-        self._turn_to(Work(saved=SavedState.of(scene, math.inf)))
-        if self._untouched is scene.experiment is self.scene.experiment:
-            self._steering.send(commands.Seek(step))  # which, unlike a new run, pushes no earlier run out of memory
-        else:
-            self._awaited = _OpenSlide(scene.experiment, step, name)
-            self._steering.forget_company()
-            self.engine.send(commands.Pause())
-            self.engine.send(self._awaited)
-        self._untouched = scene.experiment
+        self.send(commands.Pause())
         self.say(None)
-        self._become(scene)
+        self.take_up(Memento(scene, Work(saved=SavedState.of(scene, math.inf)), step), name)
+
+    def revisit(self, step: int, checkpoints: Path | None = None, name: str = "") -> None:
+        """Has the engine take up the Scene's experiment."""
+        self.engine.overrule_edits()
+        self.send(commands.Revisit(self.scene.experiment, step, checkpoints), partial(self._on_revisited, name))
+        self._become(self.scene, is_new_run=True)
 
     def mark_saved(self, work: Work, path: Path, scene: Scene, furthest: int) -> None:
         work.file, work.saved = OpenFile(path), SavedState.of(scene, furthest)
         if work is self.work:
             self.file_used.emit(path)
 
-    def _turn_to(self, work: Work) -> None:
-        if work is not self.work:
-            self.leaving_work.emit()
-            self.work = work
-        self._under_way.clear()  # they are overruled
+    def _open(
+        self, command: commands.Open | commands.OpenRun, file: OpenFile | None, is_saved: bool, if_refused: Actions = ()
+    ) -> None:
+        def on_answer(answer: Answer) -> None:
+            self.report(answer, file.path.name if file else "", if_refused)
+            if isinstance(answer, Edited):
+                self._on_edited(command, answer, work=lambda state: Work(file, state if is_saved else None))
 
-    def _send(self, command: commands.Command) -> None:
-        if isinstance(command, commands.Editing):
-            self._under_way.append(command)
-        self._steering.send(command)
-
-    def _set(self, values: dict[str, Any], gesture: object) -> None:
-        restarts = any(map(Settings.restarts, values))
-        self._send(commands.Restart(values) if restarts else commands.Apply(LiveChange.setting(values), gesture))
+        self.leaving_work.emit()
+        self.send(command, on_answer)
 
     def _show(self, intent: Show) -> None:
         scene = self.scene.having(**{intent.part: intent.value})
@@ -226,80 +244,65 @@ class Session(QObject):
             self.history.remember(Memento(self.scene, self.work, None), intent.gesture)
         self._become(scene)
 
-    def _become(self, scene: Scene) -> None:
+    def _become(self, scene: Scene, is_new_run: bool = False) -> None:
         self.scene = scene
-        self._steering.follow(scene)
+        self._steering.follow(scene, is_new_run)
         self.scene_changed.emit(scene)
 
     @Slot(object)
     def _on_frame(self, frame: Frame) -> None:
         self.frame, self._is_playing = frame, frame.playing
         self.work.furthest = frame.furthest
-        if frame.divergence is not self._shown_divergence:
+        if frame.divergence != self._shown_divergence:
             self._shown_divergence = frame.divergence
             self.say(explained(frame.divergence, self.intend) if frame.divergence else None)
         self.frame_ready.emit(frame)
 
     @Slot(object)
-    def _on_notice(self, notice: Notice) -> None:
-        if isinstance(notice, Edited | Refused) and notice.command is self._awaited:
-            self._awaited = None
-        if isinstance(notice, Edited | Refused) and notice.command in self._under_way:
-            # Earlier ones that have had no answer were superseded by this one.
-            self._under_way = self._under_way[self._under_way.index(notice.command) + 1 :]
-        if isinstance(notice, Saved | Refused) and isinstance(notice.command, commands.SaveRun):
-            self._on_written(notice, notice.command)
-        match notice:
-            case Edited() if not (self._awaited or isinstance(notice.command, commands.Revisit)):
-                self._on_edited(notice)
-            case Refused():
-                self._on_refused(notice)
-            case Failed():  # it is in the log, and from there reaches the banner
-                self._steering.lose_company()
+    def _on_failed(self, failed: Failed) -> None:
+        _log.error("%s", failed.summary, exc_info=failed.as_error())  # from the log it reaches the banner
 
-    def _on_written(self, notice: Saved | Refused, command: commands.SaveRun) -> None:
-        if work := self._being_saved.pop(command, None):
-            work.saves_under_way -= 1
-            if isinstance(notice, Saved):
-                self.mark_saved(work, command.path, command.scene, notice.furthest)
-                self.say(Message(f"Saved {command.path.name}.", is_alarm=False))
+    def _on_saved(self, work: Work, path: Path, scene: Scene, answer: Answer) -> None:
+        work.saves_under_way -= 1
+        self.report(answer)
+        if isinstance(answer, Saved):
+            self.mark_saved(work, path, scene, answer.furthest)
+            self.say(Message(f"Saved {path.name}.", is_alarm=False))
 
-    def _on_refused(self, refused: Refused) -> None:
-        command, reason = refused.command, refused.reason
-        if isinstance(command, _OpenFile) and command.file and not reason.startswith(command.file.path.name):
-            reason = f"{command.file.path.name}: {reason}"
-        elif isinstance(command, commands.Revisit) and self.frame:
-            reason = f"{command.name}: {reason}" if isinstance(command, _OpenSlide) else reason
+    def _on_revisited(self, name: str, answer: Answer) -> None:
+        if isinstance(answer, Refused) and self.frame:
             self.work = Work()
             self._become(self.scene.having(experiment=self.frame.experiment))
-        elif isinstance(command, commands.Accompany):
+        self.report(answer, name)
+
+    def _on_company_answer(self, answer: Answer) -> None:
+        if isinstance(answer, Refused):
             company = self.scene.company
             self._become(self.scene.having(company=company.racing(()) if company.rivals else Company()))
-        if not (refused.is_fault or (isinstance(command, commands.SaveRun) and command.is_quiet)):
-            self.say(Message(reason))
+        self.report(answer)
 
-    def _on_edited(self, edited: Edited) -> None:
-        command, is_first = edited.command, self.work is self._no_work
-        if not is_first:
-            gesture = command.gesture if isinstance(command, commands.Apply) else None
-            self.history.remember(Memento(self.scene, self.work, edited.step_before), gesture)
-        scene = edited.scene or scene_after(self.scene, edited)
-        if isinstance(command, commands.NewGeneration):
-            self._steering.forget_company()
-        if isinstance(command, commands.Open | commands.OpenRun):
-            self.work = _opened(command, SavedState.of(scene, edited.furthest))
+    def _on_edited(
+        self,
+        command: commands.Editing,
+        answer: Answer,
+        work: Callable[[SavedState], Work] | None = None,
+        rivals: tuple[dict[str, object], ...] | None = None,
+    ) -> None:
+        if not isinstance(answer, Edited):
+            self.report(answer)
+            return
+        gesture, note = (command.gesture, command.note) if isinstance(command, commands.Apply) else (None, "")
+        if not self.has_no_work:
+            self.history.remember(Memento(self.scene, self.work, answer.step_before), gesture)
+            if self._shown_divergence is None:
+                self.say(Message(note, is_alarm=False) if note else None)
+        scene = answer.scene or scene_after(self.scene, command, answer)
+        if rivals is not None:
+            scene = scene.having(company=self.scene.company.racing(rivals))
+        if work:
+            self.work = work(SavedState.of(scene, answer.furthest))
             self.file_used.emit(self.path)
-        self.work.furthest = edited.furthest
-        if self._shown_divergence is None and not is_first:
-            note = command.note if isinstance(command, commands.Apply) else ""
-            self.say(Message(note, is_alarm=False) if note else None)
-        self._become(scene)
-        if isinstance(command, StartRace):
+        self.work.furthest = answer.furthest
+        self._become(scene, is_new_run=isinstance(command, commands.NewGeneration))
+        if rivals is not None:
             self.raced.emit()
-
-
-def _opened(command: commands.Open | commands.OpenRun, state: SavedState) -> Work:
-    if isinstance(command, _OpenFile):
-        return Work(command.file, state if command.is_saved else None)
-    # Restored work is still unsaved.
-    return Work(OpenFile(command.path), state) if type(command) is commands.OpenRun else Work()

@@ -1,7 +1,8 @@
-"""Keeps the model thread's pace and company in step with the Scene."""
+"""Keeps the engine's pace, requests, ghosts and rivals in step with the window."""
 
+from nnviz.app.engine import Engine, OnAnswer
 from nnviz.messages import commands
-from nnviz.runtime.engine import Engine
+from nnviz.messages.frames import Frame
 from nnviz.spec.company import Company
 from nnviz.spec.scene import Scene
 
@@ -11,42 +12,42 @@ _MOVING = commands.Play | commands.Step | commands.FinishEpoch | commands.Seek |
 
 
 class Steering:
-    def __init__(self, engine: Engine, scene: Scene) -> None:
-        self._engine, self._scene = engine, scene
+    def __init__(self, engine: Engine, scene: Scene, on_company_answer: OnAnswer) -> None:
+        self._engine, self._scene, self._on_company_answer = engine, scene, on_company_answer
         self.stop_at = commands.StopAt(None)
         self._paces = dict(_PACES)
-        self._accompanied = Company()  # what the model thread has been told of
-        self._has_lost_company = False
-        engine.send(commands.SetPace(self.pace))
+        self._watch = commands.Watch(frozenset())
+        self.send_the_settings()
 
     @property
     def pace(self) -> float:
         return self._paces[self._scene.experiment.model.kind]
 
-    def send(self, command: commands.Command) -> None:
+    def send(self, command: commands.Command, on_answer: OnAnswer | None, frame: Frame | None) -> None:
         if isinstance(command, commands.SetPace):
             self._paces[self._scene.experiment.model.kind] = command.steps_per_second
         elif isinstance(command, commands.StopAt):
             self.stop_at = command
-        elif self._has_lost_company and isinstance(command, _MOVING):
-            self._accompany()
-        self._engine.send(command)
+        elif isinstance(command, commands.Watch):
+            self._watch = command
+        elif isinstance(command, _MOVING) and frame and len(frame.standings) == 1 and self._engine.is_idle:
+            # After a fault they come back only now, as they may be what was at fault.
+            self._send_the_company(Company())
+        self._engine.send(command, on_answer)
 
-    def follow(self, scene: Scene) -> None:
-        pace, self._scene = self.pace, scene
-        if scene.company is not self._accompanied:
-            self._accompany()
+    def follow(self, scene: Scene, is_new_run: bool) -> None:
+        pace, before, self._scene = self.pace, self._scene.company, scene
+        if is_new_run and scene.company == before:
+            before = Company()
+        self._send_the_company(before)
         if self.pace != pace:
             self._engine.send(commands.SetPace(self.pace))
 
-    def forget_company(self) -> None:
-        """As the model thread does with each new generation."""
-        self._accompanied = Company()
+    def send_the_settings(self) -> None:
+        """All that a new engine must be told, besides its run."""
+        for command in (commands.SetPace(self.pace), self.stop_at, self._watch):
+            self._engine.send(command)
 
-    def lose_company(self) -> None:
-        """After a fault it comes back when the user next moves on, as it may be what was at fault."""
-        self._has_lost_company = True
-
-    def _accompany(self) -> None:
-        self._accompanied, self._has_lost_company = self._scene.company, False
-        self._engine.send(commands.Accompany(self._accompanied))
+    def _send_the_company(self, known: Company) -> None:
+        if self._scene.company != known:
+            self._engine.send(commands.Accompany(self._scene.company), self._on_company_answer)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from nnviz.app.banner import Banner
+from nnviz.app.busy_sign import BusySign
 from nnviz.app.message import Message
 from nnviz.app.panel.panel import Panel
 from nnviz.app.remarks import RemarkBanner
@@ -48,6 +49,7 @@ class Studio(QWidget):
         session.frame_ready.connect(self.show_frame)
         session.said.connect(self.show_message)
         self.banner.dismissed.connect(lambda: session.say(None))
+        self.busy_sign = BusySign(theme, session, self)
         self._scene: Scene | None = None
         self._hosted: tuple[QWidget | None, ...] = (None, None, None)
         self._has_controls, self._is_muted = True, False

@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import Signal, Slot
 
-from nnviz.app.documents import first_experiment
 from nnviz.app.session import Session
 from nnviz.app.undo import Memento
 from nnviz.app.work import SavedState, Work
 from nnviz.messages.description import Description
 from nnviz.messages.frames import Frame
+from nnviz.spec.examples import first_experiment
 from nnviz.spec.scene import Layout, Scene
 from nnviz.stage.registry import ARRANGEMENTS, LAB, RACE, VIEWS
 from nnviz.views.intents import Show
@@ -54,7 +54,7 @@ class Tabs(Segments):
 
     @Slot(object)
     def _show_frame(self, frame: Frame) -> None:
-        if frame.description is self._description:
+        if frame.description == self._description:
             return
         self._description = description = frame.description
         fitting = [each for each in ARRANGEMENTS if each.suits(description)]

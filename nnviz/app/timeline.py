@@ -40,7 +40,7 @@ class Timeline(QWidget):
         self.field.hide()
 
     def show_frame(self, frame: Frame) -> None:
-        if frame.experiment.changes is not self._changes:
+        if frame.experiment.changes != self._changes:
             self._changes = frame.experiment.changes
             self.marks = np.array([change.step for change in self._changes], int)
         self._step, self._furthest = frame.step, frame.furthest

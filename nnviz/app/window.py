@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 
 from nnviz.app import backprop, exporting, real_data
 from nnviz.app.appearance import Appearance
-from nnviz.app.documents import Documents, first_experiment
+from nnviz.app.documents import Documents
 from nnviz.app.faults import Faults
 from nnviz.app.lessons.desk import Desk
 from nnviz.app.lessons.menu import LessonMenu
@@ -17,9 +17,12 @@ from nnviz.app.menus import Menus
 from nnviz.app.preferences import Preferences
 from nnviz.app.quitting import Quitting
 from nnviz.app.recovery import Recovery
+from nnviz.app.restarting import Restarting
 from nnviz.app.session import Session
 from nnviz.app.studio import Studio
 from nnviz.assets import asset
+from nnviz.processes.child import ChildProcess
+from nnviz.spec.examples import first_experiment
 from nnviz.spec.experiment import Experiment
 from nnviz.views.faults import attempt
 from nnviz.views.overrides import guard_overrides
@@ -37,6 +40,7 @@ class Window(QMainWindow):
         size: QSize,
         experiment: Experiment | None = None,
         path: Path | None = None,
+        process: ChildProcess | None = None,
     ) -> None:
         guard_overrides()
         super().__init__()
@@ -44,7 +48,8 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setMinimumSize(_SMALLEST)
         self.resize(size)
-        self.faults, self.session = Faults(preferences.log_file, self), Session(self)
+        self.faults, self.session = Faults(preferences.log_file, self), Session(self, process)
+        Restarting(self.session)
         self.faults.said.connect(self.session.say)
         self.session.open(experiment or first_experiment(), path)
         self.documents = Documents(self.session, preferences, self)

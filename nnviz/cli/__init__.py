@@ -38,15 +38,22 @@ def nnviz() -> None:
 def open_window(file: Path | None, slide: int | None, table: TableOptions) -> None:
     """Open the window. The word "open" can be left out."""
     gc.disable()  # the window collects for itself, and the imports go faster without
-    from nnviz.cli.opening import check_unless_a_table
-
-    if file:
-        check_unless_a_table(file, slide, table)
-    elif table:
+    if table and not file:
         raise Refusal(f"--{next(iter(table))}: give a table too.")
-    from nnviz.app.launch import launch
+    from nnviz.processes import engine
 
-    sys.exit(launch(file, slide if file else None, table))
+    process = engine.start()  # it loads torch while this process loads Qt
+    try:
+        from nnviz.cli.opening import ask_the_engine, check_for
+
+        check = check_for(file, slide, table) if file else None
+        from nnviz.app.launch import launch
+
+        if check:
+            ask_the_engine(process, check)
+        sys.exit(launch(file, slide if file else None, table, process))
+    finally:
+        process.stop()
 
 
 @nnviz.command()

@@ -2,9 +2,9 @@
 
 from dataclasses import asdict
 
-from nnviz.app.documents import first_experiment
 from nnviz.bench.window import measure
 from nnviz.cli.output import print_json, print_rows
+from nnviz.spec.examples import first_experiment
 from nnviz.spec.experiment import Experiment
 
 

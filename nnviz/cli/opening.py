@@ -4,7 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from nnviz.app.lessons.rehearsal import open_rehearsed
+from nnviz.messages.commands import Check
+from nnviz.messages.frames import Failed, Refused
+from nnviz.messages.lesson_checks import experiments_to_check, open_lesson
+from nnviz.processes.child import ChildProcess
 from nnviz.spec.disk import check_writable
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX, open_experiment
@@ -36,11 +39,28 @@ def opened(file: Path, slide: int | None = None, table: Mapping[str, Any] | None
 
 def lesson_in(file: Path, slide: int | None = None, table: Mapping[str, Any] | None = None) -> Lesson | None:
     """The lesson in a file, or the bundled one of that name. None for any other file."""
+    path = _lesson_path(file, slide, table)
+    return opened_lesson(path, slide) if path else None
+
+
+def opened_lesson(path: Path, slide: int | None = None) -> Lesson:
+    """With every run in it tried."""
+    lesson = _with_slide(open_lesson(path), slide)
+    from nnviz.training.checks import check_experiments
+
+    check_experiments(experiments_to_check(lesson, path))
+    return lesson
+
+
+def _with_slide(lesson: Lesson, slide: int | None) -> Lesson:
+    lesson.slide(1 if slide is None else slide)  # refuses one that it lacks
+    return lesson
+
+
+def _lesson_path(file: Path, slide: int | None, table: Mapping[str, Any] | None) -> Path | None:
     if path := find_lesson(file):
         _check_takes_no_options(file, table)
-        lesson = open_rehearsed(path)
-        lesson.slide(1 if slide is None else slide)
-        return lesson
+        return path
     if not file.exists() and not file.suffix and len(file.parts) == 1:
         raise Refusal(
             f"there is no such file or lesson as {quoted(str(file))}. {suggest(str(file), bundled_lessons())}"
@@ -50,11 +70,29 @@ def lesson_in(file: Path, slide: int | None = None, table: Mapping[str, Any] | N
     return None
 
 
-def check_unless_a_table(file: Path, slide: int | None, table: Mapping[str, Any]) -> None:
-    """Refuses a bad file in the terminal, before any window opens. The window can ask about an unclear table."""
-    is_a_table = file.is_file() and file.suffix.lower() not in (EXPERIMENT_SUFFIX, RUN_SUFFIX)
-    if not (lesson_in(file, slide, table) or is_a_table):
-        opened(file, table=table)
+def check_for(file: Path, slide: int | None, table: Mapping[str, Any]) -> Check | None:
+    """Refuses a bad file in the terminal, before any window opens, and gives what only the engine can check.
+
+    The window can ask about an unclear table.
+    """
+    if path := _lesson_path(file, slide, table):
+        experiments = experiments_to_check(_with_slide(open_lesson(path), slide), path)
+        return Check(experiments) if experiments else None
+    if file.suffix.lower() == RUN_SUFFIX:
+        _check_takes_no_options(file, table)
+        return Check(run_file=file)
+    is_a_table = file.is_file() and file.suffix.lower() != EXPERIMENT_SUFFIX
+    return None if is_a_table else Check((("", _experiment(file, table)),))
+
+
+def ask_the_engine(process: ChildProcess, check: Check) -> None:
+    process.connection.send(check)
+    try:
+        answer = process.connection.receive()
+    except EOFError:
+        raise Refusal("the training engine stopped while it opened the file, perhaps for lack of memory.") from None
+    if isinstance(answer, Failed | Refused):
+        raise answer.as_error() if isinstance(answer, Failed) else Refusal(answer.reason)
 
 
 def check_destination(path: Path) -> None:

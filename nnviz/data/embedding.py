@@ -9,7 +9,6 @@ from dataclasses import replace
 from nnviz.data.source import holding, naming, table_of
 from nnviz.data.table import Column, Table
 from nnviz.data.tabular import column_named, target_column
-from nnviz.spec.company import rival_of
 from nnviz.spec.data import MAX_PASTED, PASTED, READING, DataSpec
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.refusal import Refusal
@@ -67,14 +66,8 @@ class UsedColumns:
         return scene.having(experiment=self.embedded(scene.experiment), company=company)
 
 
-def experiments_in(scene: Scene) -> Iterator[Experiment]:
-    yield scene.experiment
-    yield from (rival_of(scene.experiment, rival) for rival in scene.company.rivals)
-    yield from (ghost.experiment for ghost in scene.company.ghosts)
-
-
 def self_contained(scene: Scene) -> Scene:
-    return UsedColumns(experiments_in(scene)).embedded_in(scene)
+    return UsedColumns(scene.experiments()).embedded_in(scene)
 
 
 def _used(experiment: Experiment, table: Table) -> Iterator[str]:

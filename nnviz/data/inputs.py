@@ -1,5 +1,7 @@
 """Judges a table's columns as inputs: which are better left out, and which give the target away."""
 
+import re
+
 import numpy as np
 
 from nnviz.data.dataset import shown_rows
@@ -7,6 +9,7 @@ from nnviz.data.table import Column, Table
 from nnviz.messages.arrays import Array, Floats
 
 FEW_ROWS = 20  # with fewer, any pattern may be chance
+_SIDE_OF_A_SPLIT = re.compile("train(ing)?|test(ing)?|val(id(ation)?)?|dev", re.IGNORECASE)
 _SAMPLED_ROWS = 1_000
 _CODES_FOR_MISSING = (-99, -999, -9_999, -99_999, -999.9, -9_999.9, 999, 9_999, 99_999, 999.9, 9_999.9)
 
@@ -18,14 +21,18 @@ def why_no_input(table: Table, column: Column) -> str:
     values = column.values
     if 2 * len(column.present) < len(values):
         return "it is mostly empty"
+    if len(column.categories) > 1 and all(_SIDE_OF_A_SPLIT.fullmatch(name) for name in column.categories):
+        return "it marks a split into training and test rows"
     # Beside a single other input, 1, 2, 3 may well be x.
-    is_first_of_many = column is table.columns[0] and len(table.usable) > 3 and len(values) >= FEW_ROWS
-    if not is_first_of_many or column.categories or (values != values.round()).any():
+    is_at_an_end = column in (table.columns[0], table.columns[-1]) and len(table.usable) > 3
+    if not is_at_an_end or len(values) < FEW_ROWS or column.categories or (values != values.round()).any():
         return ""
     if values[0] in (0, 1) and (np.diff(values) == 1).all():
         return "it numbers the rows"
-    is_long = np.median(values) >= 100_000 and (values % 10 == 0).mean() < 0.5
-    return "it looks like an id" if not table.header and is_long and len(set(values)) >= 0.9 * len(values) else ""
+    are_odd = (values % 10 == 0).mean() < 0.5 and len(set(values)) >= 0.9 * len(values)
+    # Under a name, long numbers may be amounts. Ids are all about as long.
+    are_long = values.min() >= max(1e6, values.max() / 10) if table.header else np.median(values) >= 1e5
+    return "it looks like an id" if column is table.columns[0] and are_odd and are_long else ""
 
 
 def left_out(table: Table, target: Column) -> dict[str, str]:

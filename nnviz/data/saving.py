@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from nnviz.data.embedding import TooLarge, UsedColumns, experiments_in
+from nnviz.data.embedding import TooLarge, UsedColumns
 from nnviz.data.source import file_stamp, title
 from nnviz.spec.data import DataSpec
 from nnviz.spec.experiment import Experiment
@@ -34,7 +34,7 @@ def save_with_its_table(experiment: Experiment, path: Path) -> str:
 
 def with_only_used_columns(lesson: Lesson) -> Lesson:
     scenes = [beat.scene for slide in lesson.slides for beat in slide.beats]
-    used = UsedColumns(experiment for scene in scenes for experiment in experiments_in(scene))
+    used = UsedColumns(experiment for scene in scenes for experiment in scene.experiments())
     slides = [
         replace(slide, beats=tuple(replace(beat, scene=used.embedded_in(beat.scene)) for beat in slide.beats))
         for slide in lesson.slides

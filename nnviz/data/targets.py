@@ -6,6 +6,7 @@ import numpy as np
 
 from nnviz.data.inputs import FEW_ROWS, gives_away, predictability, why_no_input
 from nnviz.data.labels import looks_like_labels
+from nnviz.data.reader.ignoring import REMARKS
 from nnviz.data.table import Column, Table
 from nnviz.data.tabular import TARGET_NAMES, target_column
 from nnviz.spec.names import MAX_CLASSES
@@ -50,6 +51,9 @@ def suggested_target(table: Table) -> Column:
             empty = "mostly empty" if len(column.present) else "empty"
             why = f"{quoted(column.name)} is named like an outcome, but is {empty}"
             raise UnclearTarget(why, [column, last] if column.kind != "ignored" else [last])
+    if (end := table.columns[-1]).is_hidden or (end.why_ignored == "it is empty" and not REMARKS.fullmatch(end.name)):
+        why = f"the last column, {quoted(end.name)}, is {'hidden' if end.is_hidden else 'empty'}"
+        raise UnclearTarget(why, [end, last] if end in table.usable else [last])
     # A record's name is at the other end from its outcome: here it comes last.
     ends_with_names = table.columns[-1].kind == "ignored" and "text" in table.columns[-1].why_ignored
     if ends_with_names and not table.header and last.kind == "number" and not has_classes(usable[0]):
@@ -90,6 +94,8 @@ def _check_has_few_classes(column: Column, usable: list[Column]) -> None:
 
 def _check_the_last(table: Table, usable: list[Column], labels: list[Column], amounts: list[Column]) -> None:
     first, last = usable[0], usable[-1]
+    if count := _one_hot_columns(usable):
+        raise UnclearTarget(f"the last {count} columns together are one label", usable[-count:])
     if _is_nearly_constant(last):
         raise UnclearTarget(f"the last column, {quoted(last.name)}, is nearly constant", [*labels[:2], first, last])
     if last not in labels and (first in labels or len(labels) == 1):
@@ -103,6 +109,17 @@ def _check_the_last(table: Table, usable: list[Column], labels: list[Column], am
         lead = predictability(first, table) - predictability(last, table)
         if lead > (-0.1 if len(np.unique(first.present)) <= len(np.unique(last.present)) else 0.1):
             raise UnclearTarget("both the first and the last column look like labels", [first, last])
+
+
+def _one_hot_columns(columns: list[Column]) -> int:
+    """How many at the end have exactly one 1 in each row."""
+    total = np.zeros(len(columns[0].values))
+    for count, column in enumerate(reversed(columns[1:]), start=1):
+        if not np.isin(column.values, (0, 1)).all():
+            break
+        if ((total := total + column.values) == 1).all():
+            return count if count > 1 and len(total) >= FEW_ROWS else 0
+    return 0
 
 
 def _is_nearly_constant(column: Column) -> bool:

@@ -1,13 +1,12 @@
-"""The model thread's loop, turned by hand: it waits for no clock, and finishes every analysis before a frame."""
+"""Frames for an export, with no engine process: it waits for no clock, and finishes every analysis before a frame."""
 
 import time
-from queue import SimpleQueue
 
 from nnviz.analysis.observer import Observer
 from nnviz.export.order import Report
 from nnviz.messages.commands import Watch
-from nnviz.messages.frames import CURRENT, Frame, Notice
-from nnviz.runtime.loop import Loop
+from nnviz.messages.frames import CURRENT, Frame
+from nnviz.runtime.framing import frame_of
 from nnviz.spec.scene import Scene
 from nnviz.training.run import Run
 from nnviz.training.run_file import SavedRun, snapshot
@@ -16,31 +15,15 @@ from nnviz.training.workspace import Workspace
 _SLICE_SECONDS = 0.05
 
 
-class _Thorough(Observer):
-    """Every frame gets the refinements that a paused window gets."""
-
-    def __init__(self, workspace: Workspace, replay: "Replay") -> None:
-        super().__init__(workspace)
-        self._replay = replay
-
-    def work(self, seconds: float, is_resting: bool, is_hurried: bool = False) -> None:
-        super().work(_SLICE_SECONDS, is_resting=True)
-        while self.is_busy:
-            self._replay.tell()
-            super().work(_SLICE_SECONDS, is_resting=True)
-
-
-class Replay(Loop):
+class Replay:
     """Works on copies of the runs that it is given."""
 
     def __init__(self, saved: SavedRun, report: Report) -> None:
-        self._frames: list[Frame] = []
-        super().__init__(SimpleQueue(), self._frames.append, _fail)
         self.scene, self._listener, self._news = saved.scene, report, ("Drawing", 0.0)
-        runs = dict(snapshot(*saved).runs)
+        runs, self._workspace = dict(snapshot(*saved).runs), Workspace()
         self._workspace.take_up(runs.pop(CURRENT), runs.values())
         self._workspace.accompany(saved.scene.company)
-        self._observer = _Thorough(self._workspace, self)
+        self._observer = Observer(self._workspace)
         self._stride = 1
 
     @property
@@ -79,10 +62,11 @@ class Replay(Loop):
         self._observer.watch(watch.queries)
 
     def frame(self) -> Frame:
-        self._frame()
-        return self._frames.pop()
-
-
-def _fail(notice: Notice) -> None:
-    """The window can go on without one view. A file must not be written without it."""
-    raise RuntimeError(notice)
+        """With all the refinements that a paused window gets."""
+        self._observer.work(_SLICE_SECONDS, is_resting=True)
+        while self._observer.is_busy:
+            self.tell()
+            self._observer.work(_SLICE_SECONDS, is_resting=True)
+        if self._observer.faults:  # the window can go on without one view, but a file must not be written without it
+            raise self._observer.faults.pop()
+        return frame_of(self._workspace, self._observer)

@@ -1,15 +1,16 @@
-"""What the window asks of the model thread. Commands take effect between two steps, in order."""
+"""What the window asks of the engine. Commands take effect between two steps, in order."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from nnviz.messages.frames import Query
 from nnviz.spec.changes import Change
 from nnviz.spec.company import Company
 from nnviz.spec.experiment import Experiment
+from nnviz.spec.ids import HasId
 from nnviz.spec.scene import Scene
 
 
@@ -51,50 +52,66 @@ class StopAt:
 
 
 @dataclass(frozen=True, eq=False)
-class Open:
+class Open(HasId):
     experiment: Experiment
 
 
 @dataclass(frozen=True, eq=False)
-class OpenRun:
+class OpenRun(HasId):
     path: Path
+    folder: Path | None = None  # that the paths in it start from, if not its own
 
 
 @dataclass(frozen=True, eq=False)
-class SaveRun:
+class SaveRun(HasId):
     path: Path
     scene: Scene
     is_light: bool = False  # nnviz's own copy: quick to write, slower to rewind in
-    is_quiet: ClassVar[bool] = False  # whether its sender reports a failure itself
 
 
 @dataclass(frozen=True, eq=False)
-class Accompany:
-    """Sets the ghosts and rivals. A new generation has none until this follows it."""
+class Accompany(HasId):
+    """Sets the ghosts and rivals. A run that has been opened or restarted has none until this follows."""
 
     company: Company
 
 
 @dataclass(frozen=True, eq=False)
-class Revisit:
-    """Goes back to an experiment as it was at a step."""
+class Revisit(HasId):
+    """Goes to an experiment as it was at a step."""
 
     experiment: Experiment
     step: int
+    checkpoints: Path | None = None  # a saved run that may spare a new engine some of the training
 
 
 @dataclass(frozen=True, eq=False)
-class Apply:
+class Apply(HasId):
     """Makes the change at whatever step the run has reached."""
 
     change: Change
-    gesture: object = None  # one object for all the changes of a drag, which are undone together
+    gesture: object = None  # one id for all the changes of a drag, which are undone together
     note: str = ""  # for the user, once the change has been made
 
 
 @dataclass(frozen=True, eq=False)
-class Restart:
+class Restart(HasId):
     values: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Check(HasId):
+    """Asks whether these can be opened, and changes nothing."""
+
+    experiments: tuple[tuple[str, Experiment], ...] = ()  # each with the place that a refusal should name
+    run_file: Path | None = None
+
+
+@dataclass(frozen=True)
+class Preload:
+    """Names bundled data sets that will be needed soon."""
+
+    sources: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -106,30 +123,17 @@ class Watch:
 class Acknowledge:
     """The last frame is on the screen."""
 
-
-@dataclass(frozen=True)
-class Quit:
-    pass
+    painting_seconds: float = 0.0
 
 
 # After one of these, a frame that is already on its way shows a run that has gone.
 NewGeneration = Open | OpenRun | Revisit | Restart
 Editing = NewGeneration | Apply
-Command = (
-    Editing
-    | Accompany
-    | SaveRun
-    | Play
-    | Pause
-    | Step
-    | FinishEpoch
-    | Seek
-    | SetPace
-    | StopAt
-    | Watch
-    | Acknowledge
-    | Quit
-)
+# A notice with the same id says how it went.
+Answered = Editing | Accompany | SaveRun | Check
+# Frames say how many of the others have been obeyed.
+Uncounted = Acknowledge | Check | Preload
+Command = Answered | Uncounted | Play | Pause | Step | FinishEpoch | Seek | SetPace | StopAt | Watch
 
 
 def without_the_superseded(waiting: list[Command]) -> list[Command]:

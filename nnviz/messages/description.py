@@ -10,6 +10,7 @@ import numpy as np
 
 from nnviz.messages.arrays import Array
 from nnviz.spec.address import Address
+from nnviz.spec.ids import HasId
 from nnviz.spec.names import ActivationName, Kind, LossName, Task
 
 
@@ -32,7 +33,9 @@ class Input:
 
 
 @dataclass(frozen=True, eq=False)
-class DataSummary:
+class DataSummary(HasId):
+    """Its id is that of its data set."""
+
     name: str
     task: Task
     inputs: tuple[Input, ...]

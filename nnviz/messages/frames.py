@@ -1,7 +1,8 @@
-"""What the model thread tells the window."""
+"""What the engine tells the window."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from traceback import format_exception
 from typing import Any
 
 from nnviz.messages.description import Description
@@ -41,7 +42,7 @@ class Standing:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    generation: int
+    generation: int  # the id of the last command that opened, revisited or restarted a run
     commands_obeyed: int
     step: int
     epoch: int
@@ -56,6 +57,8 @@ class Frame:
     is_settled: bool  # nothing more will come until the next command
     broken: frozenset[Query] = frozenset()  # whose analyses have met a fault
     awaited: frozenset[Query] = frozenset()  # whose first results are being worked out
+    is_in_a_slow_step: bool = False
+    update_rule: str = ""  # the method's, in words
 
     def in_force(self, key: str, run: str = CURRENT) -> Any:
         """A setting's present value, with any default that depends on the data filled in."""
@@ -77,11 +80,11 @@ class Frame:
         return result  # type: ignore[no-any-return]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Edited:
     """A command has replaced the experiment."""
 
-    command: object
+    command_id: int
     experiment: Experiment
     step_before: int
     furthest: int
@@ -89,24 +92,45 @@ class Edited:
     scene: Scene | None = None  # of a saved run
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Saved:
-    command: object
+    command_id: int
     furthest: int
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
+class Done:
+    command_id: int
+
+
+@dataclass(frozen=True)
 class Refused:
-    command: object
+    command_id: int
     reason: str
-    is_fault: bool = False  # of nnviz itself, which is in the log
+    is_fault: bool = False  # of nnviz itself, which is reported by itself
+
+
+class ChildProcessFault(RuntimeError):
+    """An error from another process. Its traceback is in a note."""
 
 
 @dataclass(frozen=True)
 class Failed:
-    """A fault in nnviz itself. Training has paused; the run is intact."""
+    """A fault in nnviz itself. The run is intact."""
 
     reason: str
+    summary: str = field(default="", compare=False)
+    traceback: str = field(default="", compare=False)
+
+    @classmethod
+    def of(cls, error: Exception, summary: str = "nnviz has met a fault") -> "Failed":
+        return cls(f"{type(error).__name__}: {error}", summary, "".join(format_exception(error)))
+
+    def as_error(self) -> ChildProcessFault:
+        error = ChildProcessFault(self.reason)
+        error.add_note(self.traceback)
+        return error
 
 
-Notice = Edited | Saved | Refused | Failed
+Answer = Edited | Saved | Done | Refused
+Notice = Answer | Failed

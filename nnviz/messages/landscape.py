@@ -6,11 +6,12 @@ from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.description import Rect, Shape
 from nnviz.messages.requests import Request
 from nnviz.spec.address import Address
+from nnviz.spec.ids import HasId
 from nnviz.spec.names import ANY_KIND
 
 
 @dataclass(frozen=True, eq=False)
-class Plane:
+class Plane(HasId):
     """The parameters at a place are origin + place @ basis. A curve has one axis."""
 
     shape: Shape

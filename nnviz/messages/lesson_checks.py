@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from nnviz.messages.lesson_numbers import live_number
+from nnviz.spec.experiment import Experiment
 from nnviz.spec.lesson import Lesson
 from nnviz.spec.lesson_files import bundled_lessons, read_lesson, write_lesson
 from nnviz.spec.lesson_reading import at_fault
@@ -22,6 +23,20 @@ def save_lesson(lesson: Lesson, path: Path) -> None:
     with at_fault(f"{path.name} was not saved"):
         check_words(lesson)
     write_lesson(lesson, path)
+
+
+def experiments_to_check(lesson: Lesson, path: Path) -> tuple[tuple[str, Experiment], ...]:
+    """Each with its place. Some faults show only when a run is built, which needs torch."""
+    found: list[tuple[str, Experiment]] = []
+    slides = () if path in bundled_lessons().values() else lesson.slides  # the tests play those
+    for number, slide in enumerate(slides, start=1):
+        for action, beat in enumerate(slide.beats):
+            place = f"{path.name}: slide {number}" + (f": action {action}" if action else "")
+            for experiment in beat.scene.experiments():
+                is_slow_to_load = experiment.data.source == "mnist"
+                if not (is_slow_to_load or any(experiment == known for _, known in found)):
+                    found.append((place, experiment))
+    return tuple(found)
 
 
 def catalogue() -> dict[str, Lesson]:

@@ -28,7 +28,7 @@ class Scores:
 class Track:
     """Values against steps. The last row is the present step; the others are settled."""
 
-    past: object  # while this stays the same, so do the settled rows
+    past: object  # an id: while this stays the same, so do the settled rows
     steps: Array
     values: Floats  # [step, curve]
 
@@ -91,6 +91,7 @@ class Parameters:
     description: Description
     columns: tuple[range, ...]  # the units shown, from the inputs to the outputs
     layers: tuple[Block, ...]
+    has_update: bool = True  # if not, a step takes too long to work out unasked, and its gradients and changes are 0
 
 
 @dataclass(frozen=True, eq=False)

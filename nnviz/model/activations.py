@@ -19,7 +19,7 @@ class Tanh:
         return x.tanh()
 
     def backward(self, x: Tensor, y: Tensor, upstream: Tensor) -> Tensor:
-        return upstream - upstream * y * y
+        return upstream - (upstream * y).mul_(y)
 
 
 class Sigmoid:

@@ -1,6 +1,7 @@
 """The chain of operations, over one flat vector of parameters and one of gradients."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import torch
@@ -40,6 +41,13 @@ class Trace(NamedTuple):
         return self.values[position], self.values[position + 2], self.values[position + 3]
 
 
+@lru_cache(maxsize=16)
+def _as_tensor(number: float, dtype: torch.dtype) -> Tensor:
+    """torch takes longer to wrap a plain number than to multiply by it."""
+    with torch.inference_mode(False):
+        return torch.tensor(number, dtype=dtype, device="cpu")
+
+
 class Network:
     def __init__(self, shape: Shape, activations: Sequence[str], parameters: Tensor) -> None:
         """`activations` has one name for each layer, the output's last."""
@@ -73,7 +81,7 @@ class Network:
     def _to_the_first(self, trace: Trace, loss: Loss, target: Tensor, share: float) -> Tensor:
         """Goes back through the chain, and gives the gradient that reaches its first operation."""
         chain, values = trace
-        upstream = loss.backward(values[-1], target) * share
+        upstream = loss.backward(values[-1], target) * _as_tensor(share, target.dtype)
         for i in range(len(chain) - 1 - loss.reaches_the_sum, 0, -1):
             upstream = chain[i].backward(values[i], values[i + 1], upstream)
         return upstream

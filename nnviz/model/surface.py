@@ -1,7 +1,6 @@
 """A point on a surface, which offers what a network does: a flat vector, its gradient and a value."""
 
-import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import torch
@@ -10,13 +9,7 @@ from torch import Tensor
 from nnviz.messages.description import Shape
 from nnviz.model.network import Network
 from nnviz.model.objective import Objective
-from nnviz.spec.formula import VARIABLES, Apply, Term
-
-OPERATORS: dict[str, Callable[..., Tensor]] = {
-    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow,
-    "negate": operator.neg, "sin": torch.sin, "cos": torch.cos, "tan": torch.tan, "tanh": torch.tanh,
-    "exp": torch.exp, "log": torch.log, "ln": torch.log, "sqrt": torch.sqrt, "abs": torch.abs,
-}  # fmt: skip
+from nnviz.spec.formula import Term, evaluate
 
 
 @contextmanager
@@ -27,11 +20,7 @@ def tracing() -> Iterator[None]:
 
 
 def height(term: Term, point: Tensor) -> Tensor:
-    if isinstance(term, Apply):
-        if term.operator == "^" and isinstance(power := term.operands[1], float):
-            return height(term.operands[0], point) ** power  # as a tensor, it would give NaN for 0 × ln 0
-        return OPERATORS[term.operator](*(height(operand, point) for operand in term.operands))
-    return point[VARIABLES.index(term)] if isinstance(term, str) else torch.tensor(term, dtype=point.dtype)
+    return evaluate(term, point, torch)  # type: ignore[no-any-return]
 
 
 class Point(Network):

@@ -1,17 +1,17 @@
 """Carries out the commands that open, edit and save runs, and reports how each went."""
 
-import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from nnviz.messages import commands
-from nnviz.messages.frames import CURRENT, Edited, Notice, Refused, Saved
+from nnviz.messages.frames import CURRENT, Done, Edited, Failed, Notice, Refused, Saved
 from nnviz.spec.refusal import Refusal
+from nnviz.training.checks import check_experiments
 from nnviz.training.run_file import SavedRun, open_run, save_run, snapshot
 from nnviz.training.workspace import Workspace
 
-_log = logging.getLogger(__name__)
+_NEED_NO_RUN = commands.Open | commands.OpenRun | commands.Revisit | commands.Check
 
 
 class Keeper:
@@ -23,30 +23,37 @@ class Keeper:
     def close(self) -> None:
         self._writer.shutdown()
 
-    def attempt(self, command: commands.Editing | commands.Accompany | commands.SaveRun) -> None:
+    def attempt(self, command: commands.Answered) -> None:
         workspace = self._workspace
         with self._reporting(command):
-            if not (workspace.runs or isinstance(command, commands.Open | commands.OpenRun)):
+            if not (workspace.runs or isinstance(command, _NEED_NO_RUN)):
                 raise Refusal("There is no run yet. Open an experiment first.")
-            if isinstance(command, commands.Accompany):
-                workspace.accompany(command.company)
-            elif isinstance(command, commands.SaveRun):
-                scene = command.scene.having(experiment=workspace.current.experiment, company=workspace.company)
-                self._writer.submit(self._write, command, snapshot(scene, workspace.runs))
-            else:
-                self._notify(self._edit(command))
+            match command:
+                case commands.Check(experiments, run_file):
+                    check_experiments(experiments)
+                    if run_file:
+                        open_run(run_file)
+                    self._notify(Done(command.id))
+                case commands.Accompany(company):
+                    workspace.accompany(company)
+                    self._notify(Done(command.id))
+                case commands.SaveRun():
+                    scene = command.scene.having(experiment=workspace.current.experiment, company=workspace.company)
+                    self._writer.submit(self._write, command, snapshot(scene, workspace.runs))
+                case _:
+                    self._notify(self._edit(command))
 
     @contextmanager
-    def _reporting(self, command: commands.Command) -> Iterator[None]:
+    def _reporting(self, command: commands.Answered) -> Iterator[None]:
         """Whoever waits for the command must hear of it, whatever has gone wrong."""
         try:
             yield
         except Refusal as refusal:
-            self._notify(Refused(command, str(refusal)))
+            self._notify(Refused(command.id, str(refusal)))
         except Exception as error:
             undone = f"saved {command.path.name}" if isinstance(command, commands.SaveRun) else "done that"
-            _log.exception("nnviz has met a fault, and has not %s", undone)
-            self._notify(Refused(command, f"{type(error).__name__}: {error}", is_fault=True))
+            self._notify(failed := Failed.of(error, f"nnviz has met a fault, and has not {undone}"))
+            self._notify(Refused(command.id, failed.reason, is_fault=True))
 
     def _edit(self, command: commands.Editing) -> Edited:
         workspace, left_behind, scene = self._workspace, None, None
@@ -54,20 +61,23 @@ class Keeper:
         match command:
             case commands.Open(experiment):
                 workspace.open(experiment)
-            case commands.OpenRun(path):
-                scene, runs = open_run(path)
+            case commands.OpenRun(path, folder):
+                scene, runs = open_run(path, folder)
                 workspace.take_up(runs[CURRENT], (run for name, run in runs.items() if name != CURRENT))
-            case commands.Revisit(experiment, step):
-                workspace.revisit(experiment, step)
+            case commands.Revisit(experiment, step, checkpoints):
+                spare = []
+                with suppress(Refusal):  # training from the start gives the same run
+                    spare = list(open_run(checkpoints).runs.values()) if checkpoints else []
+                workspace.revisit(experiment, step, spare)
             case commands.Restart(values):
                 workspace.restart(values)
             case commands.Apply(change):
                 left_behind = workspace.change(change)
         return Edited(
-            command, workspace.current.experiment, step_before, workspace.current.furthest, left_behind, scene
+            command.id, workspace.current.experiment, step_before, workspace.current.furthest, left_behind, scene
         )
 
     def _write(self, command: commands.SaveRun, saved: SavedRun) -> None:
         with self._reporting(command):
             save_run(saved, command.path, command.is_light, keeps_unused_columns=command.is_light)
-            self._notify(Saved(command, saved.runs[CURRENT].furthest))
+            self._notify(Saved(command.id, saved.runs[CURRENT].furthest))

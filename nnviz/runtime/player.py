@@ -64,7 +64,7 @@ class Player:
         workspace.catch_up(steps)
         if steps == self._slice_steps:
             affordable = int(steps * _SLICE_SECONDS / max(time.perf_counter() - now, 1e-6))
-            # One slow slice may only have waited for the window's painting, so it counts for little.
+            # One slow slice may only have recorded scores or a checkpoint, so it counts for little.
             self._slice_steps = max(1, steps // 2, min(steps + 1 + steps // 2, affordable))
         if workspace.leader.is_stuck:
             self.playing = False

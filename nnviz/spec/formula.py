@@ -1,9 +1,11 @@
 """Reads a typed formula in x and y as arithmetic. It is never executed as Python."""
 
 import math
+import operator
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from types import ModuleType
+from typing import Any, NamedTuple
 
 from nnviz.spec.refusal import Refusal, quoted, suggest
 
@@ -22,6 +24,18 @@ class Apply(NamedTuple):
 
 
 Term = float | str | Apply
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow}
+
+
+def evaluate(term: Term, point: Any, library: ModuleType) -> Any:
+    """`library` is numpy or torch, and `point` one of its arrays, with x and y along the first axis."""
+    if not isinstance(term, Apply):
+        return point[VARIABLES.index(term)] if isinstance(term, str) else library.asarray(term, dtype=point.dtype)
+    if term.operator == "^" and isinstance(power := term.operands[1], float):
+        return evaluate(term.operands[0], point, library) ** power  # as a tensor, it would give NaN for 0 × ln 0
+    name = {"negate": "negative", "ln": "log"}.get(term.operator, term.operator)
+    function = _ARITHMETIC.get(name) or getattr(library, name)
+    return function(*(evaluate(operand, point, library) for operand in term.operands))
 
 
 @lru_cache(maxsize=32)

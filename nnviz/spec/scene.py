@@ -6,7 +6,7 @@ from pydantic import Field
 
 from nnviz.spec.address import Address, Neuron
 from nnviz.spec.backprop import BackpropOptions, BackpropViewName
-from nnviz.spec.company import Company
+from nnviz.spec.company import Company, rival_of
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.fields import Index, Spec
 from nnviz.spec.real_data import RealDataOptions, RealDataViewName
@@ -104,6 +104,11 @@ class Scene(Spec):
     def having(self, **parts: Any) -> Self:
         """With some parts replaced. The parts are specs, so they are valid already."""
         return self.model_copy(update=parts)
+
+    def experiments(self) -> list[Experiment]:
+        """Of the current run, its rivals and the ghosts."""
+        rivals = (rival_of(self.experiment, rival) for rival in self.company.rivals)
+        return [self.experiment, *rivals, *(ghost.experiment for ghost in self.company.ghosts)]
 
     def with_selected_on_the_plane(self) -> Self:
         """The weights' plane shows the last two parameters that were selected."""

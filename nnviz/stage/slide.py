@@ -87,7 +87,7 @@ class SlideWidget(QFrame):
     def show_frame(self, frame: Frame) -> None:
         coming, self._coming = self._coming, None
         self.stage.show_frame(frame, coming)
-        if coming or frame.description is not self._description:
+        if coming or frame.description != self._description:
             self._description = frame.description
             dress(self, self.theme)
         for part in (self.title, self.lectern):

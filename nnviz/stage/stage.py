@@ -63,7 +63,7 @@ class Stage(QSplitter):
 
     def show_frame(self, frame: Frame, scene: Scene | None = None) -> None:
         """With a scene, the two are taken up together."""
-        is_new, self._description = frame.description is not self._description, frame.description
+        is_new, self._description = frame.description != self._description, frame.description
         if scene or (is_new and self._rows_wanted() != self._rows):
             self.show_scene(scene or self._scene)
         if self._broken and (scene or frame.generation != self._generation):

@@ -1,6 +1,6 @@
 """What a method is, and what it may ask about the objective round the present parameters."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -38,6 +38,7 @@ class Around:
         self._objective, self.step = objective, 0
         self.is_watched = False  # whether a sampler should say what it tried
         self.proposal: Proposal | None = None
+        self.between_passes: Callable[[], None] = lambda: None  # it may raise, to give up a long step
 
     @cached_property
     def blocks(self) -> list[list[int]]:
@@ -58,9 +59,11 @@ class Around:
         return float(self._objective.value(*self.batch))
 
     def gradient_here(self) -> Tensor:
+        self.between_passes()
         return self._objective.gradient(*self.batch)
 
     def value(self, w: Tensor) -> float:
+        self.between_passes()
         return float(self._problem.value(w, *self.batch))
 
     def hessian(self, w: Tensor, rows: Sequence[int]) -> Tensor:

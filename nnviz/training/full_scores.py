@@ -31,7 +31,7 @@ def full_scores(run: Run, steps: list[int]) -> Slow[tuple[Array, Floats]]:
             replay.approach(step)
             while replay.step < step and not replay.is_stuck:
                 yield
-                replay.advance(min(step - replay.step, _steps_at_once(replay)))
+                replay.advance_briefly(min(step - replay.step, _steps_at_once(replay)))
             if replay.step == step:
                 known[step] = (yield from score(replay.problem, replay.trainer.objective, step)).values
             history.departure = history.departure or replay.history.departure

@@ -5,7 +5,6 @@ from torch import Tensor
 from torch.optim.adagrad import adagrad
 from torch.optim.adam import adam
 from torch.optim.rmsprop import rmsprop
-from torch.optim.sgd import sgd
 
 from nnviz.training.around import Around, Memory, Method
 from nnviz.training.samplers import HamiltonianMonteCarlo, Langevin
@@ -27,10 +26,11 @@ class SGD:
         return _zeros(w, "velocity")
 
     def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, around: Around) -> None:
-        sgd(
-            [w], [gradient], [memory["velocity"]], foreach=False, fused=False, lr=rate,
-            momentum=around.spec.momentum, nesterov=around.spec.nesterov, dampening=0, weight_decay=0, maximize=False,
-        )  # fmt: skip
+        # The same calls as torch.optim.sgd makes, whose checks take as long as a small network's layer.
+        if momentum := around.spec.momentum:
+            velocity = memory["velocity"].mul_(momentum).add_(gradient)
+            gradient = gradient.add(velocity, alpha=momentum) if around.spec.nesterov else velocity
+        w.add_(gradient, alpha=-rate)
 
 
 class Adam:

@@ -15,6 +15,7 @@ from nnviz.messages.results import Scores
 from nnviz.spec.changes import Change
 from nnviz.spec.editing import first_difference
 from nnviz.spec.experiment import Experiment
+from nnviz.spec.ids import new_id
 from nnviz.spec.refusal import Refusal
 from nnviz.training.chain import keeping
 from nnviz.training.divergence import diagnose, has_run_away
@@ -23,8 +24,9 @@ from nnviz.training.posing import pose
 from nnviz.training.problem import Problem
 from nnviz.training.scoring import at_once, is_dear_to_score, is_finite, quick_rows, sampled_rows, score
 from nnviz.training.series import Series
+from nnviz.training.slow_steps import SLOW, SlowStep, step_cost
 from nnviz.training.state import changed, changed_problem, first_state
-from nnviz.training.trainer import Trainer
+from nnviz.training.trainer import Trainer, Update
 
 _STEP = attrgetter("step")
 
@@ -47,8 +49,9 @@ class Run:
         self.source = source if source and source.serves(experiment.data) else Source(experiment.data)
         self.furthest = 0
         self.divergence: Divergence | None = None
+        self._slow_update: Update | None = None  # the next step, if it has been taken on another thread
         # Differs between any two runs whose pasts may differ, so that a view knows when to redraw its curves.
-        self.past = object()
+        self.past = new_id()
         problem = pose(experiment.start, self.source)
         self._check(problem, experiment.changes)
         first = Checkpoint(problem.settings, first_state(problem))
@@ -92,6 +95,15 @@ class Run:
             (self._stop if self._has_run_away() else self._fall_back)()
         self.furthest = max(self.furthest, self.step)
 
+    def advance_briefly(self, steps: int) -> bool:
+        """Like `advance`, but waits only a moment for a slow step. False if that is still being worked out."""
+        if step_cost(self.problem) > SLOW and not self.is_stuck:
+            self._slow_update, steps = SlowStep.after(self.problem, self.trainer.state()).result(), 1
+            if self._slow_update is None:
+                return False
+        self.advance(steps)
+        return True
+
     def approach(self, step: int) -> None:
         """Jumps to the nearest known state from which training reaches this step."""
         checkpoint = self.history.checkpoint_for(step)
@@ -129,7 +141,7 @@ class Run:
         if self.divergence and parting <= self.divergence.step + 1:
             child.divergence = None
         if not parting == self.step == self.furthest:
-            child.past = object()
+            child.past = new_id()
         start = child.history.checkpoint_for(parting) if parting < self.step else self.checkpoint()
         if not child._restore(start):
             raise Refusal("that would make the loss infinite or undefined.")
@@ -172,7 +184,7 @@ class Run:
             rule = keeping(self.problem, self.trainer.chain)
             next_sample = rule.next_after(step) if rule else math.inf
             stop = int(min(goal, next_change, self.history.next_checkpoint(step), next_sample, *recorded))
-            if not self.trainer.train(stop - step):
+            if not self._train(stop - step):
                 return False
             if stop > (sizes := self.gradient_sizes).last_step and sizes.is_due(stop):
                 sizes.add(stop, self.problem.shape.layer_sizes(self.trainer.network.gradient.numpy()))
@@ -193,6 +205,14 @@ class Run:
             if not is_sound:
                 return False
         return True
+
+    def _train(self, steps: int) -> bool:
+        update, self._slow_update = self._slow_update, None
+        if update is None:
+            return self.trainer.train(steps)
+        self.trainer = Trainer(self.problem, update.state)
+        self.trainer.network.gradient.numpy()[...] = update.gradient
+        return update.is_finite
 
     def _rejoin_the_record(self) -> None:
         """A replay on another machine may drift. It goes on from each saved checkpoint, as a seek would."""

@@ -51,11 +51,15 @@ def snapshot(scene: Scene, runs: Mapping[str, Run]) -> SavedRun:
 
 
 def save_run(saved: SavedRun, path: Path, is_light: bool = False, keeps_unused_columns: bool = False) -> None:
+    write_whole(path, pack_run(saved, path.absolute().parent, is_light, keeps_unused_columns))
+
+
+def pack_run(saved: SavedRun, folder: Path, is_light: bool = False, keeps_unused_columns: bool = False) -> bytes:
     """Thins the histories that it is given: hand it a snapshot.
 
     A light file has few checkpoints. Only nnviz's own copies of open work keep the unused columns of a table.
     """
-    shelf, folder = Shelf({}), path.absolute().parent
+    shelf = Shelf({})
     experiments, tables = _with_tables(saved.runs, keeps_unused_columns)
     distinct = list(dict.fromkeys(tables.values()))
     budget = (_LIGHT_HISTORY_BYTES if is_light else _HISTORY_BYTES) // len(saved.runs)
@@ -82,7 +86,7 @@ def save_run(saved: SavedRun, path: Path, is_light: bool = False, keeps_unused_c
     np.savez(
         content, manifest=np.frombuffer(json.dumps(manifest).encode(), np.uint8), allow_pickle=False, **shelf.arrays
     )
-    write_whole(path, content.getvalue())
+    return content.getvalue()
 
 
 def _with_tables(runs: Mapping[str, Run], keeps_all: bool) -> tuple[dict[str, Experiment], dict[str, Table]]:
@@ -96,13 +100,21 @@ def _with_tables(runs: Mapping[str, Run], keeps_all: bool) -> tuple[dict[str, Ex
     return experiments | pruned, {name: used.table(experiments[name].data) for name in tables}
 
 
-def open_run(path: Path) -> SavedRun:
+def open_run(path: Path, folder: Path | None = None) -> SavedRun:
+    """The path of its table starts from `folder`: by default, the file's own."""
     try:
-        return _unpack(_arrays(read_bytes(path, _MAX_MB)), path.absolute().parent)
+        return unpack_run(read_bytes(path, _MAX_MB), folder or path.absolute().parent)
     except Refusal as refusal:
         raise Refusal(f"{path.name}: {refusal}") from None
+
+
+def unpack_run(content: bytes, folder: Path) -> SavedRun:
+    try:
+        return _unpack(_arrays(content), folder)
+    except Refusal:
+        raise
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError):
-        raise Refusal(f"{path.name}: is a damaged run file.") from None
+        raise Refusal("is a damaged run file.") from None
 
 
 def _arrays(content: bytes) -> dict[str, Array]:

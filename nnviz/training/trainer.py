@@ -1,6 +1,7 @@
 """The training loop."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 from nnviz.messages.arrays import Array, Floats
@@ -73,12 +74,14 @@ class Update(NamedTuple):
     after: Floats
     memory: dict[str, Array]  # the method's, after the step
     proposal: Proposal | None  # a sampler's
+    state: State  # after the step
+    is_finite: bool
 
 
-def next_update(problem: Problem, state: State) -> Update:
+def next_update(problem: Problem, state: State, between_passes: Callable[[], None] = lambda: None) -> Update:
     """The very step that training takes next, made on a copy."""
     trainer = Trainer(problem, state, batches_ahead=1)
-    trainer.around.is_watched = True
-    trainer.train(1)
+    trainer.around.is_watched, trainer.around.between_passes = True, between_passes
+    is_finite, after = trainer.train(1), trainer.state()
     memory = {name: tensor.numpy() for name, tensor in trainer.memory.items()}
-    return Update(trainer.network.gradient.numpy(), trainer.network.parameters.numpy(), memory, trainer.around.proposal)
+    return Update(trainer.network.gradient.numpy(), after.parameters, memory, trainer.around.proposal, after, is_finite)

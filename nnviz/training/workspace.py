@@ -9,6 +9,7 @@ from nnviz.spec.changes import Change
 from nnviz.spec.company import MAX_LANES, Company, rival_name, rival_of
 from nnviz.spec.editing import first_difference, restarted, with_change
 from nnviz.spec.experiment import Experiment
+from nnviz.spec.ids import new_id
 from nnviz.spec.refusal import Refusal
 from nnviz.training.history import BUDGET
 from nnviz.training.run import Run
@@ -26,6 +27,7 @@ class Workspace:
         self.runs: dict[str, Run] = {}  # the current one, its rivals and the ghosts
         self.company = Company()
         self.cursor = 0
+        self.is_in_a_slow_step = False  # as of the last `catch_up`
         self._earlier: deque[Run] = deque(maxlen=_EARLIER_RUNS)
 
     @property
@@ -53,8 +55,8 @@ class Workspace:
             run.approach(step)
 
     def catch_up(self, most_steps: int) -> None:
-        for run, goal in self._lagging():
-            run.advance(min(most_steps, goal - run.step))
+        done = [run.advance_briefly(min(most_steps, goal - run.step)) for run, goal in self._lagging()]
+        self.is_in_a_slow_step = not all(done)
         if self.leader.is_stuck:
             self.cursor = min(self.cursor, self.leader.step)
 
@@ -74,9 +76,14 @@ class Workspace:
         self.runs, self.company, self.cursor = {CURRENT: run}, Company(), run.step
         self._share_memory()
 
-    def revisit(self, experiment: Experiment, step: int) -> None:
-        self.take_up(self._nearest(experiment, step))
-        self.cursor = step
+    def revisit(self, experiment: Experiment, step: int, spare: Iterable[Run] = ()) -> None:
+        """Any `spare` runs may save some training. If the experiment is the current one, this is only a seek."""
+        self._earlier.extend(spare)
+        if self.runs and self.current.experiment == experiment:
+            self.seek(step)
+        else:
+            self.take_up(self._nearest(experiment, step))
+            self.cursor = step
 
     def restart(self, values: Mapping[str, Any]) -> None:
         run = self.current
@@ -97,10 +104,12 @@ class Workspace:
         return left_behind
 
     def accompany(self, company: Company) -> None:
+        if company == self.company:
+            return
         runs = {CURRENT: self.current, **self._rivals(self.current.experiment, company, self.cursor)}
         for ghost in company.ghosts:
             known = self.runs.get(ghost.name)
-            is_known = known is not None and known.experiment is ghost.experiment and known.step <= ghost.step
+            is_known = known is not None and known.experiment == ghost.experiment and known.step <= ghost.step
             runs[ghost.name] = known if known and is_known else self._nearest(ghost.experiment, ghost.step)
         self._earlier.extend(run for name, run in self.runs.items() if name not in runs)
         self.runs, self.company = runs, company
@@ -125,8 +134,9 @@ class Workspace:
             shared = min(first_difference(run.experiment, experiment), run.furthest, step)
             return shared, run.source.serves(experiment.data)
 
-        run = max([*self.runs.values(), *reversed(self._earlier)], key=shared_steps).branch(experiment)
-        run.past = object()
+        known = max([*self.runs.values(), *reversed(self._earlier)], key=shared_steps, default=None)
+        run = known.branch(experiment) if known else Run(experiment)
+        run.past = new_id()
         run.approach(step)
         return run
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from nnviz.messages.commands import Apply, Command, Restart
+from nnviz.messages.commands import Apply, Command
 from nnviz.spec.changes import LiveChange
 from nnviz.spec.fields import Spec
 from nnviz.spec.refusal import Refusal
@@ -15,7 +15,7 @@ class Show:
 
     part: str
     value: Spec
-    gesture: object = None  # undone together: intents of one drag's object, or of one text in quick succession
+    gesture: object = None  # undone together: intents of one drag's id, or of one text in quick succession
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +32,10 @@ class Complain:
 
 
 @dataclass(frozen=True, eq=False)
-class StartRace(Restart):
+class StartRace:
     """Restarts with these values, beside rivals that have their own."""
 
+    values: dict[str, Any]
     rivals: tuple[dict[str, Any], ...] = ()
 
 
@@ -45,7 +46,7 @@ class Follow:
     name: str
 
 
-Intent = Show | Follow | Set | Complain | Command
+Intent = Show | Follow | Set | StartRace | Complain | Command
 
 
 def changing(gesture: object, **change: object) -> Apply | Complain:

@@ -44,11 +44,9 @@ def test_with_time_to_spare_all_are_new(watched):
     assert watched.frame(is_hurried=False) == watched.frame(is_hurried=False) == {MAP, WIRES, TILES}
 
 
-def test_a_frame_that_paints_for_long_gives_its_dear_results_a_rest_and_their_next_frame_a_head_start(watched):
+def test_a_frame_that_paints_for_long_gives_its_dear_results_a_rest(watched):
     watched.frame(is_hurried=False, painting=0.03)
-    assert watched.observer.turns.extra_seconds() == 0
     assert [watched.frame(is_hurried=False) for _ in range(9)] == [{MAP}] * 9
-    assert watched.observer.turns.extra_seconds() == pytest.approx(0.03)
     assert watched.frame(is_hurried=False) == {MAP, WIRES, TILES}
 
 

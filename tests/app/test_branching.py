@@ -182,12 +182,11 @@ import os, sys, pathlib
 from nnviz.app.launch import application
 from nnviz.app.window import QSize, Preferences, Window
 from nnviz.messages.commands import Seek
-from nnviz.messages.frames import Saved
 app = application()
 window = Window(Preferences(pathlib.Path(sys.argv[1])), QSize(1280, 720))
 window.session.intend(Seek(123))
 window.session.frame_ready.connect(lambda frame: frame.step == 123 and window.recovery.write())
-window.session.engine.noticed.connect(lambda notice: isinstance(notice, Saved) and os._exit(9))
+window.recovery._on_written = lambda *_: os._exit(9)
 app.exec()
 """
 

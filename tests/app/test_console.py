@@ -1,6 +1,7 @@
-from PySide6.QtCore import Qt, QThread
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from nnviz.app.engine import Engine
 from tests.lessons.lecturer import Lecturer
 
 
@@ -32,6 +33,6 @@ def test_a_frame_that_comes_as_a_talk_ends_starts_no_thread(studio, monkeypatch)
     photographer._session = console._pictured = None  # as in a talk too short for a picture
     lecturer.desk.leave()
     studio.session.frame_ready.emit(studio.frame)
-    threads = [thread for thread in presenter.findChildren(QThread) if thread.isRunning()]
+    threads = [each for each in presenter.findChildren(Engine) if each.process.is_running]
     photographer.close()
     assert not threads

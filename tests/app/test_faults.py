@@ -6,13 +6,13 @@ import threading
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QEvent, QPointF, QThread, QTimer
+from PySide6.QtCore import QEvent, QPointF, QTimer
 
 import nnviz
 from nnviz.analysis.catalogue import ANALYSES
 from nnviz.app.panel.panel import Panel
 from nnviz.data.bundled import read_ahead_of_need
-from nnviz.messages.commands import OpenRun, Play, Restart, SaveRun, Step
+from nnviz.messages.commands import Play, Restart, Step
 from nnviz.messages.requests import MapRequest
 from nnviz.stage.placard import Placard
 from nnviz.views.boundary.picture import BoundaryPlot
@@ -138,16 +138,17 @@ def test_a_fault_on_every_frame_is_told_once_and_fades_its_part(studio, monkeypa
 @pytest.mark.parametrize(
     ("broken", "command"),
     [
-        ("nnviz.training.workspace.Workspace.restart", lambda studio: Restart()),
-        ("nnviz.runtime.keeper.open_run", lambda studio: OpenRun(studio.folder / "a.nnviz")),
-        ("nnviz.runtime.keeper.save_run", lambda studio: SaveRun(studio.folder / "a.nnviz", studio.session.scene)),
+        ("nnviz.training.workspace.Workspace.restart", lambda studio: studio.session.intend(Restart())),
+        ("nnviz.runtime.keeper.open_run", lambda studio: studio.session.open_run(studio.folder / "a.nnviz")),
+        ("nnviz.runtime.keeper.save_run", lambda studio: studio.session.save_run(studio.folder / "a.nnviz")),
     ],
 )
 def test_a_fault_in_a_command_leaves_the_run_as_it_was(studio, monkeypatch, broken, command):
     studio.seek(20)
     monkeypatch.setattr(broken, fail)
-    studio.session.intend(command(studio))
+    command(studio)
     hear_of_it(studio)
+    monkeypatch.undo()  # or closing could keep no copy, and would ask
     studio.do(Step())
     assert studio.view("boundary").map.result.step == 21
 
@@ -158,7 +159,7 @@ def test_edits_are_heard_again_after_a_slide_that_met_a_fault(studio, monkeypatc
         studio.session.take_up_slide(studio.session.scene, 5)
         hear_of_it(studio)
     studio.do(Set({"model.hidden": [3]}))
-    assert studio.session.scene.experiment is studio.frame.experiment
+    assert studio.session.scene.experiment == studio.frame.experiment
 
 
 def test_a_fault_in_any_slot_or_thread_of_nnviz_is_told(studio, monkeypatch):
@@ -207,7 +208,7 @@ def test_a_fault_while_closing_does_not_keep_the_window_open(studio, monkeypatch
     assert studio.window.close()
     studio.qtbot.waitUntil(lambda: bool(studio.faults))
     assert sys.excepthook != hook
-    assert not studio.session.engine.findChild(QThread).isRunning()
+    assert not studio.session.engine.process.is_running
     studio.faults.clear()
     monkeypatch.undo()
 

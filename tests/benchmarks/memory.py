@@ -1,19 +1,17 @@
-"""Resident memory while training runs flat out. The cases run side by side, each in a process of its own."""
+"""Resident memory of the window and its engine, while training runs flat out. The cases run side by side."""
 
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 
-import psutil
-
 from nnviz.bench.window import wait
 from tests.benchmarks import inputs
 from tests.benchmarks.report import Figure
-from tests.benchmarks.rig import opened
+from tests.benchmarks.rig import opened, with_children
 
 CASES = {  # with their most MB
-    "2-8x6-1": (inputs.DEEP, "Training", 600),
-    "2-128-128-3, 10,000 points": (inputs.WIDE, "Training", 600),
-    "MNIST, 784-30-10": (inputs.DIGITS, "Digits", 900),
+    "2-8x6-1": (inputs.DEEP, "Training", 750),
+    "2-128-128-3, 10,000 points": (inputs.WIDE, "Training", 750),
+    "MNIST, 784-30-10": (inputs.DIGITS, "Digits", 1050),
 }
 READINGS = 120
 
@@ -25,7 +23,7 @@ def watch(name, minutes):
         megabytes = []
         for _ in range(READINGS):
             wait(60 * minutes / READINGS)
-            megabytes.append(psutil.Process().memory_info().rss / 1e6)
+            megabytes.append(sum(process.memory_info().rss for process in with_children()) / 1e6)
         assert rig.session.frame.playing
         return megabytes, rig.session.frame.step
 

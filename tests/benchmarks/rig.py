@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+import psutil
 from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication
 
@@ -84,6 +85,10 @@ class Rig:
         """
         return 1 / sum(1 / self._pace(each.settings, seconds) for each in self._lanes())
 
+    def headless(self, seconds):
+        """Steps a second of what is shown, by nnviz's own training loop with no window."""
+        return 1 / sum(1 / self._pace(each.settings, seconds, is_own=True) for each in self._lanes())
+
     def _lanes(self):
         standings = self.session.frame.standings
         return [
@@ -91,17 +96,17 @@ class Rig:
             *(standings[rival_name(i + 1)] for i in range(len(self.session.scene.company.rivals))),
         ]
 
-    def _pace(self, settings, seconds):
+    def _pace(self, settings, seconds, is_own=False):
         if not self._source.serves(settings.data):
             self._source = Source(settings.data)
         problem, seconds = pose(settings, self._source), seconds / len(self._lanes())
-        if not problem.description.surface and settings.training.method not in (*SEARCHES, "hmc"):
+        if not (is_own or problem.description.surface) and settings.training.method not in (*SEARCHES, "hmc"):
             pace = baseline_steps_per_second(problem, seconds)
             _spare_the_collector()
             return pace
         trainer, began = Trainer(problem, first_state(problem)), time.perf_counter()
         while (elapsed := time.perf_counter() - began) < seconds:
-            trainer.train(1)
+            trainer.train(1 + trainer.step // 10)
         return trainer.step / elapsed
 
     def flat_out(self, seconds, slide=None):
@@ -158,3 +163,7 @@ def timed(work, *arguments, **options):
 
 def python(*arguments):
     return subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True, text=True).stdout
+
+
+def with_children(pid=None):
+    return [process := psutil.Process(pid), *process.children(recursive=True)]

@@ -9,12 +9,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-import psutil
 from PySide6.QtGui import QGuiApplication, QImage
 
 import nnviz
 from tests.benchmarks.report import Figure
-from tests.benchmarks.rig import python, scratch, timed
+from tests.benchmarks.rig import python, scratch, timed, with_children
 
 ROUNDS, WATCHED_SECONDS = 3, 5
 IMPORTS = "import torch, PySide6.QtWidgets, pyqtgraph, os; os._exit(0)"  # not their clearing up
@@ -67,4 +66,8 @@ def measure(report):
     for name, (arguments, _) in report.chosen({f"{name}, left alone": case for name, case in CASES.items()}):
         with started(arguments) as process:
             time.sleep(2 * WATCHED_SECONDS)
-            report.line(name, Figure(psutil.Process(process.pid).cpu_percent(10), "{:.1f}% of a core", most=2))
+            processes = with_children(process.pid)
+            for each in processes:
+                each.cpu_percent()
+            time.sleep(10)
+            report.line(name, Figure(sum(each.cpu_percent() for each in processes), "{:.1f}% of a core", most=2))

@@ -4,7 +4,6 @@ import math
 import os
 import sys
 import threading
-import time
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -12,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 import nnviz
 from nnviz.__main__ import main
+from nnviz.app import shown
 from nnviz.app.exporting.jobs import Jobs
 from nnviz.app.window import Window
 from nnviz.assets import asset
@@ -62,10 +62,8 @@ def export(window):
 
 
 def saving(window):
-    is_writing, sync = threading.Event(), os.fsync
-    os.fsync = lambda file: (is_writing.set(), time.sleep(0.5), sync(file))  # a slow disk
     window.documents.save_as(Path("saved.nnviz"), ".nnviz")
-    yield is_writing.is_set
+    yield lambda: True
 
 
 def presenting(window):
@@ -93,7 +91,8 @@ def _conditions(window, things):
     yield lambda: window.session.frame
     for thing in things:
         yield from globals()[thing](window)
-    print("busy", flush=True)
+    if "NNVIZ_THINGS" not in os.environ:
+        print("busy", flush=True)
 
 
 def _follow(conditions, condition=lambda: True):
@@ -103,12 +102,35 @@ def _follow(conditions, condition=lambda: True):
         QTimer.singleShot(10, lambda: _follow(conditions, condition))
 
 
+def _get_busy(things):
+    build = Window.__init__
+
+    def build_and_follow(window, *given, **options):
+        build(window, *given, **options)
+        _follow(_conditions(window, things))
+
+    Window.__init__ = build_and_follow
+
+
+def serve(connection):
+    """The window's process, under `nnviz.show`."""
+    _get_busy(os.environ["NNVIZ_THINGS"].split())
+    shown.serve(connection)
+
+
 if __name__ == "__main__":
     _, way, *things = sys.argv
-    build = Window.__init__
-    Window.__init__ = lambda window, *given: (build(window, *given), _follow(_conditions(window, things)))[0]
     if way == "python":
-        print("returned at step", nnviz.show().run().step)
+        from nnviz import api_window
+
+        api_window.WINDOW, os.environ["NNVIZ_THINGS"] = "tests.cli.busy:serve", " ".join(things)
+        window = nnviz.show(block=False)
+        while window.run().step < 1000:
+            pass
+        threading.Timer(0.5, lambda: print("busy", flush=True)).start()  # once it waits
+        window.wait()
+        print("returned at step", window.run().step)
     else:
+        _get_busy(things)
         sys.argv = ["nnviz", *way.split()]
         main()

@@ -26,7 +26,7 @@ THINGS = [
     "dialog",
     "menu",
 ]
-WINDOWS = [("open", "training export saving presenting table dialog", "SIGTERM"), ("python", "seek", "SIGINT")]
+WINDOWS = [("open", "training export presenting table dialog saving", "SIGTERM"), ("python", "seek", "SIGINT")]
 COMMANDS = [("importing", "train small.toml --steps 1"), ("syncing", "export small.toml out.png")]
 if PLATFORM:
     WINDOWS += [("open", thing, stop) for thing, stop in zip(THINGS, ["SIGINT", "SIGTERM"] * 6, strict=False)]
@@ -82,7 +82,7 @@ def stopped(folder, arguments, stop):
 @pytest.mark.parametrize(("way", "things", "stop"), WINDOWS)
 def test_a_busy_window_closes_cleanly_and_keeps_the_work(tmp_path, way, things, stop):
     status, output = stopped(tmp_path, ["-m", "tests.cli.busy", way, *things.split()], stop)
-    assert status == (143 if (way, stop) == ("python", "SIGTERM") else 0)
+    assert status == (-signal.SIGTERM if (way, stop) == ("python", "SIGTERM") else 0)
     assert ("returned at step" in output) == ((way, stop) == ("python", "SIGINT"))
     assert not list(tmp_path.glob("clip*"))
     kept = [open_run(path).runs["current"].furthest for path in tmp_path.rglob("*.nnviz")]

@@ -18,6 +18,7 @@ def table(tmp_path):
             rare = {"gappy": "" if i % 5 else x, "blank": 0 if i % 20 else 200, "coded": x if i % 8 else -999}
             labels = {"k": i % 3, "two": ("yes", "no")[i % 2], "word": "uvw"[i % 3], "gaps": (1, 2, 4, 5)[i % 4]}
             others = {"region": ("EU", "NA", "AS")[i % 3], "many": f"k{i % 22}x", "id": 700_001 + 37 * i}
+            others |= {"bit": i % 2, "not_bit": 1 - i % 2, "side": "train" if i % 4 else "test"}
             return {"i": i + 1, "x": x, "z": z, "exp": round(np.exp(z), 2), **rare, **labels, **others}
 
         (path := tmp_path / "t.csv").write_text("\n".join([header, *(row.format(**values(i)) for i in range(rows))]))
@@ -37,6 +38,8 @@ def table(tmp_path):
         ("mass,price,width,height", "{x},{exp},{x},{z}", "price", "named like an outcome"),
         ("survived,tier,age,class", "{two},{k},{x},{word}", "survived", "'tier' alone gives 'class' away"),
         ("y,temp,wind", "{x},{z},{exp}", "y", "named like an outcome"),
+        ("a,b,mark", "{x},{z},", "b", "'mark', is empty"),
+        ("a,b,cat,dog", "{x},{z},{bit},{not_bit}", "cat", "together are one label"),
         ("a,b,label", "{x},{z},{gappy}", "label", "mostly empty"),
         ("a,b,kind", "{x},{z},{many}", "b", "'kind' has 22 classes, past the limit of 20"),
     ],
@@ -70,6 +73,9 @@ def test_every_command_takes_a_target_and_names_it_with_the_task(nnviz, table, t
     [
         ("", "{i},{x},{z},{gaps}", ["column 2", "column 3"], 40, "it numbers the rows"),
         ("", "{id},{x},{z},{word}", ["column 2", "column 3"], 40, "it looks like an id"),
+        ("a,b,mark,n", "{x},{z},{word},{i}", ["a", "b"], 40, "'n' is left out: it numbers the rows"),
+        ("pupil,a,b,mark", "20{id},{x},{z},{word}", ["a", "b"], 40, "it looks like an id"),
+        ("a,mark,split", "{x},{z},{side}", ["a"], 40, "it marks a split"),
         ("area,pond,price", "{x},{gappy},{z}", ["area"], 40, "'pond' is left out: it is mostly empty"),
         ("temp,wind,y", "{coded},{x},{z}", ["temp", "wind"], 35, "In 'temp', -999 counts as missing"),
         ("rain,logyield,yield", "{x},{z},{exp}", ["rain", "logyield"], 40, "'logyield' alone gives the target"),

@@ -8,7 +8,7 @@ import pytest
 
 from nnviz.data.reader import Ambiguity, ReadOptions, read_table
 from nnviz.data.reading_apart import read_apart
-from nnviz.spec import processes
+from nnviz.processes import child
 from nnviz.spec.refusal import Refusal
 
 
@@ -34,23 +34,25 @@ def test_a_reader_that_says_nothing_can_be_cancelled(tmp_path, monkeypatch):
         calls.append(share)
 
     calls, threads = [], threading.active_count()
-    monkeypatch.setattr(processes, "_PROGRAM", "import time; time.sleep(1000)")
+    monkeypatch.setattr(child, "_PROGRAM", "import time; time.sleep(1000)")
     with pytest.raises(CancelledError):
         read_apart(tmp_path / "a.csv", ReadOptions(), cancel)
     assert threading.active_count() <= threads
 
 
 def test_a_reader_that_dies_is_a_refusal(tmp_path, monkeypatch):
-    monkeypatch.setattr(processes, "_PROGRAM", "import sys; sys.stdin.buffer.read()")
+    monkeypatch.setattr(child, "_PROGRAM", "pass")
     with pytest.raises(Refusal, match="the reader stopped"):
         read_apart(tmp_path / "a.csv", ReadOptions(), print)
 
 
 def test_a_package_installed_beside_nnviz_does_not_replace_the_standard_library(tmp_path, monkeypatch):
     site = tmp_path / "site-packages"
-    shutil.copytree(Path(processes.__file__).parents[1], site / "nnviz", ignore=shutil.ignore_patterns("resources"))
+    shutil.copytree(Path(child.__file__).parents[1], site / "nnviz", ignore=shutil.ignore_patterns("resources"))
     (site / "csv.py").write_text("raise ImportError('an old backport')")
-    (site / "nnviz" / "where.py").write_text("import csv\ndef say(): print(__file__)")
-    monkeypatch.setattr(processes, "__file__", str(site / "nnviz" / "spec" / "processes.py"))
-    said, _ = processes.start_child("nnviz.where:say", text=True).communicate()
+    (site / "nnviz" / "where.py").write_text("import csv\ndef say(connection): connection.send(__file__)")
+    monkeypatch.setattr(child, "__file__", str(site / "nnviz" / "processes" / "child.py"))
+    process = child.ChildProcess("nnviz.where:say")
+    said = process.connection.receive(60)
+    process.stop()
     assert Path(said.strip()) == site / "nnviz" / "where.py"

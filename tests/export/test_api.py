@@ -1,19 +1,13 @@
-import gc
 import subprocess
 import sys
 from copy import deepcopy
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
-from PySide6.QtCore import QTimer
 from torch import nn
 
 import nnviz
-from nnviz import api_window
-from nnviz.app.preferences import Preferences
-from nnviz.messages.commands import Seek
 from tests.export.exporting import pixels_in
 
 X = np.random.default_rng(0).normal(size=(40, 2))
@@ -22,13 +16,6 @@ Y = (X[:, 0] * X[:, 1] > 0).astype(int)
 
 def two_layers(*between, outputs=1, after=()):
     return nn.Sequential(nn.Linear(2, 3), *between, nn.Linear(3, outputs), *after)
-
-
-@pytest.fixture
-def desktop(styled_app, tmp_path, monkeypatch):
-    monkeypatch.setattr(api_window, "Preferences", lambda: Preferences(tmp_path / "preferences.ini"))
-    yield
-    gc.freeze()  # as the other window tests expect it
 
 
 def test_importing_nnviz_loads_nothing_heavy():
@@ -97,39 +84,3 @@ def test_a_users_model_is_trained_on_a_copy_and_comes_back_in_its_own_form(model
 def test_what_is_not_supported_is_named(model, said):
     with pytest.raises(nnviz.Refusal, match=said):
         nnviz.show(model, X, Y, block=False)
-
-
-def test_show_waits_for_the_window_and_gives_back_what_was_trained_in_it(desktop):
-    def train_then_close():
-        shown = next(iter(api_window._open), None)
-        if shown and (frame := shown._window.session.frame):
-            shown.close() if frame.step == 25 else shown._window.session.intend(Seek(25))
-
-    model, timer = two_layers(nn.Tanh()), QTimer(interval=20)
-    timer.timeout.connect(train_then_close)
-    timer.start()
-    shown = nnviz.show(model, X, Y)
-    timer.stop()
-    assert not shown.is_open
-    assert torch.equal(shown.model()[0].weight, nnviz.build(model, X, Y).train(25).to_torch()[0].weight)
-
-
-def test_python_can_end_while_a_window_is_open(tmp_path):
-    program = (
-        "import nnviz, pathlib, sys; from nnviz import api_window as w; own = w.Preferences;"
-        "w.Preferences = lambda: own(pathlib.Path(sys.argv[1])); print(nnviz.show('tour', block=False).is_open)"
-    )
-    ended = subprocess.run([sys.executable, "-c", program, tmp_path / "p.ini"], capture_output=True, text=True)
-    assert (ended.returncode, ended.stdout) == (0, "True\n")
-    assert "Error" not in ended.stderr
-
-
-def test_show_returns_at_once_under_ipythons_qt_loop(desktop, monkeypatch):
-    shell = SimpleNamespace(active_eventloop="qt")
-    monkeypatch.setitem(sys.modules, "IPython", SimpleNamespace(get_ipython=lambda: shell))
-    run = nnviz.build(X, Y).train(12)
-    shown = nnviz.show(run)
-    assert shown.is_open
-    assert shown.run().scores.train_loss == run.scores.train_loss
-    shown.close()
-    assert shown.run().step == 12

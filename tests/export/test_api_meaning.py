@@ -32,6 +32,8 @@ def outputs(model, x):
         (None, np.eye(3)[K], "012", K),
         (None, np.eye(4, dtype=bool)[K], "0123", K),
         (None, pd.Series(np.array(list("pqr"))[K], dtype="category"), "pqr", K),
+        (None, pd.Series(10 * K + 10, dtype="category"), ["10", "20", "30"], K),
+        (None, pd.get_dummies(np.array(list("pqr"))[K]), "pqr", K),
         (net(3), K + 1, "123", K),
         (net(4), K, "0123", K),
         (net(4), K + 1, "0123", K + 1),
@@ -51,13 +53,15 @@ def test_labels_are_classes(model, y, classes, codes):
         (np.arange(60.0), {}),
         (X[:, 0].astype(object), {}),
         (np.eye(3)[K], {"data": {"task": "regression"}}),
+        (np.eye(2)[Y], {"model": {"output": "linear"}}),
         (2 * Y - 1, {"objective": {"loss": "squared"}}),
     ],
 )
 def test_numbers_stay_numbers(y, settings):
-    run = nnviz.build(X, y, **settings)
-    assert (run.task, run.classes) == ("regression", [])
-    assert np.array_equal(run.train_data[1], np.reshape(y, (60, -1)))
+    targets = np.reshape(y, (60, -1))
+    for run in (nnviz.build(X, y, **settings), nnviz.build(net(targets.shape[1]), X, y, **settings)):
+        assert (run.task, run.classes) == ("regression", [])
+        assert np.array_equal(run.train_data[1], targets)
 
 
 @pytest.mark.parametrize("y", [["p", "q", np.nan], pd.Series(["p", "q", None]), [0, 1, np.nan], [0, 1, None]])
@@ -73,8 +77,10 @@ def test_a_dataframes_columns_are_found_by_name(tmp_path):
     expected = run.predict(frame.to_numpy(float))
     assert np.array_equal(run.predict(frame[frame.columns[::-1]].assign(more=1)), expected)
     assert np.allclose(run.predict(frame.iloc[3][::-1]), expected[3])
-    with pytest.raises(nnviz.Refusal, match="no column 'b'"):
-        run.predict(frame.rename(columns={"b": "z"}))
+    for wrong in (renamed := frame.rename(columns={"b": "z"}), renamed.iloc[0]):
+        with pytest.raises(nnviz.Refusal, match="no column 'b'"):
+            run.predict(wrong)
+    assert nnviz.build(frame, Y, data={"features": ["b"]}).experiment.data.x[0] == (X[0, 1],)
     assert nnviz.build(FRAME, Y, data={"features": ["x2", "x1^2"]}).features([[3, 4]]).tolist() == [[4, 9]]
 
 
@@ -133,6 +139,7 @@ def spoilt(how):
         (spoilt(lambda m: nn.utils.spectral_norm(m[2])), "layer 2.*spectral_norm"),
         (spoilt(lambda m: nn.utils.parametrizations.spectral_norm(m[2])), "layer 2.*spectral_norm"),
         (spoilt(lambda m: m[1].register_forward_hook(lambda *_: None)), "layer 1.*hooks"),
+        (spoilt(lambda m: m[0].weight.register_hook(torch.zeros_like)), "0.weight has hooks"),
         (Own(lambda m, x: m.out(m.hidden(x) + x)), "uses add"),
         (Own(lambda m, x: m.out(m.hidden(m.hidden(x)))), "shares its weights"),
         (Own(lambda m, x: (m.hidden(x), m.out(x))[1]), "branches"),

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from nnviz.messages.lesson_checks import open_lesson
 from nnviz.views.intents import Set
+from tests.real_data.test_preview import preview, use
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 
@@ -268,3 +269,19 @@ def test_a_saved_lesson_holds_only_the_columns_in_use(lecturer, writer, studio, 
     assert "hours,passed" in path.read_text()
     assert "secret" not in path.read_text()
     assert "771" not in path.read_text()
+
+
+@pytest.mark.parametrize("way", ["chip", "review"])
+def test_a_column_unticked_after_training_is_not_in_the_lesson(lecturer, writer, studio, way):
+    rows = "hours,secret,passed\n" + "".join(f"{i * 7 % 31},{77100 + i * i},{'ny'[i % 2]}\n" for i in range(30))
+    (table := studio.folder / "marks.csv").write_text(rows)
+    studio.open(f"data.source = '{table}'", step=20)
+    lecturer.trigger("add slide")
+    if way == "chip":
+        studio.click(studio.panel.columns.chips["secret"])
+    else:
+        lecturer.trigger("review")
+        preview(studio).list.columns.toggled.emit("secret")
+        use(studio)
+    text = writer.save_as("class.toml").read_text()
+    assert ("hours" in text, "secret" in text, "771" in text) == (True, False, False)

@@ -1,6 +1,6 @@
 """What there is to open, good and bad. The monkey writes only inside its own folder."""
 
-from nnviz.app.documents import examples
+from nnviz.spec.examples import examples
 from nnviz.spec.lesson_files import bundled_lessons
 from tests.lessons.lecturer import SHORT
 

@@ -2,10 +2,12 @@
 
 import math
 
+import psutil
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QSplitterHandle, QWidget
 
+from nnviz.app.engine import Engine
 from nnviz.app.exporting.jobs import Jobs
 from nnviz.messages.commands import Play, SetPace
 from nnviz.views.network.canvas import Canvas
@@ -226,6 +228,16 @@ def close(monkey):
     monkey.open_window()
 
 
+def kill_the_engine(monkey):
+    """An engine on a thread cannot be killed, and is given up instead."""
+    engine = monkey.random.choice(monkey.window.findChildren(Engine))
+    if not engine.process.is_running:
+        return False
+    psutil.Process(engine.process.pid).kill() if hasattr(engine.process, "pid") else engine.give_up()
+    monkey.tally["engines killed"] += 1
+    return True
+
+
 def _stage(monkey):
     return live_stage(monkey.window)
 
@@ -271,5 +283,6 @@ WEIGHTS = {
     _named("text_size", "larger", "smaller"): 3,
     resize: 6,
     close: 1.5,
+    kill_the_engine: 4,
     work.no_work_is_lost: 6,
 }

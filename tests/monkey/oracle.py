@@ -11,8 +11,10 @@ import warnings
 from contextlib import ExitStack, contextmanager
 from unittest import mock
 
-from PySide6.QtCore import QThread, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 
+from nnviz.app.engine import Engine
+from nnviz.messages.frames import ChildProcessFault
 from tests.monkey.hands import wait
 
 # Offscreen there is no window manager, and QTest frowns on a drag that leaves the window.
@@ -86,19 +88,18 @@ class Oracle(logging.Handler):
 
     def check_threads(self, window):
         """One trains, and one may picture the next slide."""
-        threads = [thread for thread in window.findChildren(QThread) if thread.isRunning()]
+        threads = [engine for engine in window.findChildren(Engine) if engine.process.is_running]
         if len(threads) > 1 + bool(window.desk.presenter):
-            self.complain("leak", f"{len(threads)} model threads in an open window")
-        if len(self._alive()[1]) > 1:
+            self.complain("leak", f"{len(threads)} engines in an open window")
+        if len(self._alive()[1]) > 1 + len(threads):
             self.complain("leak", "several child processes of an open window")
 
     def check_closed(self, window):
         self.beat()
         if window.isVisible():
             self.complain("hang", "the window does not close")
-        for thread in window.findChildren(QThread):
-            if thread.isRunning():
-                self.complain("leak", f"thread {thread.objectName()}")
+        if any(engine.process.is_running for engine in window.findChildren(Engine)):
+            self.complain("leak", "an engine")
         while any(self._alive()) and time.monotonic() - self._began < self.grace:
             wait(10)
         threads, children = self._alive()
@@ -116,7 +117,11 @@ class Oracle(logging.Handler):
 
     def _catch(self, error):
         place = "".join(f" at {each.name}:{each.lineno}" for each in traceback.extract_tb(error.__traceback__)[-1:])
-        self.complain("exception", type(error).__name__ + place, "".join(traceback.format_exception(error)))
+        self.complain(
+            "exception",
+            (str(error) if isinstance(error, ChildProcessFault) else type(error).__name__) + place,
+            "".join(traceback.format_exception(error)),
+        )
 
     def _hear_python(self, message, category, file, line, *_):
         self.complain("warning", f"{file}:{line}: {message}", "".join(traceback.format_stack(limit=8)))

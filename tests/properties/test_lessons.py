@@ -4,7 +4,7 @@ import tomlkit
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nnviz.app.lessons.rehearsal import open_rehearsed
+from nnviz.cli.opening import opened_lesson
 from nnviz.messages.lesson_checks import check_text, save_lesson
 from nnviz.spec.lesson_files import find_lesson
 from nnviz.spec.scene import Layout
@@ -52,7 +52,7 @@ def check(path, text):
     lesson = None
     find_lesson(path)
     with or_refused():
-        lesson = open_rehearsed(path)
+        lesson = opened_lesson(path)
     if lesson is None:
         return
     for beat in (beat for slide in lesson.slides for beat in slide.beats):
@@ -62,12 +62,12 @@ def check(path, text):
         workspace.seek(2)
         workspace.catch_up(2)
     save_lesson(lesson, path)
-    assert open_rehearsed(path) == lesson
+    assert opened_lesson(path) == lesson
 
 
 def test_the_lesson_that_is_spoiled_is_sound(tmp_path):
     check(path := tmp_path / "a.toml", LESSON)
-    assert len(open_rehearsed(path).slides) == 2
+    assert len(opened_lesson(path).slides) == 2
 
 
 @examples(30)

@@ -1,27 +1,35 @@
 import math
+from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
+from types import SimpleNamespace
 
 import pytest
 
 from nnviz.analysis.catalogue import ANALYSES
 from nnviz.messages import commands
-from nnviz.messages.frames import CURRENT, Failed
+from nnviz.messages.frames import CURRENT, Failed, Frame
 from nnviz.messages.requests import CurvesRequest, ScoresRequest
-from nnviz.runtime.loop import Loop
 from nnviz.spec.files import parse
+from tests.engine_thread import EngineThread
 
 
 @pytest.fixture
 def loop():
-    inbox, frames, notices = SimpleQueue(), SimpleQueue(), SimpleQueue()
-    inbox.put(commands.Open(parse("")))
-    thread = Thread(target=Loop(inbox, frames.put, notices.put).run)
-    thread.start()
+    """The engine's inbox, and its frames and notices apart."""
+
+    def sort():
+        with suppress(EOFError):
+            while True:
+                (frames if isinstance(message := engine.connection.receive(), Frame) else notices).put(message)
+
+    engine, frames, notices = EngineThread(), SimpleQueue(), SimpleQueue()
+    engine.connection.send(commands.Open(parse("")))
+    (thread := Thread(target=sort)).start()
     frames.get(timeout=30)
     notices.get(timeout=30)
-    yield inbox, frames, notices
-    inbox.put(commands.Quit())
+    yield SimpleNamespace(put=engine.connection.send), frames, notices
+    engine.stop()
     thread.join()
 
 

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nnviz.assets import asset
-from nnviz.model.surface import OPERATORS, height
-from nnviz.spec.formula import FUNCTIONS, read_formula
+from nnviz.model.surface import height
+from nnviz.spec.formula import FUNCTIONS, evaluate, read_formula
 from nnviz.spec.model import ModelSpec
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.surfaces import SURFACES
@@ -23,7 +23,9 @@ def lab(model, training="", step=0):
 
 def test_every_surface_and_function_is_implemented():
     assert set(ModelSpec.choices("surface")) == set(SURFACES)
-    assert set(FUNCTIONS) <= set(OPERATORS)
+    for name in FUNCTIONS:
+        term = read_formula(f"-{name}(x) ^ y")
+        assert evaluate(term, np.array([0.5, 2]), np) == pytest.approx(height(term, torch.tensor([0.5, 2])).item())
     for name in SURFACES:
         assert lab(f'surface = "{name}"', "learning_rate = 0.001", 5).step == 5
 

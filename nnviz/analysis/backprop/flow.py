@@ -20,7 +20,7 @@ from nnviz.model.operations import Operation
 from nnviz.spec.address import Address
 from nnviz.spec.backprop import DataPoint
 from nnviz.training.batches import next_batch
-from nnviz.training.trainer import Update, next_update
+from nnviz.training.trainer import Update
 
 
 class _Tap:
@@ -131,7 +131,7 @@ class Study:
 
     @cached_property
     def update(self) -> Update:
-        return next_update(self.problem, self.moment.state)
+        return self.moment.update
 
     @property
     def is_pooled(self) -> bool:

@@ -7,7 +7,7 @@ from nnviz.analysis.moment import Answers, Moment
 from nnviz.messages.arrays import Floats
 from nnviz.messages.backprop import GradientSizesRequest, Health, HealthRequest, LayerHealth
 from nnviz.messages.results import Track
-from nnviz.training.trainer import CEILING, next_update
+from nnviz.training.trainer import CEILING
 
 _BINS = 30
 _MOST_ROWS = 500
@@ -20,7 +20,7 @@ _MOSTLY = 0.9
 def gradient_sizes(request: GradientSizesRequest, moment: Moment) -> Answers[Track]:
     """Each update is placed at the step that it leads to, so the curves end on the next one."""
     steps, sizes = moment.recorded_gradients
-    gradient = np.nan_to_num(next_update(moment.problem, moment.state).gradient).clip(-CEILING, CEILING)
+    gradient = np.nan_to_num(moment.update.gradient).clip(-CEILING, CEILING)
     coming = moment.problem.shape.layer_sizes(gradient)
     yield Track((moment.past, moment.state.born), np.append(steps, moment.step + 1), np.vstack([sizes, coming]))
 

@@ -20,7 +20,7 @@ from nnviz.messages.requests import Window
 from nnviz.messages.results import Block, DecisionMap
 from nnviz.model.operations import BiasAdd, WeightMultiply
 from nnviz.spec.address import Address
-from nnviz.training.trainer import CEILING, next_update
+from nnviz.training.trainer import CEILING
 
 _MOST_MARKED = 64
 _PIXELS_SHOWN = 12
@@ -38,7 +38,7 @@ def batch_points(request: messages.BatchPointsRequest, moment: Moment) -> Answer
 
 
 def moved_map(request: messages.MovedMapRequest, moment: Moment) -> Answers[DecisionMap]:
-    before, after = moment.state.parameters, next_update(moment.problem, moment.state).after
+    before, after = moment.state.parameters, moment.update.after
     if not (np.abs(after) < CEILING**0.5).all():
         return
     moved = copy(moment)

@@ -6,7 +6,6 @@ from nnviz.analysis.moment import Answers, Moment
 from nnviz.data.dataset import shown_rows
 from nnviz.messages.theory import BasesRequest, BasesShown, Lacking
 from nnviz.spec.names import SEARCHES
-from nnviz.training.trainer import next_update
 
 _MOST_FITS = 600
 
@@ -23,7 +22,7 @@ def bases(request: BasesRequest, moment: Moment) -> Answers[BasesShown | Lacking
     shift, unit = (np.broadcast_to(part, len(data.features))[columns] for part in (scaling.shift, scaling.scale))
     moving = np.empty(0, int)
     if problem.settings.training.method in SEARCHES and moment.is_resting:
-        moved = next_update(problem, moment.state).after != vector
+        moved = moment.update.after != vector
         moving = np.flatnonzero([moved[block].any() for block in problem.blocks()])
     places, fits = np.empty((0, 2)), np.empty(0)
     if request.fit_to is not None and request.fit_to < shape.widths[1]:

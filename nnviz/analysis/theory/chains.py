@@ -15,7 +15,6 @@ from nnviz.spec.address import Address
 from nnviz.training.chain import effective_sample_size
 from nnviz.training.problem import Problem
 from nnviz.training.scoring import Slow
-from nnviz.training.trainer import next_update
 
 _DEVIATIONS = (1, 2, 3)
 _SIDE, _NODES = 48, 25
@@ -34,7 +33,7 @@ def weight_space(request: WeightSpaceRequest, moment: Moment) -> Answers[WeightS
 def chain(request: ChainRequest, moment: Moment) -> Answers[Chain]:
     problem, state, states = moment.problem, moment.state, moment.samples[1]
     pair, attempt = _pair(problem, request.pair), None
-    if request.with_attempt and (proposal := next_update(problem, state).proposal):
+    if request.with_attempt and (proposal := moment.update.proposal):
         drift, noise, path = (np.nan_to_num(part[..., pair]).clip(-1e30, 1e30) for part in proposal[:3])
         attempt = Attempt(drift, noise, path, proposal.odds, proposal.is_accepted)
     acceptance = state.acceptance if problem.settings.training.is_sampler else np.nan

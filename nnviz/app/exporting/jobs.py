@@ -44,17 +44,18 @@ class Jobs(QObject):
         self._idle.start()
 
     def start(self, order: Order, lesson: Lesson | None = None, to_clipboard: bool = False) -> None:
-        def submit(can_go_on: bool) -> None:
-            if can_go_on:
+        def submit(source: Path | None) -> None:
+            if source:
                 job = self._thread.submit(self._work, source, order, lesson, to_clipboard, self._cancelled)
                 self._queue.append(job)
                 self._looking.start()
                 self._look()
 
         self.warm_up()
-        source = self.copies.new_path(EXPERIMENT_SUFFIX) if lesson else self.copies.ask(submit)
         if lesson:
-            submit(True)
+            submit(self.copies.new_path(EXPERIMENT_SUFFIX))
+        else:
+            self.copies.ask(submit)
 
     def cancel(self) -> None:
         """Gives up the job in hand and those that wait."""

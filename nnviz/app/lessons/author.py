@@ -11,7 +11,6 @@ from nnviz.app.lessons.draft import Draft
 from nnviz.app.lessons.player import Player
 from nnviz.app.lessons.retaking import with_beat, with_new_changes_in_reach, with_the_studio
 from nnviz.app.session import Message, Session
-from nnviz.app.work import Work
 from nnviz.data.embedding import self_contained
 from nnviz.spec.editing import first_difference
 from nnviz.spec.lesson import Beat, Lesson, Place, Slide, walked, walked_to
@@ -35,7 +34,7 @@ class Author(QObject):
         self._session, self._player, self._draft = session, player, draft
         self._studio_edit: object = None  # the studio's latest, when the lesson was last edited
         self.is_in_the_studio = False  # with the editor open
-        self._shown: tuple[Work, Scene] | None = None  # the studio, when it last matched the chosen beat
+        self._shown: Scene | None = None  # the studio, when it last matched the chosen beat
         draft.changed.connect(self._note_the_studio)
         player.shown.connect(self._note_the_match)
 
@@ -165,15 +164,14 @@ class Author(QObject):
         self._studio_edit = past[-1] if past else None
 
     def _note_the_match(self) -> None:
-        self._shown = self._session.work, self._session.scene
+        self._shown = self._session.scene
 
     def _keep_changes(self) -> None:
         session, player = self._session, self._player
         if not (self.is_in_the_studio and self._shown):
             return
         session.finish_edits()
-        # Another file that has been opened meanwhile is work of its own.
-        if session.work is self._shown[0] and session.scene != self._shown[1]:
+        if session.scene != self._shown:
             beats = with_the_studio(player.slide.beats, player.place.beat, self._taken())
             self._edit(self._with_slide(beats=beats), player.place)
             self._note_the_match()

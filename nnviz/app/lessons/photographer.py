@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
 
+from nnviz.app.restarting import Restarting
 from nnviz.app.session import Session
 from nnviz.messages.commands import Pause
 from nnviz.spec.lesson import Lesson, Place
@@ -17,7 +18,7 @@ class Photographer(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._session: Session | None = None  # it has a thread, so it waits until it is needed
+        self._session: Session | None = None  # it has an engine process of its own, so it waits until it is needed
         self._slide: SlideWidget | None = None
         self._quiet_ticks, self._is_closed = 0, False
         self._watching = QTimer(self, interval=_TICK_MS)
@@ -25,12 +26,12 @@ class Photographer(QObject):
 
     def take(self, lesson: Lesson, place: Place, theme: Theme, size: QSize) -> None:
         """Of the place once it has played. This gives up any picture that is under way."""
-        if self._is_closed:  # a frame may still reach the console, and nothing would end a new thread
+        if self._is_closed:  # a frame may still reach the console, and nothing would end a new process
             return
         beat, theme = lesson.slides[place.slide].beats[place.beat], slide_theme(theme, size)
         if self._session is None:
             self._session = Session(self)
-            self._session.open(beat.scene.experiment)
+            Restarting(self._session)
         if self._slide is None or self._slide.theme != theme:
             self._discard_the_slide()
             self._slide = SlideWidget(theme)

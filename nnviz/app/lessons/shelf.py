@@ -3,7 +3,6 @@
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from threading import Thread
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu
@@ -12,10 +11,10 @@ from nnviz.app.documents import Documents
 from nnviz.app.lessons.author import Author
 from nnviz.app.lessons.draft import Draft
 from nnviz.app.lessons.player import Player
-from nnviz.app.lessons.rehearsal import open_rehearsed
 from nnviz.app.preferences import Preferences
 from nnviz.app.session import Message, Session
-from nnviz.data.bundled import read_ahead_of_need
+from nnviz.messages.commands import Check, Preload
+from nnviz.messages.lesson_checks import experiments_to_check, open_lesson
 from nnviz.spec.files import EXPERIMENT_SUFFIX
 from nnviz.spec.lesson import Lesson, Place
 from nnviz.spec.lesson_files import bundled_lessons, read_lesson
@@ -38,7 +37,9 @@ class Shelf(QObject):
     def open(self, path: Path, to_edit: bool = False, slide: int = 1) -> None:
         with self.author.trying():
             is_copy = path in self.draft.kept()  # whose words may be half written
-            lesson = read_lesson(path) if is_copy else open_rehearsed(path)
+            lesson = read_lesson(path) if is_copy else open_lesson(path)
+            if experiments := () if is_copy else experiments_to_check(lesson, path):
+                self._session.check(Check(experiments))
             is_own = not is_copy and path not in bundled_lessons().values()
             if is_own:
                 self._preferences.add_recent(path)
@@ -88,7 +89,7 @@ class Shelf(QObject):
         self.is_open = True
         self.draft.begin(lesson, path)
         sources = [slide.scene.experiment.data.source for slide in lesson.slides]
-        Thread(target=read_ahead_of_need, args=(set(sources) - set(sources[:1]),), daemon=True).start()
+        self._session.send(Preload(frozenset(sources) - {sources[0]}))
         if place is not None:
             self.player.go(place, at_its_end=to_edit)
         self.opened.emit(to_edit)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from nnviz.app.panel.rows import Labelled
 from nnviz.data.account import split_in_words
+from nnviz.messages.commands import Restart
 from nnviz.messages.description import DataSummary
 from nnviz.spec.editing import with_target
 from nnviz.views.intents import Complain, Intent, Set
@@ -27,6 +28,7 @@ class Columns(QWidget):
         super().__init__()
         self._theme, self._intend = theme, intend
         self._data: DataSummary | None = None
+        self._is_own_table = False
         self.target = Choice("Predict")
         self.target.chosen.connect(self._choose_target)
         self._target_row = Labelled(
@@ -43,8 +45,8 @@ class Columns(QWidget):
         column.addLayout(self._flow)
         column.addWidget(self.notes)
 
-    def show_data(self, data: DataSummary) -> None:
-        self._data = data
+    def show_data(self, data: DataSummary, is_own_table: bool) -> None:
+        self._data, self._is_own_table = data, is_own_table
         self._target_row.setVisible(bool(data.offered_targets))
         self.target.show_choices({name: name for name in data.offered_targets}, data.targets[0])
         if (offered := data.offered[:_MOST_CHIPS]) != tuple(self.chips):
@@ -77,7 +79,10 @@ class Columns(QWidget):
             each for each in self._data.offered
             if (self.chips[each].isChecked() if each in self.chips else each in self._data.chosen)
         ]  # fmt: skip
-        if chosen:
+        if chosen and self._is_own_table and name not in chosen:
+            # A column that earlier steps had used would have to go into every slide and saved run.
+            self._intend(Restart({"data.features": chosen}))
+        elif chosen:
             self._intend(Set({"data.features": chosen}))
         else:
             self.chips[name].setChecked(True)

@@ -10,7 +10,6 @@ from nnviz.app.panel.sources import Sources
 from nnviz.app.panel.surfaces import Surfaces
 from nnviz.messages.frames import Frame
 from nnviz.spec.names import label
-from nnviz.training.methods import METHODS
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.labels import plain_label
 
@@ -75,9 +74,9 @@ class Panel(QFrame):
         self.rule.setVisible(is_surface)
         if is_surface:
             self.surfaces.show_surface(frame.settings.model.surface)
-            self.rule.setText(METHODS[frame.settings.training.method].__doc__ or "")
+            self.rule.setText(frame.update_rule)
         if with_data and not is_surface:
             self.sources.show_source(frame.settings.data.source, frame.description.data.name)
-            self.columns.show_data(frame.description.data)
+            self.columns.show_data(frame.description.data, frame.settings.data.is_own_table)
         for section in self.sections:
             section.show_frame(frame)

@@ -3,13 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
-import torch
 from PySide6.QtCore import QRectF, QSize, QSizeF
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QPushButton, QSizePolicy, QWidget
 
-from nnviz.model.surface import height
-from nnviz.spec.formula import dimensions, read_formula
+from nnviz.spec.formula import dimensions, evaluate, read_formula
 from nnviz.spec.model import ModelSpec
 from nnviz.spec.names import label
 from nnviz.spec.surfaces import SURFACES
@@ -27,7 +25,7 @@ def thumbnail(theme: Theme, name: str, side: int, ratio: float) -> QPixmap:
     term = read_formula(ModelSpec.read({"surface": name}).surface_formula)
     left, right, bottom, top = SURFACES[name].extent
     grid = np.array(np.meshgrid(np.linspace(left, right, _CELLS), np.linspace(bottom, top, _CELLS)))
-    values = height(term, torch.from_numpy(grid)).numpy()
+    values = evaluate(term, grid, np)
     if dimensions(term) == 1:
         is_under = np.linspace(-0.25, 1.2, _CELLS)[:, None] < (values - values.min()) / np.ptp(values)
         bands = is_under * (_BANDS - 1)

@@ -10,15 +10,15 @@ from PySide6.QtCore import QObject, Slot
 from PySide6.QtWidgets import QApplication
 
 from nnviz.app.menus import Menus
+from nnviz.app.message import Actions
 from nnviz.app.real_data.preview import Preview
 from nnviz.app.real_data.reading import Outcome, Reading
 from nnviz.app.session import Message
-from nnviz.data.source import Source, file_stamp
+from nnviz.data.source import file_stamp
 from nnviz.spec.data import PASTED, DataSpec
 from nnviz.spec.editing import restarted, with_target
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.refusal import Refusal
-from nnviz.training.posing import pose
 
 _EXAMPLE = "x, y\n1, 2\n2, 4\n3, 6\n"
 _OF_THE_COLUMNS = dict.fromkeys(("target", "features", "task", "missing", "categories"))
@@ -146,15 +146,13 @@ class Importer(QObject):
         data = outcome.data.but(target=outcome.summary.targets[0], standardize=outcome.data.filled().standardize)
         data = data if data.is_file else data.but(loaded=None)
         path, experiment = Path(data.source) if data.is_file else None, Experiment(data=data)
-        use_defaults = partial(self._session.open, experiment, path, is_saved=False)
+        if_refused: Actions = ()
         if frame and not frame.description.surface:
+            if_refused = (("Use the default network", partial(self._session.open, experiment, path, False)),)
             try:
                 values = {f"data.{key}": value for key, value in data}
                 experiment = restarted(frame.experiment, frame.settings, frame.step, values)
-                pose(experiment.start, Source(data))
             except Refusal as refusal:
-                text = f"The present model or optimiser does not fit this table. {refusal}"
-                self._session.say(Message(text, (("Use the table with the default network", use_defaults),)))
+                self._session.say(Message(str(refusal), if_refused))
                 return
-        is_saved = data.is_file and experiment == Experiment(data=data)
-        self._session.open(experiment, path, is_saved)
+        self._session.open(experiment, path, data.is_file and experiment == Experiment(data=data), if_refused)

@@ -15,9 +15,9 @@ from nnviz.spec.refusal import Refusal
 
 _RELATION = re.compile(r"(?:\A|[\r\n\ufeff])[ \t]*@relation\s", re.IGNORECASE)
 _LONGEST_PREAMBLE = 200_000
-# The library knows no dates, and wants a space after each keyword.
-_DATE = re.compile(r"""^(@attribute (?:"[^"]*"|'[^']*'|\S+))\s+date\b.*""", re.IGNORECASE)
-_KEYWORD = re.compile(r"^\s*(@\w+)\s+")
+_ATTRIBUTE = re.compile(r"""\s*@attribute\s+("[^"]*"|'[^']*'|[^\s{]+)\s*(\{.*\}|\w+)""", re.IGNORECASE)
+_TYPES = {"date": "string", "integer": "numeric"}  # the library knows no dates, and would cut off decimals
+_WEIGHT = re.compile(r",\s*\{[\d.]+\}\s*$")
 
 
 def is_arff(text: str) -> bool:
@@ -25,7 +25,7 @@ def is_arff(text: str) -> bool:
 
 
 def arff_table(text: str, options: ReadOptions, report: Report) -> Table:
-    lines = (_DATE.sub(r"\1 string", _KEYWORD.sub(r"\1 ", line)) for line in io.StringIO(text.lstrip("\ufeff"), None))
+    lines = map(_plain, io.StringIO(text.lstrip("\ufeff"), None))
     try:
         content = arff.load(lines, return_type=arff.DENSE_GEN)
         attributes, rows = content["attributes"], []
@@ -46,6 +46,18 @@ def arff_table(text: str, options: ReadOptions, report: Report) -> Table:
         is_declared = isinstance(attributes[place][1], list) or name in (options.categories or ())
         columns.append(read_column(RawColumn(name, headings[place], cells, numbers, "row"), ".", notes, is_declared))
     return Table(tuple(columns), tuple(notes), format="ARFF")
+
+
+def _plain(line: str) -> str:
+    """The library reads fewer spellings than Weka does."""
+    if attribute := _ATTRIBUTE.match(line):
+        return f"@attribute {attribute[1]} {_TYPES.get(attribute[2].lower(), attribute[2])}"
+    if line.lstrip().lower().startswith("@relation"):
+        return "@relation table"
+    if _WEIGHT.search(line):
+        raise Refusal("gives its rows weights, such as {2}, which nnviz would not use. Remove them.")
+    is_tabbed = "," not in line and not line.lstrip().startswith(("%", "@"))
+    return re.sub("\t+", ",", line.strip()) if is_tabbed else line
 
 
 def _cell(value: str | float) -> Cell:

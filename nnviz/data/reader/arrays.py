@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from nnviz.messages.arrays import Array
 from nnviz.spec.refusal import Refusal, quoted
 
 _NPY = b"\x93NUMPY"
+_TARGET = re.compile("y|labels?|targets?", re.IGNORECASE)
 _MOST_BYTES = 500 * 2**20
 
 
@@ -28,20 +30,14 @@ def is_numpy(content: bytes) -> bool:
 
 
 def numpy_table(content: bytes, options: ReadOptions, report: Report) -> Table:
-    """Arrays stand side by side, a row for each sample: those of several columns first, as x comes before y."""
+    """Arrays stand side by side, a row for each sample: the inputs, and then the target."""
     try:
         arrays = _arrays(content)
     except Refusal:
         raise
     except (ValueError, EOFError, OSError, RuntimeError, SyntaxError, TokenError, zipfile.BadZipFile, zlib.error):
         raise Refusal("is a damaged numpy file.") from None
-    if len({len(array) for array in arrays.values()}) != 1 or not all(array.size for array in arrays.values()):
-        shapes = ", ".join(f"{quoted(name)} {array.shape}" for name, array in list(arrays.items())[:6])
-        raise Refusal(f"its arrays need the same number of rows, but it has {shapes or 'none'}. Save only x and y.")
-    if len(arrays) > 1:
-        arrays = {name: _without_one_hot(array) for name, array in arrays.items()}
-    ordered = sorted(arrays.items(), key=lambda item: (item[1][0].size == 1, item[0].casefold() == "y"))
-    found = [column for name, array in ordered for column in _columns(name, array)]
+    found = [column for name, array in _in_order(arrays) for column in _columns(name, array)]
     check_size(len(found[0][1]), len(found))
     columns, notes, rows = list[Column](), list[str](), list(range(1, len(found[0][1]) + 1))
     for name, (heading, values) in zip(distinct_names([heading for heading, _ in found]), found, strict=True):
@@ -53,6 +49,27 @@ def numpy_table(content: bytes, options: ReadOptions, report: Report) -> Table:
         else:
             columns.append(read_column(raw, ".", notes, is_declared))
     return Table(tuple(columns), tuple(notes), header=found[0][0] is not None, format="numpy")
+
+
+def _in_order(arrays: dict[str, Array]) -> list[tuple[str, Array]]:
+    shapes = ", ".join(f"{quoted(name or 'an array')} {array.shape}" for name, array in list(arrays.items())[:6])
+    unclear = Refusal(
+        f"has {shapes or 'no array'}. Save one array of inputs as x and one target for each row as y, "
+        "or give the arrays to nnviz.build."
+    )
+    if len({len(array) for array in arrays.values()}) != 1 or not all(array.size for array in arrays.values()):
+        raise unclear
+    items = sorted(arrays.items(), key=lambda item: (bool(_TARGET.fullmatch(item[0])), item[1][0].size == 1))
+    *inputs, (name, target) = items
+    if not inputs:
+        if target.ndim > 2:  # pictures with no labels
+            raise unclear
+        return items
+    target = _without_one_hot(target)
+    are_columns = all(array[0].size == 1 for _, array in inputs)
+    if target[0].size > 1 or (len(inputs) > 1 and not are_columns):
+        raise unclear
+    return [*inputs, (name, target)]
 
 
 def _arrays(content: bytes) -> dict[str, Array]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from nnviz.data.reader.cells import Cell, is_filled
-from nnviz.data.reader.grid import MAX_CELLS, Grid, gathered
+from nnviz.data.reader.grid import MARGIN, MAX_CELLS, Grid, gathered
 from nnviz.data.reader.options import Report
 from nnviz.data.reader.sheet_layout import hidden_columns, merged_cells_of_ods
 from nnviz.spec.refusal import Refusal, quoted, suggest
@@ -86,21 +86,23 @@ def _first_table(book: "CalamineWorkbook", names: tuple[str, ...], is_ods: bool)
 def _numbered_rows(
     sheet: "CalamineSheet", merged: Iterable[tuple[_Place, _Place]], report: Report
 ) -> Iterator[tuple[int, list[Cell]]]:
-    """A cell that is merged over several rows fills them all."""
-    left = sheet.start[1] if sheet.start else 0
+    """A cell that is merged over several rows fills them all, unless it has no heading above it, like a side note."""
+    top_row, left = sheet.start or (0, 0)
     merges: dict[int, list[tuple[int, int]]] = {}
     for (top, column), (bottom, _) in merged:
         merges.setdefault(top + 1, []).append((column - left, bottom + 1))
     filling: dict[int, tuple[Cell, int]] = {}
+    headed: set[int] = set()
     for number, row in enumerate(sheet.iter_rows(), 1):
         if number % 500 == 0:
             report(min(1, number / sheet.height))
         cells = [*map(_cell, row)]
         for column, (cell, last) in filling.items() if any(map(is_filled, cells)) else ():
             cells[column] = cell if number <= last else cells[column]
-        filling |= {
-            column: (cells[column], last) for column, last in merges.get(number, ()) if 0 <= column < len(cells)
-        }
+        filling |= {column: (cells[column], last) for column, last in merges.get(number, ()) if column in headed}
+        if merges and number <= MARGIN:
+            starting = {column for column, _ in merges.get(number, ()) if number > top_row + 1}
+            headed |= {column for column, cell in enumerate(cells) if is_filled(cell)} - starting
         yield number, cells
 
 

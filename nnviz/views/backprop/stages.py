@@ -6,11 +6,12 @@ from typing import Literal, NamedTuple
 from nnviz.messages.backprop import Journey
 from nnviz.messages.real_data import has_digits
 from nnviz.spec.backprop import NotationName
+from nnviz.spec.ids import new_id
 from nnviz.spec.names import label
 
 Kind = Literal["sample", "sum", "activation", "loss", "seed", "slope", "weights", "back", "batch", "update"]
 # The gesture of a walk through the stages, which is undone as one.
-WALKING = object()
+WALKING = new_id()
 
 
 class Stage(NamedTuple):

@@ -87,7 +87,7 @@ class BoundaryView(View):
         self._frame = frame
         if is_new and (outputs := output_names(frame.description)) != self._outputs:
             self._outputs = outputs
-            if self.points.result and self.points.result.data is frame.description.data:
+            if self.points.result and self.points.result.data == frame.description.data:
                 self._show_points(self.points.result)
         super().show_frame(frame)
 

@@ -68,10 +68,10 @@ class Others(Addon, Generic[Result]):
 
     def show_frame(self, frame: Frame) -> None:
         view = self._view
-        known = (id(view.scene.company), [(name, id(each.settings)) for name, each in frame.standings.items()])
+        known = (view.scene.company, [(name, each.settings) for name, each in frame.standings.items()])
         if known == self._known:
             return
-        self._known, self._held = known, (view.scene.company, frame.standings)  # held, so that no id is reused
+        self._known = known
         everyone = members(view.theme, view.scene.company, frame)
         self.members = [m for m in everyone if self._with_rivals or m.is_ghost or m.name == CURRENT]
         names = [member.name for member in self.members[1:]]

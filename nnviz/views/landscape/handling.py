@@ -9,6 +9,7 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 from nnviz.messages.arrays import Floats
 from nnviz.messages.landscape import Route
 from nnviz.spec.company import MAX_LANES
+from nnviz.spec.ids import new_id
 from nnviz.views.intents import Complain, StartRace, changing
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class Handling(QObject):
         super().__init__(view)
         self._view = view
         self.held: Route | None = None  # as it was when the point was picked up
-        self._gesture = object()
+        self._gesture = new_id()
         view.flat.viewport().installEventFilter(self)
         view.solid.installEventFilter(self)
 
@@ -57,7 +58,7 @@ class Handling(QObject):
             reason = f"With over {MOST_EDITS:,} parameters, the point can be dragged only in the plane of two weights."
             self._view.intended.emit(Complain(reason))
             return
-        self.held, self._gesture = route, object()
+        self.held, self._gesture = route, new_id()
         self._view.ask()  # the ground holds still under the pointer
 
     def _move(self, route: Route, place: Floats) -> None:

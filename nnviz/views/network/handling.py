@@ -8,6 +8,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
 from nnviz.spec.address import Address, Neuron
+from nnviz.spec.ids import new_id
 from nnviz.spec.model import ModelSpec
 from nnviz.spec.names import label
 from nnviz.spec.refusal import Refusal
@@ -33,7 +34,7 @@ class Handling(QObject):
         self.pointer: QPointF | None = None
         self._pressed: tuple[Target | None, QPointF, float, float] | None = None  # with the value and the scale then
         self._is_dragging = False
-        self._gesture = object()
+        self._gesture = new_id()
         self._wheel = Notches()
         self._typed_into = Address(0, 0)
         self.field = Field(canvas)
@@ -137,7 +138,7 @@ class Handling(QObject):
 
     def _drag(self, address: Address, rise: float, start: float, limit: float) -> None:
         if not self._is_dragging and abs(rise) >= QApplication.startDragDistance() / 2:
-            self._is_dragging, self._gesture = True, object()
+            self._is_dragging, self._gesture = True, new_id()
             self._click(address)
         if self._is_dragging:
             self._set(address, float(f"{start + limit * rise / self._canvas.theme.px(_DRAG_PIXELS):.4g}"))

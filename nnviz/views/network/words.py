@@ -35,7 +35,7 @@ def about_parameter(theme: Theme, parameters: Parameters, address: Address) -> s
     title = (
         f'<span style="font-size:{theme.px(18)}px">{name} = <b>{number(block.values[place], 4)}</b></span><br>{role}'
     )
-    return rows(theme, title, pairs, "Drag up or down, or double-click to type")
+    return rows(theme, title, pairs if parameters.has_update else [], "Drag up or down, or double-click to type")
 
 
 def about_neuron(theme: Theme, parameters: Parameters, neuron: Neuron, maps: UnitMaps | None) -> str:

@@ -123,7 +123,7 @@ class AgreementView(RealDataView):
             self._show_words(fit, is_residual)
         parts = ("train", "test")[: 1 + bool(fit.data.test_rows)]
         rows = [(f"Network, {part}", errors) for part, errors in zip(parts, fit.errors, strict=False)]
-        if reference and reference.data is fit.data:
+        if reference and reference.data == fit.data:
             rows += [(f"Least squares, {part}", errors) for part, errors in zip(parts, reference.errors, strict=False)]
         self.errors.setFixedHeight((1 + 2 * len(parts)) * self.errors.plain_line)
         self.errors.show_rows(

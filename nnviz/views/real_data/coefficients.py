@@ -149,7 +149,7 @@ class CoefficientsView(RealDataView):
             slopes.intercept is not None,
         )
         data, best = description.data, self.reference.result
-        if best and (best.data is not description.data or description.output != "linear"):
+        if best and (best.data != description.data or description.output != "linear"):
             best = None
         self.heading.setText(f"{'Coefficients' if is_linear else 'Mean slopes'}: {shortened(subject(slopes), 34)}")
         self.output.setVisible(description.shape.widths[-1] > 1)

@@ -8,6 +8,7 @@ from nnviz.messages.frames import Frame
 from nnviz.messages.real_data import plane_of
 from nnviz.messages.requests import PointsRequest
 from nnviz.messages.results import Points
+from nnviz.spec.ids import new_id
 from nnviz.spec.real_data import Stroke
 from nnviz.spec.scene import Scene
 from nnviz.views.boundary.view import BoundaryView
@@ -42,7 +43,7 @@ class Drawing(OnTheBoundary):
         self._last = QPointF()  # where the stroke last grew
         self._stroke: Stroke | None = None
         self._held: Rect | None = None
-        self._gesture = object()
+        self._gesture = new_id()
         self._quiet_ticks: int | None = None  # since the stroke last changed; None if it has yet to be sent
         self._sending = QTimer(self, interval=_SENDING_MS)
         self._sending.timeout.connect(self._tick)
@@ -101,7 +102,7 @@ class Drawing(OnTheBoundary):
         return is_ours and not grip and kind == QEvent.Type.MouseMove and not event.buttons()
 
     def _choose_tool(self, tool: str) -> None:
-        gesture = object()
+        gesture = new_id()
         self.choose(gesture, tool=tool)
         if tool != "move":  # or the plane would shift under the pointer to fit each new point
             self.view.choose(gesture, zoom=tuple(self.view.plot.visible_rect()))
@@ -128,7 +129,7 @@ class Drawing(OnTheBoundary):
         width, height = (float(f"{radius * span:.3g}") for span in spans)
         places = (grip, grip) if grip else (self._place(pointer),)
         self._stroke = Stroke(self._tool, places, self.brush.value, width, height)
-        self._gesture, self._last, self._held = object(), pointer, self.view.plot.visible_rect()
+        self._gesture, self._last, self._held = new_id(), pointer, self.view.plot.visible_rect()
         self._quiet_ticks = 0 if grip else None
         self.view.callout.hide()
         self._sending.start()

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from nnviz.messages.description import Description
 from nnviz.messages.real_data import DIGIT_SIDE, Confusion, ConfusionRequest, has_digits
+from nnviz.spec.ids import new_id
 from nnviz.spec.names import ON_DATA
 from nnviz.spec.scene import Scene
 from nnviz.views.intents import Show
@@ -126,7 +127,7 @@ class MistakesView(RealDataView):
         self.table.show_rows(headings, len(confusion.rows), cells, longest)
 
     def _follow(self) -> None:
-        confusion, pointer, gesture = self.gallery.confusion, self.gallery.pointer, object()
+        confusion, pointer, gesture = self.gallery.confusion, self.gallery.pointer, new_id()
         for place, box in self.gallery.boxes().items():
             if confusion and pointer is not None and box.contains(pointer):
                 self.choose(gesture, digit=(confusion.part, int(confusion.rows[place])), handwriting=())

@@ -96,7 +96,7 @@ class MarkedMistakes(OnTheBoundary):
 
     def draw(self, painter: QPainter, mapping: Mapping) -> None:
         confusion, points, theme = self.confusion.result, self.view.plot.points, self.view.theme
-        if confusion and confusion.cell and points and confusion.data is points.data:
+        if confusion and confusion.cell and points and confusion.data == points.data:
             places = confusion.inputs[:, points.axes]
             up = places[:, 1] if len(points.axes) == 2 else confusion.actual / (len(points.data.classes) - 1)
             centres = np.column_stack([mapping.across(places[:, 0]), mapping.down(up)])
@@ -149,13 +149,13 @@ class Residuals(OnTheBoundary):
 
     def draw(self, painter: QPainter, mapping: Mapping) -> None:
         points, fit, reference, theme = self.view.plot.points, self.fit.result, self.reference.result, self.view.theme
-        if points and fit and fit.data is points.data:
+        if points and fit and fit.data == points.data:
             rows = slice(0, fit.train_count, -(-fit.train_count // _MOST_RESIDUALS))
             x = mapping.across(points.train_x[rows, 0])
             segments = np.column_stack([x, mapping.down(fit.actual[rows]), x, mapping.down(fit.predicted[rows])])
             width = 2.0 if len(x) <= 40 else 1 / theme.scale
             draw_segments(painter, theme.pen(theme.warning, width), segments.clip(-_FAR, _FAR))
-        if points and reference and reference.data is points.data:
+        if points and reference and reference.data == points.data:
             x = np.arange(0, mapping.width + theme.px(8), theme.px(8))
             places = mapping.x.low + x / mapping.width * (mapping.x.high - mapping.x.low)
             y = np.interp(places, reference.curve[:, 0], reference.curve[:, 1], left=np.nan, right=np.nan)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QRegion
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nnviz.messages.real_data import Digit
+from nnviz.spec.ids import new_id
 from nnviz.spec.real_data import Handwriting
 from nnviz.spec.scene import Scene
 from nnviz.views.notation import number, percent
@@ -37,7 +38,7 @@ class Pad(Sheet):
         if event.button() == Qt.MouseButton.RightButton:
             self.written.emit((), None)
         elif event.button() == Qt.MouseButton.LeftButton:
-            self._gesture = object()
+            self._gesture = new_id()
             self.written.emit((*self.handwriting, (self._place(event),)), self._gesture)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

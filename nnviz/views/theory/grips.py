@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QWheelEvent
 
 from nnviz.messages.arrays import Floats
+from nnviz.spec.ids import new_id
 from nnviz.views.plotting.plot import Plot
 
 _REACH = 13
@@ -27,7 +28,7 @@ class Grips(QObject):
         super().__init__(plot)
         self._plot, self._places, self._can_add, self._has_wheel = plot, places, can_add, has_wheel
         self.held: int | None = None
-        self.gesture = object()
+        self.gesture = new_id()
         plot.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -57,7 +58,7 @@ class Grips(QObject):
         elif isinstance(event, QContextMenuEvent):
             self.menu_wanted.emit(grip, event.globalPos())
         elif is_left and kind != QEvent.Type.MouseButtonRelease:
-            self.held, self.gesture = grip, object()
+            self.held, self.gesture = grip, new_id()
             self.pressed.emit(grip)
         else:
             return False

@@ -80,13 +80,30 @@ def test_numpy_files_give_their_rows(path, content):
         (saved(np.savez, x=X, y=Y[:5]), r"'x' \(30, 2\), 'y' \(5,\)"),
         (ARFF.replace("3, 2020-01-04, 2, jug", "3, 2020-01-04, 2, vase").encode(), "damaged ARFF.*vase"),
         (ARFF.replace("3, 2020-01-04, 2, jug", "3%s").encode(), "damaged ARFF"),
+        (ARFF.replace("2, jug", "2, jug, {2}").encode(), "gives its rows weights"),
+        (saved(np.savez, x_train=X, y_train=Y, x_test=X, y_test=Y), "Save one array of inputs"),
+        (saved(np.savez, x=X, y=X), "one target for each row"),
+        (saved(np.save, X.reshape(10, 3, 2)), "one target for each row"),
     ],
-    ids=range(12),
+    ids=range(16),
 )
 def test_what_cannot_be_read_is_named(path, content, said):
     path.write_bytes(content)
     with pytest.raises(Refusal, match=said):
         read_table(path)
+
+
+def test_arff_as_weka_also_reads_it(path):
+    head = "@relation two words\n@attribute a integer % cm\n@attribute b real [0.0, 1.0]\n@attribute c{p,q}\n@data\n"
+    path.write_text(head + "1.5\t0.5\tp\n2\t0.25\tq\n")
+    assert [column.values.tolist() for column in read_table(path).columns] == [[1.5, 2], [0.5, 0.25], [0, 1]]
+
+
+def test_the_target_of_an_npz_is_found_by_its_name_and_one_hot_inputs_stay(path):
+    path.write_bytes(saved(np.savez, targets=X[:, 0], inputs=X[:, 1]))
+    assert nnviz.load(path).target == "targets"
+    path.write_bytes(saved(np.savez, x=np.eye(2)[Y], y=X[:, 0]))
+    assert nnviz.load(path).train_data[0].shape == (24, 2)
 
 
 def test_a_coded_word_is_a_category_and_a_measure_is_not(path):
@@ -143,3 +160,12 @@ def test_a_merged_cell_fills_its_rows_and_a_hidden_column_is_no_input(path, kind
     path.write_bytes(MERGED[kind])
     x, y = nnviz.load(path, test_fraction=0).train_data
     assert (x.tolist(), y.tolist()) == ([[i] for i in range(6)], [0, 0, 0, 1, 1, 1])
+
+
+def test_a_merged_side_note_becomes_no_column(path):
+    rows = [["x", "y"], *([i * i % 7, i + 0.5, {0: "draft", 3: "final"}.get(i)] for i in range(6))]
+    merges = '</sheetData><mergeCells><mergeCell ref="C2:C4"/><mergeCell ref="C5:C7"/></mergeCells>'
+    path.write_bytes(
+        edited(xlsx(Data=[[*rows[0], None], *rows[1:]]), "xl/worksheets/Data.xml", ("</sheetData>", merges))
+    )
+    assert [column.name for column in read_table(path).usable] == ["x", "y"]

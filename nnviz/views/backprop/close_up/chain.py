@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from nnviz.messages.backprop import Derivation, DerivationRequest
 from nnviz.spec.address import Address
+from nnviz.spec.ids import new_id
 from nnviz.spec.scene import Scene
 from nnviz.views.backprop.close_up.page import Page
 from nnviz.views.backprop.close_up.sheet import Sheet
@@ -13,7 +14,7 @@ from nnviz.views.widgets.address_picker import AddressPicker
 from nnviz.views.widgets.buttons import text_button
 
 _FACTOR_MS = 110
-_REVEALING = object()  # undone as one
+_REVEALING = new_id()  # undone as one
 
 
 class ChainPage(Page):

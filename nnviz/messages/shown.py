@@ -1,0 +1,36 @@
+"""What a Python program and the window that it has opened with `nnviz.show` tell each other."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from nnviz.spec.experiment import Experiment
+
+
+@dataclass(frozen=True)
+class ShowRun:
+    experiment: Experiment
+    saved_run: bytes  # empty for a run that is no more than its experiment
+    folder: Path  # that the saved run's paths start from
+    lesson: Path | None
+
+
+@dataclass(frozen=True)
+class SendTheRun:
+    pass
+
+
+@dataclass(frozen=True)
+class CloseWindow:
+    pass
+
+
+@dataclass(frozen=True)
+class WindowIsOpen:
+    pass
+
+
+@dataclass(frozen=True)
+class CopyOfTheRun:
+    saved_run: bytes  # empty if it could not be written
+    folder: Path
+    is_last: bool  # the window has closed
