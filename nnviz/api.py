@@ -36,7 +36,7 @@ from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX, from_values
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Scene
 from nnviz.training import run as training
-from nnviz.training.run_file import SavedRun, save_run, snapshot
+from nnviz.training.run_file import SavedRun, pack_run, save_run, snapshot, unpack_run
 from nnviz.training.scoring import at_once, averaged, predict
 
 File = str | os.PathLike[str]
@@ -218,6 +218,17 @@ class Run:
     @property
     def _saved(self) -> SavedRun:
         return SavedRun(self._scene.having(experiment=self.experiment), self._runs)
+
+    @_on_loan()
+    def _packed(self, folder: Path) -> bytes:
+        """For a window of this program's own. Empty if the experiment says it all."""
+        is_new = not self.step and self._saved.scene == Scene().having(experiment=self.experiment)
+        return b"" if is_new else pack_run(snapshot(*self._saved), folder, keeps_unused_columns=True)
+
+    @classmethod
+    @_on_loan()
+    def _unpacked(cls, content: bytes, folder: Path, original: api_torch.Original | None) -> Self:
+        return cls(unpack_run(content, folder), original)
 
     def _raw(self, x: ArrayLike) -> Floats:
         if self._run.problem.description.surface:

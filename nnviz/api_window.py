@@ -6,18 +6,18 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from nnviz.api import Run, _on_loan, build, load
 from nnviz.messages.shown import CloseWindow, CopyOfTheRun, SendTheRun, ShowRun
 from nnviz.processes.child import ChildProcess
 from nnviz.spec.examples import first_experiment
 from nnviz.spec.lesson_files import find_lesson
 from nnviz.spec.refusal import Refusal
-from nnviz.spec.scene import Scene
-from nnviz.training.run_file import pack_run, snapshot, unpack_run
 
-WINDOW = "nnviz.app.shown:serve"
+if TYPE_CHECKING:
+    from nnviz.api import Run
+
+WINDOW = "nnviz.app.show_process:serve"
 _LOOKING_SECONDS = 0.2  # between two chances for Ctrl+C on Windows
 _CLOSING_SECONDS = 30
 _open: set["Shown"] = set()
@@ -26,15 +26,13 @@ _open: set["Shown"] = set()
 class Shown:
     """A window that `show` has opened. What was trained in it can be had while it is open, and afterwards."""
 
-    def __init__(self, run: Run, lesson: Path | None = None) -> None:
-        self._original, self._process = run._original, ChildProcess(WINDOW)
+    def __init__(self, process: ChildProcess, run: "Run", lesson: Path | None = None) -> None:
+        self._original, self._process = run._original, process
         self._last: CopyOfTheRun | None = None
         _open.add(self)
-        saved, folder = b"", Path.cwd()
-        if run.step or run._saved.scene != Scene().having(experiment=run.experiment):
-            with _on_loan():
-                saved = pack_run(snapshot(*run._saved), folder, keeps_unused_columns=True)
-        self._process.connection.send(ShowRun(run.experiment, saved, folder, lesson and lesson.absolute()))
+        process.connection.send(
+            ShowRun(run.experiment, run._packed(Path.cwd()), Path.cwd(), lesson and lesson.absolute())
+        )
         try:
             has_opened = self._receive()
         except KeyboardInterrupt:
@@ -49,15 +47,16 @@ class Shown:
             self._receive()
         return self in _open
 
-    def run(self) -> Run:
+    def run(self) -> "Run":
         """A copy of the window's run, at the step that it shows or last showed."""
         if self.is_open:
             self._process.connection.send(SendTheRun())
             self._receive()
         if not (self._last and self._last.saved_run):
             raise Refusal("the window has given no copy of its run. See File > Restore unsaved work in a new one.")
-        with _on_loan():
-            return Run(unpack_run(self._last.saved_run, self._last.folder), self._original)
+        from nnviz.api import Run
+
+        return Run._unpacked(self._last.saved_run, self._last.folder, self._original)
 
     def model(self) -> Any:
         """The trained network. The model that was given to `show` is never altered."""
@@ -97,23 +96,37 @@ def show(*given: Any, block: bool | None = None, **settings: Any) -> Shown:
 
     It waits until the window is closed, unless `block` is False or the caller is a notebook or IPython.
     """
-    lesson = None
+    has_a_display = sys.platform != "linux" or any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    )
+    if not has_a_display:
+        _run_of(given, settings)  # bad input is the first thing to hear of
+        raise Refusal("there is no display to open a window on. Run.save_figure needs none.")
+    process = ChildProcess(WINDOW)  # it starts while this process loads torch and builds the run
+    try:
+        run, lesson = _run_of(given, settings)
+    except BaseException:
+        process.stop()
+        raise
+    shown = Shown(process, run, lesson)
+    if block or (block is None and not _is_in_ipython()):
+        shown.wait()
+    return shown
+
+
+def _run_of(given: tuple[Any, ...], settings: dict[str, Any]) -> tuple["Run", Path | None]:
+    """And the lesson to open beside it, if any."""
+    from nnviz.api import Run, build, load
+
     match given:
         case (Run() | str() | os.PathLike(),) if settings:
             raise Refusal("settings go with arrays or a model. A run or a file has its own: see Run.change.")
         case (Run() as run,):
-            pass
+            return run, None
         case (str() | os.PathLike() as file,):
             run, lesson = load(file), find_lesson(Path(file))
-            run = build(run.experiment) if lesson else run
-        case _:
-            run = build(*given, **settings) if given or settings else build(first_experiment())
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
-        raise Refusal("there is no display to open a window on. Run.save_figure needs none.")
-    shown = Shown(run, lesson)
-    if block or (block is None and not _is_in_ipython()):
-        shown.wait()
-    return shown
+            return build(run.experiment) if lesson else run, lesson
+    return build(*given, **settings) if given or settings else build(first_experiment()), None
 
 
 def _is_in_ipython() -> bool:

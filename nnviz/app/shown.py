@@ -1,4 +1,4 @@
-"""The process of a window that `nnviz.show` has opened. It closes, keeping its work, when its caller ends."""
+"""A window that `nnviz.show` has opened. It closes, keeping its work, when its caller ends."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +11,7 @@ from nnviz.app.launch import application, close_on_signals
 from nnviz.app.preferences import Preferences
 from nnviz.app.window import Window
 from nnviz.messages.shown import CloseWindow, CopyOfTheRun, SendTheRun, ShowRun, WindowIsOpen
-from nnviz.processes import engine
+from nnviz.processes.child import ChildProcess
 from nnviz.processes.connection import Connection
 
 
@@ -50,8 +50,8 @@ class _Caller(QObject):
         self._copies.ask(send)
 
 
-def serve(connection: Connection) -> None:
-    process, app = engine.start(), application()
+def show_for_the_caller(connection: Connection, process: ChildProcess) -> None:
+    app = application()
     asked: ShowRun = connection.receive()
     connection.on_end = lambda: None
     window = Window(Preferences(), app.primaryScreen().availableSize(), asked.experiment, process=process)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 import nnviz
 from nnviz.__main__ import main
-from nnviz.app import shown
+from nnviz.app import show_process
 from nnviz.app.exporting.jobs import Jobs
 from nnviz.app.window import Window
 from nnviz.assets import asset
@@ -115,7 +115,7 @@ def _get_busy(things):
 def serve(connection):
     """The window's process, under `nnviz.show`."""
     _get_busy(os.environ["NNVIZ_THINGS"].split())
-    shown.serve(connection)
+    show_process.serve(connection)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ def home(tmp_path, monkeypatch):
 
 def train_then_close(connection):
     """The window's process, with a user in it."""
-    from nnviz.app import shown
+    from nnviz.app import show_process, shown
     from nnviz.messages.commands import Seek
 
     def build(window, *given, build=shown.Window.__init__, **options):
@@ -33,7 +33,7 @@ def train_then_close(connection):
         session.frame_ready.connect(lambda frame: window.close() if frame.step == 25 else session.intend(Seek(25)))
 
     shown.Window.__init__ = build
-    shown.serve(connection)
+    show_process.serve(connection)
 
 
 def test_show_waits_for_the_window_and_gives_back_what_was_trained_in_it(monkeypatch, request):
