@@ -72,7 +72,7 @@ class Recovery(QObject):
     def write(self) -> None:
         session, work = self._session, self._session.work
         # While other work is being opened, the engine's run may no longer be this one's.
-        if session.frame is None or session.is_opening or not self._timer.isActive():
+        if session.has_no_work or session.is_opening or not self._timer.isActive():
             return
         if work.is_safe(session.scene) and not session.has_edits_under_way:
             return

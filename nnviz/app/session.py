@@ -76,7 +76,7 @@ class Session(QObject):
 
     @property
     def has_unsaved_work(self) -> bool:
-        return self.frame is not None and not self.work.is_saved(self.scene)
+        return not self.has_no_work and not self.work.is_saved(self.scene)
 
     @property
     def has_no_work(self) -> bool:
@@ -204,6 +204,7 @@ class Session(QObject):
         elif memento is not None:
             if memento.work is not self.work:
                 self.leaving_work.emit()
+                memento.work.resume(memento.scene)
             self.work, self.scene = memento.work, memento.scene
             self.revisit(memento.step or 0, name=name)
 

@@ -50,6 +50,11 @@ class Work:
     def path(self) -> Path | None:
         return self.file.path if self.file else None
 
+    def resume(self, scene: Scene) -> None:
+        """If it is taken up at another state than it was left in, that state keeps its copy."""
+        if self.copied and self.copied.experiment != scene.experiment:
+            self.copy = self.copied = None
+
     def is_saved(self, scene: Scene) -> bool:
         return self.saved is not None and self.saved.covers(scene, self.furthest)
 

@@ -197,3 +197,14 @@ def test_work_that_cannot_be_kept_can_be_given_up(studio):
     assert not studio.window.close()
     press(studio.window.quitting.question.buttons(), "Quit and lose it")
     assert not studio.window.isVisible()
+
+
+def test_going_back_to_an_earlier_state_of_left_work_keeps_the_later_one(studio):
+    rate(studio, 0.11)
+    studio.tab("Optimiser lab")
+    studio.key(Qt.Key.Key_Z, CTRL)
+    rate(studio, 0.22)
+    open_file(studio, "bowl.toml", 'model.kind = "surface"')
+    studio.tab("Training")
+    studio.window.close()
+    assert copies(studio) == {(0.11, 0), (0.22, 0)}

@@ -116,12 +116,17 @@ class Monkey:
 
     def close_window(self):
         window, self.window = self.window, None
-        window.close()
+        # If the engine is killed while it writes the copy of work that has been left, quitting rightly asks.
+        was_asked = not window.close() and "the engine stopped" in window.quitting.question.text()
+        if was_asked:
+            self.tally["questions on quitting, after a kill"] += 1
+            window.quitting.without_asking()
         self.oracle.check_closed(window)
         window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         del window
         gc.collect()
+        return was_asked
 
     def hear(self, message):
         text = message.text if message else ""

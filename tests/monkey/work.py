@@ -21,8 +21,8 @@ def no_work_is_lost(monkey):
         session.finish_edits()
         if step is _open_a_file and repr(mark) not in repr(session.scene.experiment):
             _edit(monkey)  # other work, which needs a copy of its own
-    monkey.close_window()
-    if not any(repr(mark).encode() in content for content in _files(monkey.folder).values()):
+    was_asked = monkey.close_window()
+    if not was_asked and not any(repr(mark).encode() in content for content in _files(monkey.folder).values()):
         monkey.oracle.complain("lost work", "an edit is in no file")
     monkey.tally["edits looked for on disk"] += 1
     monkey.open_window()

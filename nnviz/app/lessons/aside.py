@@ -13,7 +13,7 @@ class Aside:
 
     def show(self, scene: Scene, step: int, name: str) -> None:
         session = self._session
-        if session.slide_scene is None and session.frame:
+        if session.slide_scene is None and not session.has_no_work:
             self._waiting, session.history = (session.memento, session.history), UndoHistory()
         if not self.can_undo:
             session.history = UndoHistory()
