@@ -10,7 +10,8 @@ import numpy as np
 
 import nnviz
 from nnviz.assets import asset
-from nnviz.stage.registry import ARRANGEMENTS, VIEWS
+from nnviz.stage.arrangements import ARRANGEMENTS
+from nnviz.stage.registry import VIEWS
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}

@@ -6,8 +6,8 @@ import contourpy
 import numpy as np
 import torch
 
-from nnviz.analysis.moment import Answers, Moment
 from nnviz.analysis.plane import grid_lines, over_grid, raw_rows
+from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.data.dataset import shown_rows
 from nnviz.messages.arrays import Floats
 from nnviz.messages.description import Rect
@@ -19,8 +19,8 @@ MOST_POINTS = 5_000
 _LEVEL_LINES = 7
 
 
-def points(request: PointsRequest, moment: Moment) -> Answers[Points]:
-    dataset, data = moment.problem.dataset, moment.description.data
+def points(request: PointsRequest, snapshot: RunSnapshot) -> Answers[Points]:
+    dataset, data = snapshot.problem.dataset, snapshot.description.data
     axes = data.axes(request.inputs)
     parts = []
     for rows in (dataset.train, dataset.test):
@@ -29,30 +29,30 @@ def points(request: PointsRequest, moment: Moment) -> Answers[Points]:
     yield Points(data, axes, *parts)
 
 
-def prediction(request: PredictionRequest, moment: Moment) -> Answers[Prediction]:
-    data = moment.description.data
+def prediction(request: PredictionRequest, snapshot: RunSnapshot) -> Answers[Prediction]:
+    data = snapshot.description.data
     axes = data.axes(request.inputs)
-    outputs = predict(moment.problem, moment.network, raw_rows(data, axes, np.array([request.at])))[0]
-    yield Prediction(moment.step, request.at[: len(axes)], np.nan_to_num(outputs))
+    outputs = predict(snapshot.problem, snapshot.network, raw_rows(data, axes, np.array([request.at])))[0]
+    yield Prediction(snapshot.step, request.at[: len(axes)], np.nan_to_num(outputs))
 
 
-def decision_map(request: MapRequest, moment: Moment) -> Answers[DecisionMap]:
-    widths, affordable = moment.problem.shape.widths, moment.problem.rows_per_pass
+def decision_map(request: MapRequest, snapshot: RunSnapshot) -> Answers[DecisionMap]:
+    widths, affordable = snapshot.problem.shape.widths, snapshot.problem.rows_per_pass
     quick = min(max(24**2, min(2 * affordable, 160_000 // sum(widths))), 80**2)
     quick = max(16**2, int(quick * request.detail))
-    yield (yield from _map(request, moment, quick))
-    if moment.is_resting:
-        yield (yield from _map(request, moment, min(16 * quick, 280**2)))
+    yield (yield from _map(request, snapshot, quick))
+    if snapshot.is_resting:
+        yield (yield from _map(request, snapshot, min(16 * quick, 280**2)))
 
 
-def _map(request: MapRequest, moment: Moment, cells: int) -> Slow[DecisionMap]:
-    problem, data = moment.problem, moment.description.data
+def _map(request: MapRequest, snapshot: RunSnapshot, cells: int) -> Slow[DecisionMap]:
+    problem, data = snapshot.problem, snapshot.description.data
     axes = data.axes(request.inputs)
     rect = request.rect or data.extent(axes)
     columns = min(cells // 2, max(2, round((cells * request.aspect) ** 0.5)))
     size = (1, 400) if len(axes) == 1 else (cells // columns, columns)
     both = yield from over_grid(
-        moment,
+        snapshot,
         axes,
         rect,
         size,
@@ -67,7 +67,7 @@ def _map(request: MapRequest, moment: Moment, cells: int) -> Slow[DecisionMap]:
     else:
         levels = np.linspace(*data.target_range, _LEVEL_LINES + 2)[1:-1]
         lines = contours(outputs[:, :, min(request.target, outputs.shape[2] - 1)], rect, levels.tolist())
-    return DecisionMap(moment.step, data, axes, rect, outputs, np.concatenate([np.empty((0, 4)), *lines]))
+    return DecisionMap(snapshot.step, data, axes, rect, outputs, np.concatenate([np.empty((0, 4)), *lines]))
 
 
 def boundaries(margins: Floats, rect: Rect) -> Slow[list[Floats]]:

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 
 from nnviz.analysis.decision import contours
-from nnviz.analysis.moment import Answers, Moment
 from nnviz.analysis.plane import grid_lines
+from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.analysis.subspace import pair_plane, principal_plane, project, rect_round
 from nnviz.messages.arrays import Floats
 from nnviz.messages.description import Rect
@@ -28,18 +28,18 @@ _UNITS_AT_ONCE = 100_000
 _surfaces: WeakKeyDictionary[Problem, dict[SliceRequest, Slice]] = WeakKeyDictionary()
 
 
-def objective_slice(request: SliceRequest, moment: Moment) -> Answers[Slice]:
-    problem = moment.problem
+def objective_slice(request: SliceRequest, snapshot: RunSnapshot) -> Answers[Slice]:
+    problem = snapshot.problem
     if problem.description.surface:
         if request not in _surfaces.get(problem, {}):
-            plane = pair_plane(moment, ())
+            plane = pair_plane(snapshot, ())
             extent = Rect(*SURFACES[problem.settings.model.surface].extent)
             rect = rect_round(extent, request.aspect if problem.shape.size == 2 else None, request.reach)
-            _surfaces[problem] = {request: (yield from _slice(moment, plane, rect, 150))}
+            _surfaces[problem] = {request: (yield from _slice(snapshot, plane, rect, 150))}
         yield _surfaces[problem][request]
         return
-    plane = principal_plane(moment) if request.pair is None else pair_plane(moment, request.pair)
-    places = project(moment, plane)
+    plane = principal_plane(snapshot) if request.pair is None else pair_plane(snapshot, request.pair)
+    places = project(snapshot, plane)
     low, high = places.min(axis=0), places.max(axis=0)
     # Rounded outwards, so that the picture moves in jumps.
     unit = 2.0 ** math.ceil(math.log2(max(float((high - low).max()), 1.0) / 5))
@@ -47,16 +47,16 @@ def objective_slice(request: SliceRequest, moment: Moment) -> Answers[Slice]:
     rect = rect_round(Rect(low[0], high[0], low[1], high[1]), request.aspect, request.reach)
     yield None
     quick = int(np.clip(math.sqrt(25 * _at_once(problem)), 7, 33))
-    for side in (quick, 2 * quick, min(4 * quick, _FINEST)) if moment.is_resting else (quick,):
-        yield (yield from _slice(moment, plane, rect, side))
+    for side in (quick, 2 * quick, min(4 * quick, _FINEST)) if snapshot.is_resting else (quick,):
+        yield (yield from _slice(snapshot, plane, rect, side))
 
 
-def route(request: RouteRequest, moment: Moment) -> Answers[Route]:
-    plane, problem, state = request.plane, moment.problem, moment.state
+def route(request: RouteRequest, snapshot: RunSnapshot) -> Answers[Route]:
+    plane, problem, state = request.plane, snapshot.problem, snapshot.state
     if plane.shape != problem.shape:
         return
-    steps, recorded = moment.recorded_parameters
-    places, update = project(moment, plane), moment.update
+    steps, recorded = snapshot.recorded_parameters
+    places, update = project(snapshot, plane), snapshot.update
     row = int(steps.searchsorted(request.probe)) if request.probe is not None else len(steps)
 
     def in_plane(vector: Floats) -> Floats:
@@ -70,10 +70,10 @@ def route(request: RouteRequest, moment: Moment) -> Answers[Route]:
         arrows = in_plane(-update.gradient), in_plane(-np.asarray(remembered)), in_plane(update.after - plane.origin)
     yield Route(
         plane,
-        np.append(steps, moment.step),
+        np.append(steps, snapshot.step),
         places,
         *arrows,
-        now=compare(moment.step, state.parameters, places[-1]),
+        now=compare(snapshot.step, state.parameters, places[-1]),
         next_loss=_loss(problem, update.after) if len(plane.basis) == 1 else math.nan,
         probed=compare(int(steps[row]), recorded[row], places[row]) if row < len(steps) else None,
         parameters=state.parameters,
@@ -96,8 +96,8 @@ def _loss(problem: Problem, parameters: Floats) -> float:
     return float(value) * problem.loss_unit
 
 
-def _slice(moment: Moment, plane: Plane, rect: Rect, side: int) -> Slow[Slice]:
-    problem, axes = moment.problem, len(plane.basis)
+def _slice(snapshot: RunSnapshot, plane: Plane, rect: Rect, side: int) -> Slow[Slice]:
+    problem, axes = snapshot.problem, len(plane.basis)
     size = (side, side) if axes == 2 else (1, 4 * side)
     places = torch.tensor(np.stack(np.meshgrid(*grid_lines(rect, *size)), axis=-1).reshape(-1, 2)[:, :axes])
     dtype = problem.dtype if problem.description.surface else torch.float32
@@ -114,7 +114,9 @@ def _slice(moment: Moment, plane: Plane, rect: Rect, side: int) -> Slow[Slice]:
     levels = np.linspace(0, 1, _CONTOURS + 2)[1:-1] ** (1 if is_log else 2)
     lines = contours(np.where(np.isnan(values), np.nan, heights), rect, levels.tolist()) if axes == 2 else []
     sampled = _rows(problem) if _rows(problem) < len(problem.dataset.train) else None
-    return Slice(moment.step, plane, rect, values, heights, is_log, np.concatenate([np.empty((0, 4)), *lines]), sampled)
+    return Slice(
+        snapshot.step, plane, rect, values, heights, is_log, np.concatenate([np.empty((0, 4)), *lines]), sampled
+    )
 
 
 def _heights(values: Floats) -> tuple[Floats, bool]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from nnviz.analysis.catalogue import answers
-from nnviz.analysis.moment import Answers, Moment
-from nnviz.analysis.turns import Turns
+from nnviz.analysis.refresh_throttle import RefreshThrottle
+from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages.frames import CURRENT, Query
 from nnviz.training.repeatable import repeatable
 from nnviz.training.run import Run
@@ -21,14 +21,14 @@ class _Job:
     version: object  # of the run, when the job began
     answers: Answers[Any] | None  # None once it has finished
     trainer: object
-    moment: Moment
+    snapshot: RunSnapshot
     has_answered: bool = False
     seconds: float = 0.0  # that it has worked for
 
     @property
     def can_be_replaced(self) -> bool:
         """A first result is waited for, unless it needs a slow step of a run that has moved on."""
-        is_stalled = self.moment.is_waiting and not self.moment.wait_for_the_step()
+        is_stalled = self.snapshot.is_waiting and not self.snapshot.wait_for_the_step()
         return self.has_answered or self.answers is None or is_stalled
 
 
@@ -40,7 +40,7 @@ class Observer:
         self.results: dict[Query, object] = {}
         self._renewed: dict[str, float] = {}
         self._has_postponed = False
-        self.turns = Turns()
+        self.throttle = RefreshThrottle()
         self.broken: set[Query] = set()
         self.faults: list[Exception] = []
 
@@ -50,7 +50,7 @@ class Observer:
 
     @property
     def is_in_a_slow_step(self) -> bool:
-        return any(job.answers is not None and job.moment.is_waiting for job in self._jobs.values())
+        return any(job.answers is not None and job.snapshot.is_waiting for job in self._jobs.values())
 
     @property
     def awaited(self) -> frozenset[Query]:
@@ -58,7 +58,7 @@ class Observer:
 
     def watch(self, queries: frozenset[Query]) -> None:
         self._queries = queries
-        self.turns.keep_only(queries)
+        self.throttle.keep_only(queries)
         self.broken &= queries  # asked for again, it is tried again
         self._jobs = {query: job for query, job in self._jobs.items() if query in queries}
         self.results = {query: result for query, result in self.results.items() if query in queries}
@@ -100,21 +100,21 @@ class Observer:
                 stale.setdefault(query[0], []).append(query)
         # The other runs take turns, longest waiting first, so that a race costs a frame little more than one run.
         others = sorted(set(stale) - {CURRENT}, key=lambda name: self._renewed.get(name, 0))
-        going = others[: 1 if is_hurried and self.turns.is_painting_dear else _OTHER_RUNS_A_FRAME]
+        going = others[: 1 if is_hurried and self.throttle.is_painting_expensive else _OTHER_RUNS_A_FRAME]
         self._has_postponed = going != others
-        self._sit_out([] if is_resting else stale.get(CURRENT, []), is_hurried)
+        self._postpone([] if is_resting else stale.get(CURRENT, []), is_hurried)
         for name in [*set(stale) & {CURRENT}, *going]:
             run = self._workspace.runs[name]
-            moment, self._renewed[name] = Moment(run, at_rest[name]), time.perf_counter()
+            snapshot, self._renewed[name] = RunSnapshot(run, at_rest[name]), time.perf_counter()
             for query in stale[name]:
                 version = _version(query, run, at_rest[name])
-                self._jobs[query] = _Job(version, answers(query[1], moment), run.trainer, moment)
+                self._jobs[query] = _Job(version, answers(query[1], snapshot), run.trainer, snapshot)
 
-    def _sit_out(self, stale: list[Query], is_hurried: bool) -> None:
+    def _postpone(self, stale: list[Query], is_hurried: bool) -> None:
         """Only those that mere training has made stale: an edit shows everywhere at once."""
         trainer = self._workspace.current.trainer
         trained = [query for query in stale if query in self._jobs and self._jobs[query].trainer is trainer]
-        for query in self.turns.sitting_out(trained, is_hurried):
+        for query in self.throttle.postponed(trained, is_hurried):
             stale.remove(query)
             self._has_postponed = True
 
@@ -134,7 +134,7 @@ class Observer:
             job.has_answered = True
             self.results[query] = result
             if query[0] == CURRENT and not (query[1].is_of_the_data or is_resting):
-                self.turns.note_answer(query, job.seconds)
+                self.throttle.note_answer(query, job.seconds)
 
 
 def _version(query: Query, run: Run, is_resting: bool) -> object:

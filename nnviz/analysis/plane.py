@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from nnviz.analysis.moment import Moment
+from nnviz.analysis.run_snapshot import RunSnapshot
 from nnviz.data.dataset import Dataset
 from nnviz.messages.arrays import Floats
 from nnviz.messages.description import DataSummary, Rect
@@ -40,17 +40,17 @@ def grid_features(dataset: Dataset, axes: tuple[int, ...], rect: Rect, size: tup
 
 
 def over_grid(
-    moment: Moment, axes: tuple[int, ...], rect: Rect, size: tuple[int, int], read: Callable[[Trace], Tensor]
+    snapshot: RunSnapshot, axes: tuple[int, ...], rect: Rect, size: tuple[int, int], read: Callable[[Trace], Tensor]
 ) -> Slow[Floats]:
     """[row, column, value]: what `read` takes from the forward pass at each point of the grid."""
-    cells, problem = size[0] * size[1], moment.problem
+    cells, problem = size[0] * size[1], snapshot.problem
     at_once = min(problem.rows_per_pass, 8192, max(64, 200_000 // problem.shape.widths[0]))
     parts = []
     for start in range(0, cells, at_once):
         if start:
             yield
         x = _features(problem.dataset, axes, rect, size, range(start, min(cells, start + at_once)))
-        parts.append(read(moment.sketching_network.survey(x)))
+        parts.append(read(snapshot.sketching_network.forward_batched(x)))
     # Huge weights can overflow float32 on the way, though the run itself is finite.
     values = torch.cat(parts).nan_to_num_(0).clamp_(-_FLOAT32_REACH, _FLOAT32_REACH)
     return values.numpy().reshape(*size, -1)

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from nnviz.analysis.moment import Answers, Moment
+from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages.arrays import Array
 from nnviz.messages.description import Shape
 from nnviz.messages.requests import CurvesRequest, ScoresRequest, TrailsRequest
@@ -15,44 +15,46 @@ from nnviz.training.full_scores import full_scores, full_steps
 from nnviz.training.scoring import is_finite, quick_rows, score
 
 
-def scores(request: ScoresRequest, moment: Moment) -> Answers[Scores]:
-    problem = moment.problem
-    if moment.scores.step == moment.step:
-        yield moment.scores
+def scores(request: ScoresRequest, snapshot: RunSnapshot) -> Answers[Scores]:
+    problem = snapshot.problem
+    if snapshot.scores.step == snapshot.step:
+        yield snapshot.scores
     else:  # dear ones, of which the moment has only the last recorded
-        now = yield from score(problem, problem.objective(moment.network), moment.step, quick_rows(problem))
-        yield now if is_finite(problem, now) else moment.scores
-    if moment.is_resting and moment.scores.sampled:
-        yield (yield from moment.scores_on_all_rows())
+        now = yield from score(problem, problem.objective(snapshot.network), snapshot.step, quick_rows(problem))
+        yield now if is_finite(problem, now) else snapshot.scores
+    if snapshot.is_resting and snapshot.scores.sampled:
+        yield (yield from snapshot.scores_on_all_rows())
 
 
-def curves(request: CurvesRequest, moment: Moment) -> Answers[Curves]:
+def curves(request: CurvesRequest, snapshot: RunSnapshot) -> Answers[Curves]:
     """On a sample of a large data set at once, and on all of its rows when the run rests: coarsely, then finely."""
-    run, now = moment.run, moment.scores
-    steps = full_steps(run, moment.step) if request.on_all_rows and run.history.is_sampled else []
+    run, now = snapshot.run, snapshot.scores
+    steps = full_steps(run, snapshot.step) if request.on_all_rows and run.history.is_sampled else []
     is_known = bool(steps) and run.history.full_scores.keys() >= set(steps)
     if not is_known:
-        yield Curves(_track(moment.past, *moment.recorded_scores, now.step, np.array(now.values)), now.sampled)
-    if moment.is_resting and request.on_all_rows and run.history.is_sampled:
-        now = yield from moment.scores_on_all_rows()
+        yield Curves(
+            _track(snapshot.history_id, *snapshot.recorded_scores, now.step, np.array(now.values)), now.sampled
+        )
+    if snapshot.is_resting and request.on_all_rows and run.history.is_sampled:
+        now = yield from snapshot.scores_on_all_rows()
     elif not is_known:
         return
     # While the timeline is dragged, only the tip of a known curve is of the sample.
     powers_of_two = [step for step in steps if not step & (step - 1)]
     for is_fine in (True,) if is_known else (False, True):
         known = yield from full_scores(run, steps if is_fine else powers_of_two)
-        yield Curves(_track((moment.past, is_fine), *known, moment.step, np.array(now.values)), None)
+        yield Curves(_track((snapshot.history_id, is_fine), *known, snapshot.step, np.array(now.values)), None)
 
 
-def trails(request: TrailsRequest, moment: Moment) -> Answers[Trails]:
-    addresses, indices, candidates = _pick(request, moment.problem.shape)
-    steps, values = moment.recorded_parameters
-    track = _track(moment.past, steps, values[:, indices], moment.step, moment.state.parameters[indices])
-    yield Trails(track, addresses, candidates, moment.description)
+def trails(request: TrailsRequest, snapshot: RunSnapshot) -> Answers[Trails]:
+    addresses, indices, candidates = _pick(request, snapshot.problem.shape)
+    steps, values = snapshot.recorded_parameters
+    track = _track(snapshot.history_id, steps, values[:, indices], snapshot.step, snapshot.state.parameters[indices])
+    yield Trails(track, addresses, candidates, snapshot.description)
 
 
-def _track(past: object, steps: Array, values: Array, step: int, now: Array) -> Track:
-    return Track(past, np.append(steps, step), np.concatenate([values, now[None]], dtype=float))
+def _track(history_id: object, steps: Array, values: Array, step: int, now: Array) -> Track:
+    return Track(history_id, np.append(steps, step), np.concatenate([values, now[None]], dtype=float))
 
 
 @lru_cache(maxsize=8)

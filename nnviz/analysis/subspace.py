@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import torch
 
-from nnviz.analysis.moment import Moment
+from nnviz.analysis.run_snapshot import RunSnapshot
 from nnviz.messages.arrays import Floats
 from nnviz.messages.description import Rect
 from nnviz.messages.landscape import Plane
@@ -17,21 +17,21 @@ _MOST_PLACES = 64
 _shadows: WeakKeyDictionary[Plane, dict[object, Floats]] = WeakKeyDictionary()
 
 
-def pair_plane(moment: Moment, pair: tuple[Address, ...]) -> Plane:
+def pair_plane(snapshot: RunSnapshot, pair: tuple[Address, ...]) -> Plane:
     """Of two parameters, with all the others held as they are now."""
-    shape = moment.problem.shape
+    shape = snapshot.problem.shape
     first_two = [shape.address(index) for index in range(min(2, shape.size))]
     addresses = tuple(dict.fromkeys([*filter(shape.has, pair), *first_two]))[:2]
     indices = [shape.index(address) for address in addresses]
-    basis, origin = np.zeros((len(indices), shape.size)), moment.state.parameters.astype(float)
+    basis, origin = np.zeros((len(indices), shape.size)), snapshot.state.parameters.astype(float)
     basis[range(len(indices)), indices], origin[indices] = 1, 0
-    spread = _path(moment).var(dim=0, correction=0)
+    spread = _path(snapshot).var(dim=0, correction=0)
     return Plane(shape, origin, basis, addresses, float(spread[indices].sum() / spread.sum()))
 
 
-def principal_plane(moment: Moment) -> Plane:
+def principal_plane(snapshot: RunSnapshot) -> Plane:
     """Through the middle of the path so far, along the two directions in which it has moved most."""
-    path = _path(moment)
+    path = _path(snapshot)
     origin = path.mean(dim=0)
     moves = path - origin
     variances, mixes = torch.linalg.eigh(moves @ moves.t())  # small, however many parameters there are
@@ -39,7 +39,7 @@ def principal_plane(moment: Moment) -> Plane:
         mixes[:, -k] @ moves for k in (1, 2) if k <= len(variances) and variances[-k] > 1e-9 * variances[-1] > 0
     ]
     if len(directions) < 2:  # before the path has bent: downhill, then any direction at all
-        downhill = -torch.tensor(moment.update.gradient).double().nan_to_num(0, 0, 0)
+        downhill = -torch.tensor(snapshot.update.gradient).double().nan_to_num(0, 0, 0)
         directions += [downhill, *torch.eye(2, len(origin), dtype=torch.float64)]
     axes: list[torch.Tensor] = []
     for direction in directions:
@@ -50,22 +50,22 @@ def principal_plane(moment: Moment) -> Plane:
     # Signs that hold from one slice to the next: the path runs to the right, and starts low.
     basis *= torch.where(basis @ moves[0] > 0, -1, 1)[:, None]
     explained = (moves @ basis.t()).square().sum() / moves.square().sum()
-    return Plane(moment.problem.shape, origin.numpy(), basis.numpy(), (), float(explained))
+    return Plane(snapshot.problem.shape, origin.numpy(), basis.numpy(), (), float(explained))
 
 
-def project(moment: Moment, plane: Plane) -> Floats:
+def project(snapshot: RunSnapshot, plane: Plane) -> Floats:
     """[step, axis], for the recorded steps and the present."""
 
     def shadow(parameters: Floats) -> Floats:
         moves = torch.from_numpy(parameters - plane.origin)
         return (moves @ torch.from_numpy(plane.basis).t()).numpy()
 
-    recorded, known = moment.recorded_parameters[1], _shadows.setdefault(plane, {})
-    key = (moment.past, moment.state.born, moment.trail_fineness)
+    recorded, known = snapshot.recorded_parameters[1], _shadows.setdefault(plane, {})
+    key = (snapshot.history_id, snapshot.state.shape_since_step, snapshot.trail_fineness)
     settled = known.get(key, np.empty((0, len(plane.basis))))
     if len(settled) < len(recorded):
         settled = known[key] = np.concatenate([settled, shadow(recorded[len(settled) :])])
-    return np.concatenate([settled[: len(recorded)], shadow(moment.state.parameters[None])])
+    return np.concatenate([settled[: len(recorded)], shadow(snapshot.state.parameters[None])])
 
 
 def rect_round(rect: Rect, aspect: float | None, reach: float) -> Rect:
@@ -77,10 +77,10 @@ def rect_round(rect: Rect, aspect: float | None, reach: float) -> Rect:
     return Rect(*map(float, (x - half * width, x + half * width, y - half * height, y + half * height)))
 
 
-def _path(moment: Moment) -> torch.Tensor:
+def _path(snapshot: RunSnapshot) -> torch.Tensor:
     """An even sample of the recorded parameters, and the present ones."""
-    recorded = moment.recorded_parameters[1]
+    recorded = snapshot.recorded_parameters[1]
     most = max(4, min(_MOST_PLACES, _MOST_VALUES // recorded.shape[1]))
     sample = recorded[:: max(1, math.ceil(len(recorded) / most))]
     # The trail is float32. Rounded alike, a point that has not moved does not seem to.
-    return torch.from_numpy(np.concatenate([sample, moment.state.parameters[None].astype(np.float32)], dtype=float))
+    return torch.from_numpy(np.concatenate([sample, snapshot.state.parameters[None].astype(np.float32)], dtype=float))

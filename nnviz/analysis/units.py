@@ -4,10 +4,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from nnviz.analysis.moment import Answers, Moment
 from nnviz.analysis.plane import over_grid
+from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages.arrays import Floats
-from nnviz.messages.requests import ParametersRequest, UnitMapsRequest, Window
+from nnviz.messages.requests import ParametersRequest, UnitMapsRequest, VisibleUnits
 from nnviz.messages.results import Block, Parameters, UnitMaps
 from nnviz.model.network import Trace
 from nnviz.spec.address import Neuron
@@ -15,11 +15,11 @@ from nnviz.training.slow_steps import VERY_SLOW, step_cost
 from nnviz.training.trainer import CEILING
 
 
-def parameters(request: ParametersRequest, moment: Moment) -> Answers[Parameters]:
-    shape = moment.problem.shape
+def parameters(request: ParametersRequest, snapshot: RunSnapshot) -> Answers[Parameters]:
+    shape = snapshot.problem.shape
     columns = request.window.columns(shape)
-    has_update, vector = step_cost(moment.problem) < VERY_SLOW, moment.state.parameters
-    gradient, after = moment.update[:2] if has_update else (np.zeros_like(vector), vector)
+    has_update, vector = step_cost(snapshot.problem) < VERY_SLOW, snapshot.state.parameters
+    gradient, after = snapshot.update[:2] if has_update else (np.zeros_like(vector), vector)
 
     def shown(vector: Floats, layer: int) -> Floats:
         inputs, units = (slice(column.start, column.stop) for column in columns[layer : layer + 2])
@@ -34,33 +34,33 @@ def parameters(request: ParametersRequest, moment: Moment) -> Answers[Parameters
     for layer in range(shape.layers):
         values = shown(vector, layer)
         blocks.append(Block(values, finite(shown(gradient, layer)), finite(shown(after, layer) - values)))
-    yield Parameters(moment.step, moment.description, columns, tuple(blocks), has_update)
+    yield Parameters(snapshot.step, snapshot.description, columns, tuple(blocks), has_update)
 
 
-def unit_maps(request: UnitMapsRequest, moment: Moment) -> Answers[UnitMaps]:
-    shape, data, network = moment.problem.shape, moment.description.data, moment.sketching_network
-    if isinstance(request.of, Window):
+def unit_maps(request: UnitMapsRequest, snapshot: RunSnapshot) -> Answers[UnitMaps]:
+    shape, data, network = snapshot.problem.shape, snapshot.description.data, snapshot.sketching_network
+    if isinstance(request.of, VisibleUnits):
         columns = request.of.columns(shape)
     else:
         layer, unit = request.of
         columns = tuple(range(width)[unit : unit + (c == layer + 1)] for c, width in enumerate(shape.widths))
 
     def read(trace: Trace) -> Tensor:
-        values = [trace.values[0], *(trace.around(layer)[2] for layer in network.layers)]
+        values = [trace.values[0], *(trace.of_layer(layer)[2] for layer in network.layers)]
         return torch.cat([v[:, units.start : units.stop] for v, units in zip(values, columns, strict=True)], 1)
 
     axes = data.axes(request.inputs)
     neurons = tuple(Neuron(column - 1, unit) for column, units in enumerate(columns) for unit in units)
     if not neurons:
         return
-    quick = max(12, min(request.side, int(moment.problem.rows_per_pass**0.5)))
-    for side in (quick, 2 * request.side) if moment.is_resting else (quick,):
-        values = yield from over_grid(moment, axes, data.extent(axes), (side if len(axes) == 2 else 1, side), read)
+    quick = max(12, min(request.side, int(snapshot.problem.rows_per_pass**0.5)))
+    for side in (quick, 2 * request.side) if snapshot.is_resting else (quick,):
+        values = yield from over_grid(snapshot, axes, data.extent(axes), (side if len(axes) == 2 else 1, side), read)
         values = values.transpose(2, 0, 1).copy()
         if outputs := columns[-1]:
-            scaling = moment.problem.target_scaling
+            scaling = snapshot.problem.target_scaling
             shift = np.broadcast_to(scaling.shift, shape.widths[-1])[list(outputs), None, None]
             values[-len(outputs) :] = (values[-len(outputs) :] * np.float64(scaling.scale) + shift).clip(
                 -CEILING, CEILING
             )
-        yield UnitMaps(moment.step, moment.description, neurons, values)
+        yield UnitMaps(snapshot.step, snapshot.description, neurons, values)

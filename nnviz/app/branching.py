@@ -3,16 +3,16 @@
 from nnviz.messages import commands
 from nnviz.messages.frames import Edited, Frame
 from nnviz.spec.changes import Change, after
-from nnviz.spec.company import Company, rival_name
+from nnviz.spec.comparisons import Comparisons, rival_name
 from nnviz.spec.editing import is_new_problem
 from nnviz.spec.scene import BoundaryOptions, Scene, Selection
-from nnviz.views.company.wording import describe_values
+from nnviz.views.comparisons.wording import describe_values
 
 
 def scene_after(before: Scene, command: commands.Editing, edited: Edited) -> Scene:
     """An edit leaves some of the views' options with nothing to refer to."""
     experiment = edited.experiment
-    scene = before.having(experiment=experiment, company=_company_after(before, command, edited))
+    scene = before.having(experiment=experiment, comparisons=_comparisons_after(before, command, edited))
     if isinstance(command, commands.Open) or experiment.data.source != before.experiment.data.source:
         backprop = scene.backprop.but(sample=0, stage=0, playing=False, revealed=None, operation=None)
         return scene.having(boundary=BoundaryOptions(), selection=Selection(), backprop=backprop)
@@ -23,15 +23,15 @@ def scene_after(before: Scene, command: commands.Editing, edited: Edited) -> Sce
     return scene
 
 
-def _company_after(scene: Scene, command: commands.Editing, edited: Edited) -> Company:
-    company = scene.company
+def _comparisons_after(scene: Scene, command: commands.Editing, edited: Edited) -> Comparisons:
+    comparisons = scene.comparisons
     if isinstance(command, commands.Open) or (isinstance(command, commands.Restart) and is_new_problem(command.values)):
-        return company.for_other_data()
+        return comparisons.for_other_data()
     if isinstance(command, commands.Apply) and edited.left_behind:
-        return company.with_ghost(
+        return comparisons.with_ghost(
             _old_way(scene, command.change, edited.step_before), scene.experiment, edited.left_behind
         )
-    return company
+    return comparisons
 
 
 def _old_way(scene: Scene, change: Change, step: int) -> str:
@@ -43,23 +43,23 @@ def _old_way(scene: Scene, change: Change, step: int) -> str:
     return f"{describe_values({key: then.get(key) for key in change.values})} after {step:,}"
 
 
-def as_a_ghost(company: Company, frame: Frame, pinned: bool) -> Company:
-    keys = company.varied or (
+def as_a_ghost(comparisons: Comparisons, frame: Frame, pinned: bool) -> Comparisons:
+    keys = comparisons.varied or (
         "training.method",
         "training.learning_rate",
         *["model.hidden"] * (not frame.description.surface),
     )
     label = describe_values({key: frame.in_force(key) for key in keys})
-    return company.with_ghost(label, frame.experiment, frame.step, pinned)
+    return comparisons.with_ghost(label, frame.experiment, frame.step, pinned)
 
 
 def following(scene: Scene, frame: Frame, name: str) -> tuple[Scene, int]:
     """The Scene in which another run and the current one have changed places, and the step to show it at."""
-    company, standing = scene.company, frame.standings[name]
-    for ghost in company.ghosts:
+    comparisons, status = scene.comparisons, frame.statuses[name]
+    for ghost in comparisons.ghosts:
         if ghost.name == name:
-            company = as_a_ghost(company.without(ghost.number), frame, pinned=False).racing(())
-            return scene.having(experiment=ghost.experiment, company=company), ghost.step
-    ours = {key: frame.experiment.get(key) for key in company.varied}
-    rivals = tuple(ours if rival_name(lane + 1) == name else rival for lane, rival in enumerate(company.rivals))
-    return scene.having(experiment=standing.experiment, company=company.racing(rivals)), frame.step
+            comparisons = as_a_ghost(comparisons.without(ghost.number), frame, pinned=False).racing(())
+            return scene.having(experiment=ghost.experiment, comparisons=comparisons), ghost.step
+    ours = {key: frame.experiment.get(key) for key in comparisons.varied}
+    rivals = tuple(ours if rival_name(lane + 1) == name else rival for lane, rival in enumerate(comparisons.rivals))
+    return scene.having(experiment=status.experiment, comparisons=comparisons.racing(rivals)), frame.step

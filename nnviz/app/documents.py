@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from nnviz.app.preferences import Preferences
 from nnviz.app.session import Message, Session
 from nnviz.data.saving import save_with_its_table
-from nnviz.spec.company import Company
+from nnviz.spec.comparisons import Comparisons
 from nnviz.spec.examples import examples
 from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX, open_experiment
 from nnviz.spec.lesson_files import find_lesson
@@ -96,7 +96,7 @@ class Documents(QObject):
                 session.save_run(destination)
                 return
             note = save_with_its_table(session.scene.experiment, destination)
-            session.mark_saved(session.work, destination, session.scene.having(company=Company()), 0)
+            session.mark_saved(session.work, destination, session.scene.having(comparisons=Comparisons()), 0)
             session.say(Message(f"Saved {destination.name}. {note}".strip(), is_alarm=False, stays=bool(note)))
 
         self._try(save)

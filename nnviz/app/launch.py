@@ -92,7 +92,7 @@ def launch(
     close_on_signals(window)
     window.showMaximized()
     if lesson:
-        attempt(window.desk.shelf.open, lesson, False, slide or 1)
+        attempt(window.lessons.files.open, lesson, False, slide or 1)
     elif path and is_table:
         attempt(window.documents.open_table, path, table or {})
     elif path and not is_experiment:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from nnviz.app.documents import Documents
-from nnviz.app.lessons.desk import Desk
+from nnviz.app.lessons.controller import LessonController
 from nnviz.app.recovery import Recovery, name_of
 from nnviz.app.session import Session
 from nnviz.app.undo import Memento
@@ -15,10 +15,12 @@ from nnviz.spec.files import RUN_SUFFIX
 
 
 class Quitting(QObject):
-    def __init__(self, window: QWidget, session: Session, documents: Documents, recovery: Recovery, desk: Desk) -> None:
+    def __init__(
+        self, window: QWidget, session: Session, documents: Documents, recovery: Recovery, lessons: LessonController
+    ) -> None:
         super().__init__(window)
         self._window, self._session, self._documents = window, session, documents
-        self._recovery, self._desk = recovery, desk
+        self._recovery, self._lessons = recovery, lessons
         self.question: QMessageBox | None = None
         self._may_ask = True
 
@@ -29,9 +31,9 @@ class Quitting(QObject):
 
     def may_close(self) -> bool:
         """A second request while the question is open, as from Ctrl+C, is taken as its answer."""
-        is_lesson_kept, unkept = self._desk.keep_the_lesson(), self._recovery.write_and_wait()
+        is_lesson_kept, unkept = self._lessons.keep_the_lesson(), self._recovery.write_and_wait()
         if self.question or not self._may_ask or (is_lesson_kept and not unkept):
-            self._desk.shelf.draft.end()
+            self._lessons.files.draft.end()
             if self.question:
                 self.question.close()
             return True
@@ -39,7 +41,7 @@ class Quitting(QObject):
             memento, reason = unkept[0]
             self._ask(f"Your work on “{name_of(memento)}”", f": {reason}", partial(self._save, memento))
         else:
-            self._ask("Your lesson", "", self._desk.shelf.save)
+            self._ask("Your lesson", "", self._lessons.files.save)
         return False
 
     def _ask(self, what: str, reason: str, save: Callable[[], None]) -> None:

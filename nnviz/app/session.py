@@ -13,16 +13,16 @@ from PySide6.QtCore import QObject, Signal, Slot
 
 from nnviz.app.branching import as_a_ghost, following, scene_after
 from nnviz.app.engine import Engine, OnAnswer
+from nnviz.app.engine_settings import EngineSettings
 from nnviz.app.message import Actions, explained
 from nnviz.app.message import Message as Message
-from nnviz.app.steering import Steering
 from nnviz.app.undo import Memento, UndoHistory
 from nnviz.app.work import OpenFile, SavedState, Work
 from nnviz.messages import commands
 from nnviz.messages.frames import CURRENT, Answer, Divergence, Edited, Failed, Frame, Refused, Saved
 from nnviz.processes.child import ChildProcess
 from nnviz.spec.changes import LiveChange
-from nnviz.spec.company import Company
+from nnviz.spec.comparisons import Comparisons
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Layout, Scene, Selection, ViewName
@@ -55,16 +55,16 @@ class Session(QObject):
         self.engine = Engine(self, process)
         self.engine.frame_ready.connect(self._on_frame)
         self.engine.failed.connect(self._on_failed)
-        self._steering = Steering(self.engine, self.scene, self._on_company_answer)
-        self.send_the_settings = self._steering.send_the_settings
+        self._engine_settings = EngineSettings(self.engine, self.scene, self._on_comparisons_answer)
+        self.send_the_settings = self._engine_settings.send_the_settings
 
     @property
     def pace(self) -> float:
-        return self._steering.pace
+        return self._engine_settings.pace
 
     @property
     def stop_at(self) -> commands.StopAt:
-        return self._steering.stop_at
+        return self._engine_settings.stop_at
 
     @property
     def path(self) -> Path | None:
@@ -143,7 +143,7 @@ class Session(QObject):
                 case Complain(reason):
                     raise Refusal(reason)
                 case Follow(name):
-                    if self.frame and name != CURRENT and name in self.frame.standings:
+                    if self.frame and name != CURRENT and name in self.frame.statuses:
                         scene, step = following(self.scene, self.frame, name)
                         self.go_to(Memento(scene, self.work, step))
                 case _:
@@ -152,7 +152,7 @@ class Session(QObject):
             self.say(Message(str(refusal)))
 
     def send(self, command: commands.Command, on_answer: OnAnswer | None = None) -> None:
-        self._steering.send(command, on_answer, self.frame)
+        self._engine_settings.send(command, on_answer, self.frame)
 
     def report(self, answer: Answer, about: str = "", actions: Actions = ()) -> None:
         """Says why a command was refused, if it was. A fault has been reported already."""
@@ -183,7 +183,7 @@ class Session(QObject):
     def keep_as_ghost(self) -> None:
         try:
             if self.frame:
-                self.intend(Show("company", as_a_ghost(self.scene.company, self.frame, pinned=True)))
+                self.intend(Show("comparisons", as_a_ghost(self.scene.comparisons, self.frame, pinned=True)))
         except Refusal as refusal:
             self.say(Message(str(refusal)))
 
@@ -247,7 +247,7 @@ class Session(QObject):
 
     def _become(self, scene: Scene, is_new_run: bool = False) -> None:
         self.scene = scene
-        self._steering.follow(scene, is_new_run)
+        self._engine_settings.follow(scene, is_new_run)
         self.scene_changed.emit(scene)
 
     @Slot(object)
@@ -276,10 +276,10 @@ class Session(QObject):
             self._become(self.scene.having(experiment=self.frame.experiment))
         self.report(answer, name)
 
-    def _on_company_answer(self, answer: Answer) -> None:
+    def _on_comparisons_answer(self, answer: Answer) -> None:
         if isinstance(answer, Refused):
-            company = self.scene.company
-            self._become(self.scene.having(company=company.racing(()) if company.rivals else Company()))
+            comparisons = self.scene.comparisons
+            self._become(self.scene.having(comparisons=comparisons.racing(()) if comparisons.rivals else Comparisons()))
         self.report(answer)
 
     def _on_edited(
@@ -299,7 +299,7 @@ class Session(QObject):
                 self.say(Message(note, is_alarm=False) if note else None)
         scene = answer.scene or scene_after(self.scene, command, answer)
         if rivals is not None:
-            scene = scene.having(company=self.scene.company.racing(rivals))
+            scene = scene.having(comparisons=self.scene.comparisons.racing(rivals))
         if work:
             self.work = work(SavedState.of(scene, answer.furthest))
             self.file_used.emit(self.path)

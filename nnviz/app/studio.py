@@ -91,7 +91,7 @@ class Studio(QWidget):
     def show_scene(self, scene: Scene) -> None:
         last, self._scene = self._scene, scene
         attempt(self.transport.show_pace, self._session.pace)
-        attempt(self.panel.ghosts.show_company, scene.company)
+        attempt(self.panel.ghosts.show_comparisons, scene.comparisons)
         if last is None or _differs_in_more_than_changes(scene, last):
             self._show_panel()
             if self._hosted[0] is None:

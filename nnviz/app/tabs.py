@@ -9,7 +9,8 @@ from nnviz.messages.description import Description
 from nnviz.messages.frames import Frame
 from nnviz.spec.examples import first_experiment
 from nnviz.spec.scene import Layout, Scene
-from nnviz.stage.registry import ARRANGEMENTS, LAB, RACE, VIEWS
+from nnviz.stage.arrangements import ARRANGEMENTS, LAB, RACE
+from nnviz.stage.registry import VIEWS
 from nnviz.views.intents import Show
 from nnviz.views.widgets.buttons import Segments
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from nnviz.messages.frames import Frame
 from nnviz.spec.changes import Change
-from nnviz.views.company.wording import describe_change
+from nnviz.views.comparisons.wording import describe_change
 from nnviz.views.notation import tooltip
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.labels import describe

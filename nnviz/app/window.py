@@ -6,18 +6,18 @@ from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFont, QIcon, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from nnviz.app import backprop, exporting, real_data
+from nnviz.app import backprop, exporting, tables
 from nnviz.app.appearance import Appearance
 from nnviz.app.documents import Documents
+from nnviz.app.drag_canceller import DragCanceller
+from nnviz.app.engine_restarter import EngineRestarter
 from nnviz.app.faults import Faults
-from nnviz.app.lessons.desk import Desk
+from nnviz.app.lessons.controller import LessonController
 from nnviz.app.lessons.menu import LessonMenu
-from nnviz.app.letting_go import LettingGo
 from nnviz.app.menus import Menus
 from nnviz.app.preferences import Preferences
 from nnviz.app.quitting import Quitting
 from nnviz.app.recovery import Recovery
-from nnviz.app.restarting import Restarting
 from nnviz.app.session import Session
 from nnviz.app.studio import Studio
 from nnviz.assets import asset
@@ -49,7 +49,7 @@ class Window(QMainWindow):
         self.setMinimumSize(_SMALLEST)
         self.resize(size)
         self.faults, self.session = Faults(preferences.log_file, self), Session(self, process)
-        Restarting(self.session)
+        EngineRestarter(self.session)
         self.faults.said.connect(self.session.say)
         self.session.open(experiment or first_experiment(), path)
         self.documents = Documents(self.session, preferences, self)
@@ -58,21 +58,21 @@ class Window(QMainWindow):
         QApplication.setFont(self.appearance.theme.font())  # before the menu bar takes its font
         self.setFont(QFont())  # the window was made with the system's, and would pass that on
         self.menus = Menus(self, self.session, self.documents, self.appearance, preferences, self.recovery)
-        for feature in (backprop, real_data, exporting):
+        for feature in (backprop, tables, exporting):
             feature.install(self.menus)
-        self.desk = Desk(self.menus, preferences)
-        self.lesson_menu = LessonMenu(self.menus, self.desk)
-        self.quitting = Quitting(self, self.session, self.documents, self.recovery, self.desk)
-        self.desk.shelf.offer_unsaved()
+        self.lessons = LessonController(self.menus, preferences)
+        self.lesson_menu = LessonMenu(self.menus, self.lessons)
+        self.quitting = Quitting(self, self.session, self.documents, self.recovery, self.lessons)
+        self.lessons.files.offer_unsaved()
         self._install(self._build())
-        self.desk.changed.connect(self._show_title)
-        self.desk.shelf.draft.changed.connect(self._show_title)
+        self.lessons.changed.connect(self._show_title)
+        self.lessons.files.draft.changed.connect(self._show_title)
         self.appearance.changed.connect(self._rebuild)
         self.session.scene_changed.connect(self._show_title)
         self.session.file_used.connect(self._show_title)
         self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
         self._settling.timeout.connect(self._fit_text)
-        LettingGo(self)
+        DragCanceller(self)
         self._show_title()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -121,10 +121,10 @@ class Window(QMainWindow):
         if session.frame:
             studio.show_frame(session.frame)
         studio.setFocus()
-        self.desk.attach(studio)
+        self.lessons.attach(studio)
 
     def _show_title(self) -> None:
-        path, shelf = self.session.path, self.desk.shelf
-        name = shelf.player.lesson.title.replace("[*]", "") if shelf.is_open else path and path.name
+        path, files = self.session.path, self.lessons.files
+        name = files.player.lesson.title.replace("[*]", "") if files.is_open else path and path.name
         self.setWindowTitle(f"{name}[*] – nnviz" if name else "nnviz[*]")
-        self.setWindowModified(shelf.draft.is_modified if shelf.is_open else bool(path) and self.session.is_modified)
+        self.setWindowModified(files.draft.is_modified if files.is_open else bool(path) and self.session.is_modified)

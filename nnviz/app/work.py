@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from nnviz.spec.company import Company
+from nnviz.spec.comparisons import Comparisons
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.files import MAX_FILE_MB
 from nnviz.spec.scene import Scene
@@ -15,15 +15,18 @@ class SavedState(NamedTuple):
     """What a file holds. The experiment carries its table."""
 
     experiment: Experiment
-    company: Company
+    comparisons: Comparisons
     furthest: float
 
     @classmethod
     def of(cls, scene: Scene, furthest: float) -> "SavedState":
-        return cls(scene.experiment, scene.company, furthest)
+        return cls(scene.experiment, scene.comparisons, furthest)
 
     def covers(self, scene: Scene, furthest: float) -> bool:
-        return (self.experiment, self.company) == (scene.experiment, scene.company) and furthest <= self.furthest
+        return (self.experiment, self.comparisons) == (
+            scene.experiment,
+            scene.comparisons,
+        ) and furthest <= self.furthest
 
 
 class OpenFile:

@@ -26,7 +26,7 @@ from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import ViewName
 from nnviz.spec.stopping import scratch
 from nnviz.stage.stage import Stage
-from nnviz.training.posing import pose
+from nnviz.training.problem_kinds import make_problem
 from nnviz.views.view import View
 
 SIZE = QSize(1920, 1080)
@@ -113,7 +113,7 @@ def wait(seconds: float) -> None:
 
 def measure(experiment: Experiment, seconds: float) -> Report:
     """The baseline is timed before and after, and the two averaged, as a machine's speed drifts."""
-    problem = pose(experiment.start, Source(experiment.data))
+    problem = make_problem(experiment.start, Source(experiment.data))
     if problem.description.kind != "mlp" or experiment.training.is_sampler:
         raise Refusal("bench compares a network's training with PyTorch's, so it takes no surface, bases or sampler.")
     before = baseline_steps_per_second(problem, _BASELINE_SECONDS)

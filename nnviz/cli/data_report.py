@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from nnviz.cli.output import print_json, print_rows
-from nnviz.data import account
+from nnviz.data import table_summary as account
 from nnviz.data.choices import with_choices, with_options
 from nnviz.data.dataset import Dataset
 from nnviz.data.source import Source, naming, table_of, title, with_table

@@ -7,7 +7,7 @@ import click
 from nnviz.analysis.catalogue import answer
 from nnviz.cli.output import print_json
 from nnviz.cli.train import train_until
-from nnviz.data.account import prediction_task, task_fields
+from nnviz.data.table_summary import prediction_task, task_fields
 from nnviz.messages.backprop import DerivationRequest
 from nnviz.messages.backprop_formulas import Equation, Term, decimal
 from nnviz.messages.frames import CURRENT

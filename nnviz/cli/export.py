@@ -44,13 +44,13 @@ def export(file: Path, out: Path, size: str | None, table: TableOptions, **optio
     .pt             the weights, for torch.nn.Sequential
     .csv            the history, a sampler's samples, or the data
     """
-    from nnviz.export.order import Order
+    from nnviz.export.options import ExportOptions
 
     if size is not None:
         if not (found := re.fullmatch(r"(\d{1,9})[x×](\d{1,9})", size.lower())):
             raise Refusal(f"--size: give a width and a height, such as 1920x1080, not {quoted(size)}.")
         options |= {"width": int(found[1]), "height": int(found[2])}
-    order = Order.read({"path": out, **{key: value for key, value in options.items() if value is not None}})
+    order = ExportOptions.read({"path": out, **{key: value for key, value in options.items() if value is not None}})
     check_writable(order.path)
 
     from rich.console import Console
@@ -58,7 +58,7 @@ def export(file: Path, out: Path, size: str | None, table: TableOptions, **optio
 
     from nnviz.cli.opening import lesson_in, opened
     from nnviz.cli.output import print_rows
-    from nnviz.data.account import prediction_task
+    from nnviz.data.table_summary import prediction_task
     from nnviz.messages.frames import CURRENT
     from nnviz.spec.lesson import Lesson
 

@@ -122,7 +122,7 @@ def _trained(scene: Scene, step: int) -> "SavedRun":
 
     workspace = Workspace()
     workspace.open(scene.experiment)
-    workspace.accompany(scene.company)
+    workspace.set_comparisons(scene.comparisons)
     workspace.seek(step)
     while workspace.is_behind:
         workspace.catch_up(1000)

@@ -15,14 +15,14 @@ from rich.progress import Progress
 
 from nnviz.analysis.catalogue import remarks_on
 from nnviz.cli.output import print_json, print_rows
-from nnviz.data.account import prediction_task, task_fields
+from nnviz.data.table_summary import prediction_task, task_fields
 from nnviz.messages.arrays import Floats
 from nnviz.messages.frames import CURRENT
 from nnviz.messages.results import Scores
 from nnviz.spec.names import label
 from nnviz.spec.refusal import Refusal, quoted
 from nnviz.training.run import Run
-from nnviz.training.run_file import SavedRun, save_run, snapshot
+from nnviz.training.run_file import SavedRun, copies_of_runs, save_run
 from nnviz.training.scoring import at_once, averaged, predict, score
 
 _MOST_PRINTED_PARAMETERS = 40
@@ -39,7 +39,7 @@ def train_and_report(
     train_until(run, steps, epochs)
     run.quick_scores()
     if save:
-        save_run(snapshot(*saved), save)
+        save_run(copies_of_runs(*saved), save)
     scores = at_once(score(run.problem, run.trainer.objective, run.step))
     training, kept = run.problem.settings.training, len(run.kept_samples()[0])
     if rows and training.is_sampler and not kept:

@@ -13,7 +13,7 @@ from nnviz.data.reader import ReadOptions, read_table
 from nnviz.data.table import Table
 from nnviz.data.tabular import tabular
 from nnviz.messages.arrays import Array
-from nnviz.messages.real_data import DIGIT_SIDE
+from nnviz.messages.images import DIGIT_SIDE
 from nnviz.spec.data import DataSpec
 from nnviz.spec.names import label
 from nnviz.spec.refusal import Refusal

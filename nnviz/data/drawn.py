@@ -9,7 +9,7 @@ import numpy as np
 from nnviz.data.dataset import Dataset, Rows
 from nnviz.data.streams import Stream, stream
 from nnviz.messages.arrays import Floats
-from nnviz.messages.real_data import plane_of
+from nnviz.messages.drawing import plane_of
 from nnviz.spec.data import DataSpec
 from nnviz.spec.names import MAX_CLASSES, MAX_ROWS
 from nnviz.spec.real_data import Stroke, read_stroke

@@ -60,10 +60,10 @@ class UsedColumns:
             return _with_data(experiment, _pasted(data, self.table(data)))
 
     def embedded_in(self, scene: Scene) -> Scene:
-        company = scene.company
-        for ghost in company.ghosts:
-            company = company.with_edited(ghost.number, experiment=self.embedded(ghost.experiment))
-        return scene.having(experiment=self.embedded(scene.experiment), company=company)
+        comparisons = scene.comparisons
+        for ghost in comparisons.ghosts:
+            comparisons = comparisons.with_edited(ghost.number, experiment=self.embedded(ghost.experiment))
+        return scene.having(experiment=self.embedded(scene.experiment), comparisons=comparisons)
 
 
 def self_contained(scene: Scene) -> Scene:

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from nnviz.messages.arrays import Array, Floats
-from nnviz.messages.real_data import DIGIT_SIDE
+from nnviz.messages.images import DIGIT_SIDE
 from nnviz.spec.real_data import Handwriting
 
 _BOX = 20

@@ -8,7 +8,7 @@ from nnviz.data.bundled import bundled, bundled_table
 from nnviz.data.dataset import Dataset, Rows
 from nnviz.data.drawn import drawn_on
 from nnviz.data.plane import generated, points
-from nnviz.data.reader import ReadOptions, Report, read_table, table_from_text, unheard
+from nnviz.data.reader import ReadOptions, Report, ignore_progress, read_table, table_from_text
 from nnviz.data.reading_apart import read_apart
 from nnviz.data.table import Table
 from nnviz.data.tabular import tabular
@@ -88,7 +88,7 @@ def naming(data: DataSpec) -> Iterator[None]:
         raise Refusal(f"{title(data)}: {refusal}") from None
 
 
-def table_of(data: DataSpec, report: Report = unheard) -> Table:
+def table_of(data: DataSpec, report: Report = ignore_progress) -> Table:
     if data.loaded:
         table: Table = data.loaded.table
         return table
@@ -99,7 +99,7 @@ def table_of(data: DataSpec, report: Report = unheard) -> Table:
     return read_table(Path(data.source), _options(data), report)
 
 
-def with_table(data: DataSpec, report: Report = unheard, beside_a_window: bool = False) -> DataSpec:
+def with_table(data: DataSpec, report: Report = ignore_progress, beside_a_window: bool = False) -> DataSpec:
     """Reads a table's file, unless that has been done. From then on the rows go wherever the experiment does."""
     if data.loaded or not data.is_file:
         return data

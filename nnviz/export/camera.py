@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPicture, QRegion
 from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
-from nnviz.export.order import Order
+from nnviz.export.options import ExportOptions
 from nnviz.export.replay import Replay
 from nnviz.messages.commands import Watch
 from nnviz.messages.frames import Frame
@@ -18,7 +18,7 @@ from nnviz.stage.registry import VIEWS
 from nnviz.stage.slide import SlideWidget
 from nnviz.stage.stage import Stage
 from nnviz.views.backprop.tween import Tween
-from nnviz.views.network.canvas import Canvas
+from nnviz.views.network.canvas import NetworkCanvas
 from nnviz.views.stylesheet import dress, stylesheet
 from nnviz.views.theme import THEMES, Theme
 
@@ -31,14 +31,14 @@ def need_qt() -> None:
         QApplication(["nnviz", "-platform", "offscreen"]).setStyle("Fusion")
 
 
-def theme_for(order: Order) -> Theme:
+def theme_for(order: ExportOptions) -> Theme:
     width, height = order.size
     room = (760, 500) if order.view else (1280, 720)
     suited = max(0.85, min(width / room[0], height / room[1]))
     return THEMES[order.theme].scaled(order.text_size or round(suited, 2))
 
 
-def framed(scene: Scene, order: Order, replay: Replay) -> Scene:
+def framed(scene: Scene, order: ExportOptions, replay: Replay) -> Scene:
     """The scene with only what was ordered on show."""
     description = replay.run_on_show.problem.description
     if order.view is None:
@@ -131,7 +131,7 @@ class Camera:
 
     def _pose(self, seconds: float, phase: float) -> None:
         for view in self.sheet.stage.shown:
-            for canvas in view.findChildren(Canvas):
+            for canvas in view.findChildren(NetworkCanvas):
                 canvas.has_buttons = False
                 canvas.pulses.hold(seconds)
             for tween in view.findChildren(Tween):

@@ -13,12 +13,12 @@ from PySide6.QtWidgets import QWidget
 from nnviz.analysis.catalogue import answer
 from nnviz.export.camera import Backdrop, Camera, camera_on, framed, need_qt, theme_for
 from nnviz.export.encoders import Gif, Mp4
-from nnviz.export.order import USUAL_STEPS, Order
+from nnviz.export.options import USUAL_STEPS, ExportOptions
 from nnviz.export.replay import Replay
 from nnviz.messages.arrays import Array
 from nnviz.messages.backprop import JourneyRequest
 from nnviz.messages.frames import Frame
-from nnviz.messages.requests import Window
+from nnviz.messages.requests import VisibleUnits
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Layout
 from nnviz.views.backprop.stages import stages_of
@@ -70,7 +70,7 @@ def steps_of(start: int, end: int, frames: int, log_time: bool) -> list[int]:
     return [start + round(gone) for gone in (np.expm1(shares * np.log1p(span)) if log_time else shares * span)]
 
 
-def clip(replay: Replay, order: Order) -> bytes:
+def clip(replay: Replay, order: ExportOptions) -> bytes:
     need_qt()
     encoder = (Gif if order.ending == ".gif" else Mp4)(order.size, order.rate)
     is_update, theme = order.kind == "update", theme_for(order)
@@ -104,7 +104,7 @@ def clip(replay: Replay, order: Order) -> bytes:
     return encoder.finish()
 
 
-def _training(camera: Camera, order: Order) -> Iterator[tuple[Frame, float]]:
+def _training(camera: Camera, order: ExportOptions) -> Iterator[tuple[Frame, float]]:
     replay = camera.replay
     end = order.steps or (replay.step if replay.step > order.start else order.start + USUAL_STEPS)
     steps = steps_of(order.start, end, order.frames(_USUAL_SECONDS), order.log_time)
@@ -114,9 +114,9 @@ def _training(camera: Camera, order: Order) -> Iterator[tuple[Frame, float]]:
         yield camera.settle(number / order.rate), number / (len(steps) - 1)
 
 
-def _update(camera: Camera, order: Order) -> Iterator[tuple[Frame, float]]:
+def _update(camera: Camera, order: ExportOptions) -> Iterator[tuple[Frame, float]]:
     scene = camera.replay.scene
-    stages = len(stages_of(answer(JourneyRequest(scene.backprop.sample, Window(1)), camera.replay.run_on_show)))
+    stages = len(stages_of(answer(JourneyRequest(scene.backprop.sample, VisibleUnits(1)), camera.replay.run_on_show)))
     frames = order.frames(stages * _STAGE_SECONDS)
     for number in range(frames):
         share = number / (frames - 1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from nnviz.analysis.catalogue import answer
 from nnviz.messages.backprop import DerivationRequest, JourneyRequest
 from nnviz.messages.backprop_formulas import Equation, Notation, Product, Term, derivative, times, word
-from nnviz.messages.requests import Window
+from nnviz.messages.requests import VisibleUnits
 from nnviz.spec.address import Address
 from nnviz.spec.scene import Scene
 from nnviz.training.run import Run
@@ -35,7 +35,7 @@ _LOSSES = {
 }
 
 
-class Section(NamedTuple):
+class ExerciseSection(NamedTuple):
     heading: str
     groups: list[list[Equation]]  # each starts a line
 
@@ -49,22 +49,24 @@ class Exercises:
         self._run, self._options, shape = run, scene.backprop, run.problem.shape
         chosen = scene.selection.parameter
         self._chosen = chosen if chosen and shape.has(chosen) else None
-        self.journey = answer(JourneyRequest(self._options.sample, Window(_MOST_UNITS), self._chosen), run)
+        self.journey = answer(JourneyRequest(self._options.sample, VisibleUnits(_MOST_UNITS), self._chosen), run)
         self._layers, self._columns = self.journey.sample.layers, self.journey.columns
         self._names, self._vector = Notation(self._options.notation, shape), run.trainer.state().parameters
         self._functions = (*run.problem.description.activations, run.problem.description.output)
         description = run.problem.description
         self._loss = _LOSSES[description.output if description.loss == "cross_entropy" else description.loss]
 
-    def sections(self) -> list[Section]:
+    def sections(self) -> list[ExerciseSection]:
         layers, asked = range(len(self._layers)), self._asked()
         units = [(layer, unit) for layer in layers for unit in self._columns[layer + 1]]
         updated = asked if self._run.problem.shape.weight_count <= _FEW_WEIGHTS else asked[:1]
         return [
-            Section("Forward", [*([*self._forward(*unit)] for unit in units), [self._total()]]),
-            Section("Backward", [[*self._backward(*unit)] for unit in sorted(units, key=lambda unit: -unit[0])]),
-            Section("The gradients of the parameters", [[self._gradient(address) for address in asked]]),
-            Section("The update", [[*self._update(address)] for address in updated]),
+            ExerciseSection("Forward", [*([*self._forward(*unit)] for unit in units), [self._total()]]),
+            ExerciseSection(
+                "Backward", [[*self._backward(*unit)] for unit in sorted(units, key=lambda unit: -unit[0])]
+            ),
+            ExerciseSection("The gradients of the parameters", [[self._gradient(address) for address in asked]]),
+            ExerciseSection("The update", [[*self._update(address)] for address in updated]),
         ]
 
     def _asked(self) -> list[Address]:

@@ -2,19 +2,19 @@
 
 from nnviz.export import paper
 from nnviz.export.camera import Backdrop, Camera, camera_on, framed, need_qt, theme_for
-from nnviz.export.order import Order
+from nnviz.export.options import ExportOptions
 from nnviz.export.replay import Replay
 from nnviz.views.plotting.layers import recording
 
 
-def figure(replay: Replay, order: Order) -> bytes:
+def figure(replay: Replay, order: ExportOptions) -> bytes:
     need_qt()
     scene = framed(replay.scene, order, replay)
     with recording(), camera_on(Backdrop(theme_for(order), bool(order.view)), order.size, replay, scene) as camera:
         return still(camera, order)
 
 
-def still(camera: Camera, order: Order) -> bytes:
+def still(camera: Camera, order: ExportOptions) -> bytes:
     title = f"{', '.join(view.title for view in camera.sheet.stage.shown)} at step {camera.replay.step:,}"
     if order.ending == ".png":
         return paper.png(camera.paint, order.size, order.scale)

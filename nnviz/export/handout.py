@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPageSize, QPainter
 from nnviz.export import paper
 from nnviz.export.camera import Camera, camera_on, need_qt, paint_widget
 from nnviz.export.figures import still
-from nnviz.export.order import Order
+from nnviz.export.options import ExportOptions
 from nnviz.export.replay import Replay
 from nnviz.spec.lesson import Lesson
 from nnviz.stage.slide import SlideWidget, slide_theme
@@ -21,12 +21,12 @@ from nnviz.views.theme import LIGHT, THEMES
 _MARGIN = 70
 
 
-def slide_figure(replay: Replay, lesson: Lesson, order: Order) -> bytes:
+def slide_figure(replay: Replay, lesson: Lesson, order: ExportOptions) -> bytes:
     with _slide(replay, lesson, (order.slide or 1) - 1, order) as camera:
         return still(camera, order)
 
 
-def handout(replay: Replay, lesson: Lesson, order: Order) -> bytes:
+def handout(replay: Replay, lesson: Lesson, order: ExportOptions) -> bytes:
     """With notes, a page is A4, with the slide at the top."""
     need_qt()
     indices = [order.slide - 1] if order.slide else range(len(lesson.slides))
@@ -44,7 +44,7 @@ def handout(replay: Replay, lesson: Lesson, order: Order) -> bytes:
 
 
 @contextmanager
-def _slide(replay: Replay, lesson: Lesson, index: int, order: Order) -> Iterator[Camera]:
+def _slide(replay: Replay, lesson: Lesson, index: int, order: ExportOptions) -> Iterator[Camera]:
     need_qt()
     with recording():
         widget = SlideWidget(slide_theme(THEMES[order.theme], QSize(*order.size)))

@@ -2,7 +2,7 @@
 
 from nnviz.export import sequential, tables
 from nnviz.export.code import script
-from nnviz.export.order import Order, Report, unheard
+from nnviz.export.options import ExportOptions, Report, ignore_progress
 from nnviz.export.replay import Replay
 from nnviz.messages.frames import CURRENT
 from nnviz.spec.disk import check_writable, write_whole
@@ -15,7 +15,7 @@ WRITING = "Writing"  # the last report, and the last chance to cancel
 _OF_THE_RUN = {"weights": sequential.weights, "history": tables.history, "samples": tables.samples, "data": tables.data}
 
 
-def export(source: SavedRun | Lesson, order: Order, report: Report = unheard) -> str:
+def export(source: SavedRun | Lesson, order: ExportOptions, report: Report = ignore_progress) -> str:
     """Gives a note for the user, if training stopped short or a replay differed. The runs are left as they were."""
     check_writable(order.path)
     lesson = source if isinstance(source, Lesson) else None
@@ -35,7 +35,7 @@ def export(source: SavedRun | Lesson, order: Order, report: Report = unheard) ->
     return str(run.divergence) if run.is_stuck and order.kind != "handout" else run.history.departure_note
 
 
-def _from_lesson(lesson: Lesson, order: Order) -> tuple[SavedRun, Order]:
+def _from_lesson(lesson: Lesson, order: ExportOptions) -> tuple[SavedRun, ExportOptions]:
     slide = lesson.slide(1 if order.slide is None else order.slide)
     if order.ending == ".pdf" and not (order.what or order.view) and (order.notes or not order.slide):
         order = order.but(what="handout")
@@ -46,7 +46,7 @@ def _from_lesson(lesson: Lesson, order: Order) -> tuple[SavedRun, Order]:
     return SavedRun(slide.scene, {CURRENT: Run(slide.scene.experiment)}), order
 
 
-def _content(replay: Replay, order: Order, lesson: Lesson | None) -> bytes:
+def _content(replay: Replay, order: ExportOptions, lesson: Lesson | None) -> bytes:
     """Qt is imported only for what is drawn."""
     replay.tell("Drawing" if order.kind == "figure" else "Working")
     match order.kind:

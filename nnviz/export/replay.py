@@ -3,13 +3,13 @@
 import time
 
 from nnviz.analysis.observer import Observer
-from nnviz.export.order import Report
+from nnviz.export.options import Report
 from nnviz.messages.commands import Watch
 from nnviz.messages.frames import CURRENT, Frame
 from nnviz.runtime.framing import frame_of
 from nnviz.spec.scene import Scene
 from nnviz.training.run import Run
-from nnviz.training.run_file import SavedRun, snapshot
+from nnviz.training.run_file import SavedRun, copies_of_runs
 from nnviz.training.workspace import Workspace
 
 _SLICE_SECONDS = 0.05
@@ -20,9 +20,9 @@ class Replay:
 
     def __init__(self, saved: SavedRun, report: Report) -> None:
         self.scene, self._listener, self._news = saved.scene, report, ("Drawing", 0.0)
-        runs, self._workspace = dict(snapshot(*saved).runs), Workspace()
+        runs, self._workspace = dict(copies_of_runs(*saved).runs), Workspace()
         self._workspace.take_up(runs.pop(CURRENT), runs.values())
-        self._workspace.accompany(saved.scene.company)
+        self._workspace.set_comparisons(saved.scene.comparisons)
         self._observer = Observer(self._workspace)
         self._stride = 1
 
@@ -55,7 +55,7 @@ class Replay:
         self.scene = scene
         self._observer.forget()
         self._workspace.revisit(scene.experiment, step)
-        self._workspace.accompany(scene.company)
+        self._workspace.set_comparisons(scene.comparisons)
         self.seek(step)
 
     def watch(self, watch: Watch) -> None:

@@ -11,7 +11,7 @@ from nnviz.training.problem import Problem
 from nnviz.training.run import Run
 
 
-class Sine(nn.Module):
+class SineModule(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         return x.sin()
 
@@ -23,7 +23,7 @@ MODULES: dict[str, type[nn.Module]] = {
     "sigmoid": nn.Sigmoid,
     "gelu": nn.GELU,
     "silu": nn.SiLU,
-    "sine": Sine,
+    "sine": SineModule,
     "linear": nn.Identity,
 }
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import torch  # noqa: F401  (on Windows, torch fails to load after Qt)
 
 from nnviz.export import clips, making  # noqa: F401  (loaded while the user is still choosing)
-from nnviz.export.order import Order
+from nnviz.export.options import ExportOptions
 from nnviz.messages.frames import Failed
 from nnviz.messages.lesson_checks import open_lesson
 from nnviz.processes.connection import Connection
@@ -32,7 +32,7 @@ def serve(connection: Connection) -> None:
             connection.send(Failed.of(error))
 
 
-def _carry_out(source: Path, order: Order, connection: Connection) -> str:
+def _carry_out(source: Path, order: ExportOptions, connection: Connection) -> str:
     due = 0.0
 
     def report(doing: str, share: float) -> None:

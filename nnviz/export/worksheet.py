@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPageSize, QPainter
 
 from nnviz.export import paper
 from nnviz.export.camera import Backdrop, camera_on, need_qt
-from nnviz.export.exercises import Exercises, Section
-from nnviz.export.order import Order
+from nnviz.export.exercises import Exercises, ExerciseSection
+from nnviz.export.options import ExportOptions
 from nnviz.export.replay import Replay
 from nnviz.messages.backprop_formulas import Equation, Symbol, Term, decimal
 from nnviz.spec.names import label
@@ -30,7 +30,7 @@ _TITLE, _NUMBER, _HEADING = 20, 28, 46
 _START = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
-class Cell(NamedTuple):
+class WorksheetCell(NamedTuple):
     """A symbol over its number."""
 
     title: str
@@ -40,9 +40,9 @@ class Cell(NamedTuple):
     width: float
 
 
-class Line(NamedTuple):
+class WorksheetLine(NamedTuple):
     heading: str
-    cells: list[Cell]
+    cells: list[WorksheetCell]
 
     @property
     def parts(self) -> tuple[float, float, float]:
@@ -56,7 +56,7 @@ class Line(NamedTuple):
         return sum(self.parts) + _NUMBER + 12
 
 
-def worksheet(replay: Replay, order: Order) -> bytes:
+def worksheet(replay: Replay, order: ExportOptions) -> bytes:
     run, has_answers, decimals = replay.run_on_show, order.kind == "answers", replay.scene.backprop.decimals
     if run.problem.description.kind != "mlp":
         raise Refusal("only a network has backpropagation to work by hand.")
@@ -109,41 +109,41 @@ def _head(painter: QPainter, replay: Replay, exercises: Exercises, title: str, h
         painter.restore()
 
 
-def _lines(section: Section, decimals: int) -> Iterator[Line]:
+def _lines(section: ExerciseSection, decimals: int) -> Iterator[WorksheetLine]:
     for place, group in enumerate(section.groups):
         yield from _wrapped("" if place else section.heading, group, decimals)
 
 
-def _wrapped(heading: str, equations: list[Equation], decimals: int) -> Iterator[Line]:
-    line, left = Line(heading, []), float(_LEFT)
+def _wrapped(heading: str, equations: list[Equation], decimals: int) -> Iterator[WorksheetLine]:
+    line, left = WorksheetLine(heading, []), float(_LEFT)
     for equation in equations:
         cells = _cells(equation, decimals)
         title_width = QFontMetricsF(LIGHT.font(0.95)).horizontalAdvance(equation.title)
         if line.cells and left + max(cells[-1].left + cells[-1].width, title_width) > _RIGHT:
             yield line
-            line, left = Line("", []), _LEFT
+            line, left = WorksheetLine("", []), _LEFT
         title_end = left + title_width
         for cell in cells:
             if left + cell.left + cell.width > _RIGHT:
                 yield line
-                line, left = Line("", []), _LEFT + _BOX + _SIGN - cell.left
+                line, left = WorksheetLine("", []), _LEFT + _BOX + _SIGN - cell.left
             line.cells.append(cell._replace(left=left + cell.left))
         left = max(title_end, left + cells[-1].left + cells[-1].width) + _GAP
     yield from [line] if line.cells else []
 
 
-def _cells(equation: Equation, decimals: int) -> list[Cell]:
-    cells, left = list[Cell](), 0.0
+def _cells(equation: Equation, decimals: int) -> list[WorksheetCell]:
+    cells, left = list[WorksheetCell](), 0.0
     for sign, term in equation.signed_terms():
         left += _SIGN * len(sign.replace(" ", ""))
         width = max(_BOX + 9 * (decimals - 4), glyphs(term.symbol.tex).width * _EM)
-        cells.append(Cell("" if cells else equation.title, sign, term, left, width))
+        cells.append(WorksheetCell("" if cells else equation.title, sign, term, left, width))
         left += width
     return cells
 
 
-def _leaves(lines: list[Line]) -> Iterator[list[tuple[float, Line]]]:
-    leaf, top = list[tuple[float, Line]](), _PICTURE.bottom()
+def _leaves(lines: list[WorksheetLine]) -> Iterator[list[tuple[float, WorksheetLine]]]:
+    leaf, top = list[tuple[float, WorksheetLine]](), _PICTURE.bottom()
     for line in lines:
         if top + line.height > _BOTTOM:
             yield leaf
@@ -154,7 +154,7 @@ def _leaves(lines: list[Line]) -> Iterator[list[tuple[float, Line]]]:
 
 
 def _paint_line(
-    painter: QPainter, top: float, line: Line, unknown: set[Symbol], is_filled: bool, decimals: int
+    painter: QPainter, top: float, line: WorksheetLine, unknown: set[Symbol], is_filled: bool, decimals: int
 ) -> None:
     before, above, below = line.parts
     _write(painter, QRectF(_LEFT, top + 6, _RIGHT - _LEFT, 34), line.heading, 1.5, LIGHT.ink, _START, bold=True)

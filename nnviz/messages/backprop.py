@@ -6,7 +6,7 @@ from typing import NamedTuple
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.backprop_formulas import Equation
 from nnviz.messages.description import Description
-from nnviz.messages.requests import MapRequest, Request, Window
+from nnviz.messages.requests import MapRequest, Request, VisibleUnits
 from nnviz.messages.results import Block, DecisionMap, Track
 from nnviz.spec.address import Address, Neuron
 from nnviz.spec.backprop import DataPoint, NotationName
@@ -48,7 +48,7 @@ class SamplePass:
 
 
 @dataclass(frozen=True, eq=False)
-class Journey:
+class SampleTrace:
     sample: SamplePass
     columns: tuple[tuple[int, ...], ...]  # the units shown, from the inputs to the outputs
     blocks: tuple[Block, ...]
@@ -58,10 +58,10 @@ class Journey:
 
 
 @dataclass(frozen=True)
-class JourneyRequest(Request[Journey]):
-    is_dear = True
+class JourneyRequest(Request[SampleTrace]):
+    is_expensive = True
     sample: Sample
-    window: Window
+    window: VisibleUnits
     pinned: Address | None = None  # whose two ends are shown, however wide their layers
 
 
@@ -101,7 +101,7 @@ class Derivation:
 
 @dataclass(frozen=True)
 class DerivationRequest(Request[Derivation]):
-    is_dear = True
+    is_expensive = True
     sample: Sample
     address: Address | None  # None, or one that the network lacks: the output layer's first weight
     notation: NotationName = "indexed"
@@ -127,7 +127,7 @@ class Inside:
 
 @dataclass(frozen=True)
 class InsideRequest(Request[Inside]):
-    is_dear = True
+    is_expensive = True
     sample: Sample
     neuron: Neuron | None
     notation: NotationName = "indexed"
@@ -153,7 +153,7 @@ class Contributions:
 
 @dataclass(frozen=True)
 class ContributionsRequest(Request[Contributions]):
-    is_dear = True
+    is_expensive = True
     sample: Sample
     address: Address | None
 
@@ -171,13 +171,13 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Operations:
-    journey: Journey
+    journey: SampleTrace
     boxes: tuple[Box, ...]
 
 
 @dataclass(frozen=True)
 class OperationsRequest(Request[Operations]):
-    is_dear = True
+    is_expensive = True
     sample: Sample
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from nnviz.messages.frames import Query
 from nnviz.spec.changes import Change
-from nnviz.spec.company import Company
+from nnviz.spec.comparisons import Comparisons
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.ids import HasId
 from nnviz.spec.scene import Scene
@@ -70,10 +70,10 @@ class SaveRun(HasId):
 
 
 @dataclass(frozen=True, eq=False)
-class Accompany(HasId):
+class SetComparisons(HasId):
     """Sets the ghosts and rivals. A run that has been opened or restarted has none until this follows."""
 
-    company: Company
+    comparisons: Comparisons
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +130,7 @@ class Acknowledge:
 NewGeneration = Open | OpenRun | Revisit | Restart
 Editing = NewGeneration | Apply
 # A notice with the same id says how it went.
-Answered = Editing | Accompany | SaveRun | Check
+Answered = Editing | SetComparisons | SaveRun | Check
 # Frames say how many of the others have been obeyed.
 Uncounted = Acknowledge | Check | Preload
 Command = Answered | Uncounted | Play | Pause | Step | FinishEpoch | Seek | SetPace | StopAt | Watch

@@ -29,7 +29,7 @@ class Divergence:
 
 
 @dataclass(frozen=True, eq=False)
-class Standing:
+class RunStatus:
     """Where one of the runs on show has got to."""
 
     step: int
@@ -52,7 +52,7 @@ class Frame:
     settings: Settings  # as they stand at this step
     description: Description
     divergence: Divergence | None  # when no run of the race can go on
-    standings: Mapping[str, Standing]  # of the current run, its rivals and the ghosts
+    statuses: Mapping[str, RunStatus]  # of the current run, its rivals and the ghosts
     results: Mapping[Query, object]
     is_settled: bool  # nothing more will come until the next command
     broken: frozenset[Query] = frozenset()  # whose analyses have met a fault
@@ -62,7 +62,7 @@ class Frame:
 
     def in_force(self, key: str, run: str = CURRENT) -> Any:
         """A setting's present value, with any default that depends on the data filled in."""
-        settings, description = self.standings[run].settings, self.standings[run].description
+        settings, description = self.statuses[run].settings, self.statuses[run].description
         section, _, name = key.partition(".")
         if (value := settings.get(key)) is not None or section not in ("data", "objective"):
             return value

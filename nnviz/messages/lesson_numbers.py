@@ -14,7 +14,7 @@ from nnviz import messages
 from nnviz.messages.frames import CURRENT, Frame, Query
 from nnviz.messages.requests import PredictionRequest, Request, ScoresRequest, TrailsRequest
 from nnviz.spec.address import Address
-from nnviz.spec.company import MAX_LANES, rival_name
+from nnviz.spec.comparisons import MAX_LANES, rival_name
 from nnviz.spec.refusal import Refusal, quoted, suggest
 from nnviz.spec.settings import SECTIONS
 
@@ -40,7 +40,7 @@ class LiveNumber:
 
     def value(self, frame: Frame) -> float | str | None:
         """None until the run has answered."""
-        if self.run not in frame.standings:
+        if self.run not in frame.statuses:
             return None
         found = self._root(frame)
         for key in self.path:
@@ -50,12 +50,12 @@ class LiveNumber:
         return found if isinstance(found, int | float | str) else None
 
     def _root(self, frame: Frame) -> Any:
-        standing = frame.standings[self.run]
+        status = frame.statuses[self.run]
         if "." in self.name or self.name == "seed":
             value = frame.in_force(self.name, self.run)
             return "-".join(map(str, value)) if isinstance(value, tuple) and not self.path else value
         if self.name in _OF_THE_RUN:
-            counts = {"step": standing.step, "epoch": frame.epoch, "parameter_count": standing.description.shape.size}
+            counts = {"step": status.step, "epoch": frame.epoch, "parameter_count": status.description.shape.size}
             return counts[self.name]
         if self.name in ("weight", "bias") and isinstance(self.request, TrailsRequest):
             trails = frame.get(self.request, self.run)

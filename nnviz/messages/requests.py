@@ -27,11 +27,11 @@ class Request(Generic[Result]):
     is_of_the_data: ClassVar[bool] = False
     kinds: ClassVar[tuple[Kind, ...]] = ("mlp",)  # of model that can answer it
     # Whether it is dear to answer or to paint, and so may sit out frames of a playing run. None: by its last answer.
-    is_dear: ClassVar[bool | None] = None
+    is_expensive: ClassVar[bool | None] = None
 
 
 @dataclass(frozen=True)
-class Window:
+class VisibleUnits:
     """Which units of each column are drawn: at most `most`, starting from the column's `firsts`."""
 
     most: int
@@ -73,7 +73,7 @@ class PointsRequest(Request[Points]):
 
 @dataclass(frozen=True)
 class MapRequest(Request[DecisionMap]):
-    kinds, is_dear = ON_DATA, False
+    kinds, is_expensive = ON_DATA, False
     inputs: Inputs
     rect: Rect | None = None  # None: round all the data
     aspect: float = 1.0  # the picture's width over its height
@@ -90,13 +90,13 @@ class PredictionRequest(Request[Prediction]):
 
 @dataclass(frozen=True)
 class ParametersRequest(Request[Parameters]):
-    is_dear = True
-    window: Window
+    is_expensive = True
+    window: VisibleUnits
 
 
 @dataclass(frozen=True)
 class UnitMapsRequest(Request[UnitMaps]):
-    is_dear = True
+    is_expensive = True
     inputs: Inputs
-    of: Window | Neuron
+    of: VisibleUnits | Neuron
     side: int

@@ -28,7 +28,7 @@ class Scores:
 class Track:
     """Values against steps. The last row is the present step; the others are settled."""
 
-    past: object  # an id: while this stays the same, so do the settled rows
+    history_id: object  # an id: while this stays the same, so do the settled rows
     steps: Array
     values: Floats  # [step, curve]
 

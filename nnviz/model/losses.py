@@ -12,7 +12,7 @@ from torch.nn import functional
 
 class Loss(Protocol):
     # Whether `backward` gives dL/dz, in one go through the output's activation, in place of dL/dy.
-    reaches_the_sum: bool
+    fused_with_output: bool
     # The loss is in the target's unit to this power.
     unit_power: int
 
@@ -24,7 +24,7 @@ class Loss(Protocol):
 class Squared:
     """L = (y − t)²; dL/dy = 2 (y − t)."""
 
-    reaches_the_sum, unit_power = False, 2
+    fused_with_output, unit_power = False, 2
 
     def forward(self, z: Tensor, y: Tensor, t: Tensor) -> Tensor:
         return (y - t).square()
@@ -36,7 +36,7 @@ class Squared:
 class HalfSquared:
     """L = ½ (y − t)²; dL/dy = y − t."""
 
-    reaches_the_sum, unit_power = False, 2
+    fused_with_output, unit_power = False, 2
 
     def forward(self, z: Tensor, y: Tensor, t: Tensor) -> Tensor:
         return (y - t).square() / 2
@@ -48,7 +48,7 @@ class HalfSquared:
 class Absolute:
     """L = |y − t|; dL/dy = sign(y − t)."""
 
-    reaches_the_sum, unit_power = False, 1
+    fused_with_output, unit_power = False, 1
 
     def forward(self, z: Tensor, y: Tensor, t: Tensor) -> Tensor:
         return (y - t).abs()
@@ -60,7 +60,7 @@ class Absolute:
 class Signed:
     """L = y − t; dL/dy = 1. Errors cancel, which is why nobody trains with it."""
 
-    reaches_the_sum, unit_power = False, 1
+    fused_with_output, unit_power = False, 1
 
     def forward(self, z: Tensor, y: Tensor, t: Tensor) -> Tensor:
         return y - t
@@ -75,7 +75,7 @@ class SigmoidCrossEntropy:
     Both are worked out from z: y rounds to 0 or 1 long before the loss is infinite.
     """
 
-    reaches_the_sum, unit_power = True, 0
+    fused_with_output, unit_power = True, 0
 
     def forward(self, z: Tensor, y: Tensor, t: Tensor) -> Tensor:
         return functional.binary_cross_entropy_with_logits(z, t, reduction="none")
@@ -87,7 +87,7 @@ class SigmoidCrossEntropy:
 class SoftmaxCrossEntropy:
     """L = −Σ t ln y; dL/dz = y − t, as the targets add up to 1."""
 
-    reaches_the_sum, unit_power = True, 0
+    fused_with_output, unit_power = True, 0
 
     def forward(self, z: Tensor, y: Tensor, t: Tensor) -> Tensor:
         return -t * z.log_softmax(1)

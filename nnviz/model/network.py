@@ -35,7 +35,7 @@ class Trace(NamedTuple):
     def prediction(self) -> Tensor:
         return self.values[-1]
 
-    def around(self, layer: Layer) -> tuple[Tensor, Tensor, Tensor]:
+    def of_layer(self, layer: Layer) -> tuple[Tensor, Tensor, Tensor]:
         """A layer's inputs, sums and activations."""
         position = self.chain.index(layer.multiply)
         return self.values[position], self.values[position + 2], self.values[position + 3]
@@ -65,7 +65,7 @@ class Network:
             values.append(x)
         return Trace(chain, values)
 
-    def survey(self, x: Tensor) -> Trace:
+    def forward_batched(self, x: Tensor) -> Trace:
         """`forward` on many rows that are only looked at. autograd cannot go through it."""
         values = [x]
         for operation in self._chain:
@@ -82,7 +82,7 @@ class Network:
         """Goes back through the chain, and gives the gradient that reaches its first operation."""
         chain, values = trace
         upstream = loss.backward(values[-1], target) * _as_tensor(share, target.dtype)
-        for i in range(len(chain) - 1 - loss.reaches_the_sum, 0, -1):
+        for i in range(len(chain) - 1 - loss.fused_with_output, 0, -1):
             upstream = chain[i].backward(values[i], values[i + 1], upstream)
         return upstream
 

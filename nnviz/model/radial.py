@@ -36,7 +36,7 @@ class Bases:
         return -pulls.sum(2).t()
 
 
-class Scale:
+class RadiusScale:
     def __init__(self, factor: float) -> None:
         self.factor = factor
 
@@ -57,7 +57,7 @@ class RadialNetwork(Network):
         gradients = self.gradient[centres].view(count, -1), self.gradient[radii]
         self.bases = Bases(parameters[centres].view(count, -1), parameters[radii], gradients, is_square)
         mix = WeightMultiply(parameters[weights].view(outputs, -1), self.gradient[weights].view(outputs, -1))
-        self._chain = [self.bases, mix, Scale(2 if output == "sigmoid" else 1), ACTIVATIONS[output]]
+        self._chain = [self.bases, mix, RadiusScale(2 if output == "sigmoid" else 1), ACTIVATIONS[output]]
 
     def backward(self, trace: Trace, loss: Loss, target: Tensor, share: float) -> None:
         self.bases.backward(trace.values[0], trace.values[1], self._to_the_first(trace, loss, target, share))

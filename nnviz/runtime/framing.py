@@ -1,7 +1,7 @@
 """Gathers all that the views need to know into a frame."""
 
 from nnviz.analysis.observer import Observer
-from nnviz.messages.frames import Frame, Standing
+from nnviz.messages.frames import Frame, RunStatus
 from nnviz.training.methods import METHODS
 from nnviz.training.run import Run
 from nnviz.training.workspace import Workspace
@@ -22,7 +22,7 @@ def frame_of(
         settings=run.problem.settings,
         description=run.problem.description,
         divergence=run.divergence if leader.is_stuck else None,
-        standings={name: _standing(each) for name, each in workspace.runs.items()},
+        statuses={name: _status(each) for name, each in workspace.runs.items()},
         results=dict(observer.results),
         is_settled=not (playing or is_behind or observer.is_busy),
         broken=frozenset(observer.broken),
@@ -32,6 +32,6 @@ def frame_of(
     )
 
 
-def _standing(run: Run) -> Standing:
+def _status(run: Run) -> RunStatus:
     problem, divergence = run.problem, run.divergence if run.is_stuck else None
-    return Standing(run.step, run.experiment, problem.settings, problem.description, problem.trained, divergence)
+    return RunStatus(run.step, run.experiment, problem.settings, problem.description, problem.trained, divergence)

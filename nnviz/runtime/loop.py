@@ -11,9 +11,9 @@ from nnviz.messages import commands
 from nnviz.messages.commands import Command
 from nnviz.messages.frames import CURRENT, Failed
 from nnviz.processes.connection import Connection
+from nnviz.runtime.command_handler import CommandHandler
 from nnviz.runtime.framing import frame_of
-from nnviz.runtime.keeper import Keeper
-from nnviz.runtime.player import Player
+from nnviz.runtime.pacer import Pacer
 from nnviz.training.workspace import Workspace
 
 FRAME_SECONDS = 1 / 60
@@ -28,8 +28,8 @@ class Loop:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._workspace = Workspace()
-        self._player, self._observer = Player(self._workspace), Observer(self._workspace)
-        self._keeper = Keeper(self._workspace, connection.send)
+        self._pacer, self._observer = Pacer(self._workspace), Observer(self._workspace)
+        self._handler = CommandHandler(self._workspace, connection.send)
         self._generation = self._commands_obeyed = 0
         self._is_acknowledged = True
         self._has_news = False
@@ -42,11 +42,11 @@ class Loop:
             try:
                 self._turn()
             except EOFError:
-                self._keeper.close()
+                self._handler.close()
                 return
             except Exception as error:
                 self._workspace.give_up()
-                self._player.playing, self._has_news = False, True
+                self._pacer.playing, self._has_news = False, True
                 self._connection.send(Failed.of(error, "A fault in nnviz has paused training"))
 
     def _turn(self) -> None:
@@ -62,8 +62,8 @@ class Loop:
             return
         if any(isinstance(command, commands.Seek) for command in waiting):
             self._follow_a_drag()
-        if self._player.is_moving:
-            self._player.train_a_slice()
+        if self._pacer.is_moving:
+            self._pacer.train_a_slice()
             self._has_news = True
         if self._owes_a_frame() and time.perf_counter() >= self._frame_time():
             self._frame()
@@ -71,9 +71,9 @@ class Loop:
     def _follow_a_drag(self) -> None:
         """Seeks that come thick and fast would undo one another. Each is shown before the next, as far as it gets."""
         last, self._sought = self._sought, time.perf_counter()
-        if self._sought - last < _QUIET_SEEK_SECONDS and self._is_acknowledged and not self._player.playing:
-            while self._player.is_moving and time.perf_counter() < self._sought + FRAME_SECONDS:
-                self._player.train_a_slice()
+        if self._sought - last < _QUIET_SEEK_SECONDS and self._is_acknowledged and not self._pacer.playing:
+            while self._pacer.is_moving and time.perf_counter() < self._sought + FRAME_SECONDS:
+                self._pacer.train_a_slice()
             if self._connection.has_messages:
                 self._frame()
 
@@ -89,21 +89,21 @@ class Loop:
         return self._is_acknowledged and bool(self._workspace.runs) and (self._has_news or self._observer.is_busy)
 
     def _frame_time(self) -> float:
-        is_seeking = not self._player.playing and self._workspace.is_behind
+        is_seeking = not self._pacer.playing and self._workspace.is_behind
         return max(self._frame_due, self._quiet_until if is_seeking else 0)
 
     def _patience(self) -> float | None:
         """How long there is nothing to do but wait for a command."""
-        if self._player.has_work:
+        if self._pacer.has_work:
             return 0
         return max(0, self._frame_time() - time.perf_counter()) if self._owes_a_frame() else None
 
     def _obey(self, command: Command) -> None:
-        player = self._player
+        pacer = self._pacer
         match command:
             case commands.Acknowledge(painting_seconds):
                 self._is_acknowledged = True
-                self._observer.turns.note_painting(painting_seconds)
+                self._observer.throttle.note_painting(painting_seconds)
                 return
             case commands.Preload(sources):
                 Thread(target=read_ahead_of_need, args=(sources,), daemon=True).start()
@@ -111,23 +111,23 @@ class Loop:
             case commands.Watch(queries):
                 self._observer.watch(queries)
             case commands.SetPace(pace):
-                player.pace = pace
+                pacer.pace = pace
             case commands.StopAt(step):
-                player.stop_at = step
+                pacer.stop_at = step
             case _ if isinstance(command, commands.Answered):
                 self._attempt(command)
             case _ if not self._workspace.runs:
                 return
             case commands.Play():
-                player.play()
+                pacer.play()
             case commands.Pause():
-                player.pause()
+                pacer.pause()
             case commands.Step(steps):
-                player.step(steps)
+                pacer.step(steps)
             case commands.FinishEpoch():
-                player.finish_epoch()
+                pacer.finish_epoch()
             case commands.Seek(step):
-                player.seek(step)
+                pacer.seek(step)
         self._has_news = True
         if not isinstance(command, commands.Watch):
             self._quiet_until = (
@@ -136,28 +136,28 @@ class Loop:
 
     def _attempt(self, command: commands.Answered) -> None:
         before = self._workspace.runs.get(CURRENT)
-        self._keeper.attempt(command)
-        self._player.expect_slower_steps()
+        self._handler.attempt(command)
+        self._pacer.expect_slower_steps()
         if isinstance(command, commands.NewGeneration):
             self._generation = command.id
             if self._workspace.runs.get(CURRENT) is not before:
                 self._observer.forget()
-                self._player.playing &= not isinstance(command, commands.Open | commands.OpenRun)
+                self._pacer.playing &= not isinstance(command, commands.Open | commands.OpenRun)
 
     def _frame(self) -> None:
-        player, workspace, began = self._player, self._workspace, time.perf_counter()
+        pacer, workspace, began = self._pacer, self._workspace, time.perf_counter()
         self._frame_due = max(self._frame_due + FRAME_SECONDS, began)
-        is_resting = not player.has_work and not (player.playing and player.pace > 2)
-        is_hurried = player.playing and player.has_work
+        is_resting = not pacer.has_work and not (pacer.playing and pacer.pace > 2)
+        is_hurried = pacer.playing and pacer.has_work
         self._observer.work(_RESTING_ANALYSIS_SECONDS if is_resting else _ANALYSIS_SECONDS, is_resting, is_hurried)
         while self._observer.faults:
             self._connection.send(Failed.of(self._observer.faults.pop()))
-        if not player.playing and workspace.is_behind:
+        if not pacer.playing and workspace.is_behind:
             self._quiet_until = time.perf_counter() + _LONG_SEEK_FRAME_SECONDS
-        if player.has_work:  # a huge network's pictures cost many steps each: training gets as long again
+        if pacer.has_work:  # a huge network's pictures cost many steps each: training gets as long again
             self._frame_due = max(self._frame_due, 2 * time.perf_counter() - began)
-        player.playing &= not workspace.leader.is_stuck
-        self._is_acknowledged, self._has_news = False, player.is_moving
+        pacer.playing &= not workspace.leader.is_stuck
+        self._is_acknowledged, self._has_news = False, pacer.is_moving
         self._connection.send(
-            frame_of(workspace, self._observer, player.playing, self._generation, self._commands_obeyed)
+            frame_of(workspace, self._observer, pacer.playing, self._generation, self._commands_obeyed)
         )

@@ -18,18 +18,18 @@ _SPELLINGS = str.maketrans({"−": "-", "–": "-", "×": "*", "·": "*", "÷": 
 _TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?|[a-z_]+[0-9]*|\S")
 
 
-class Apply(NamedTuple):
+class Call(NamedTuple):
     operator: str  # one of + - * / ^, "negate", or a function
     operands: tuple["Term", ...]
 
 
-Term = float | str | Apply
+Term = float | str | Call
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow}
 
 
 def evaluate(term: Term, point: Any, library: ModuleType) -> Any:
     """`library` is numpy or torch, and `point` one of its arrays, with x and y along the first axis."""
-    if not isinstance(term, Apply):
+    if not isinstance(term, Call):
         return point[VARIABLES.index(term)] if isinstance(term, str) else library.asarray(term, dtype=point.dtype)
     if term.operator == "^" and isinstance(power := term.operands[1], float):
         return evaluate(term.operands[0], point, library) ** power  # as a tensor, it would give NaN for 0 × ln 0
@@ -54,7 +54,7 @@ def read_formula(text: str) -> Term:
 
 
 def dimensions(term: Term) -> int:
-    if isinstance(term, Apply):
+    if isinstance(term, Call):
         return max(map(dimensions, term.operands))
     return VARIABLES.index(term) + 1 if isinstance(term, str) else 0
 
@@ -76,7 +76,7 @@ class _Reader:
     def sum(self) -> Term:
         term = self._product()
         while self.next in ("+", "-"):
-            term = Apply(self._tokens.pop(), (term, self._product()))
+            term = Call(self._tokens.pop(), (term, self._product()))
         return term
 
     def _product(self) -> Term:
@@ -86,7 +86,7 @@ class _Reader:
             if is_implied and has_divided:
                 raise Refusal("a/bc could be (a/b)c or a/(bc): add brackets, or a *.")
             operator = "*" if is_implied else self._tokens.pop()
-            term, has_divided = Apply(operator, (term, self._signed())), operator == "/"
+            term, has_divided = Call(operator, (term, self._signed())), operator == "/"
         return term
 
     def _signed(self) -> Term:
@@ -94,11 +94,11 @@ class _Reader:
         if self._depth > _DEEPEST:
             raise Refusal("the formula nests too deeply.")
         if self.next in ("+", "-"):
-            term = Apply("negate", (self._signed(),)) if self._tokens.pop() == "-" else self._signed()
+            term = Call("negate", (self._signed(),)) if self._tokens.pop() == "-" else self._signed()
         else:
             term = self._atom()
             if self.next == "^":
-                term = Apply(self._tokens.pop(), (term, self._signed()))
+                term = Call(self._tokens.pop(), (term, self._signed()))
         self._depth -= 1
         return term
 
@@ -115,7 +115,7 @@ class _Reader:
         if token in FUNCTIONS:
             if self.next != "(":
                 raise Refusal(f"{token} needs brackets, as in {token}(x).")
-            return Apply(token, (self._atom(),))
+            return Call(token, (self._atom(),))
         if token in VARIABLES or token in _CONSTANTS:
             return _CONSTANTS.get(token, token)
         if re.match(r"\.?[0-9]", token) and math.isfinite(float(token)):

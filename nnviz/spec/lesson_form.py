@@ -13,7 +13,7 @@ from nnviz.spec.settings import SECTIONS
 FORMAT = 1
 MAX_SLIDES, MAX_ACTIONS, MAX_TITLE, MAX_SUMMARY = 200, 40, 120, 400
 # The parts of a Scene that a slide names as they are: the selection, and each view's options.
-PARTS = tuple(name for name in Scene.model_fields if name not in ("experiment", "company", "layout"))
+PARTS = tuple(name for name in Scene.model_fields if name not in ("experiment", "comparisons", "layout"))
 SETTINGS = tuple(
     f"{name}.{key}" for name, spec in SECTIONS.items() for key in spec.model_fields if spec.mark(key, Control)
 )

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from nnviz.spec.changes import Change, after
-from nnviz.spec.company import MAX_LANES, Company, rival_of
+from nnviz.spec.comparisons import MAX_LANES, Comparisons, rival_of
 from nnviz.spec.data import PASTED
 from nnviz.spec.editing import with_change
 from nnviz.spec.experiment import Experiment
@@ -62,35 +62,39 @@ def _beat(form: ActionForm, last: Beat, tables: Mapping[str, str], text: str) ->
 
 
 def _run(form: ActionForm, last: Beat, tables: Mapping[str, str]) -> tuple[Scene, int]:
-    experiment, company, step = last.scene.experiment, last.scene.company, last.last_step
+    experiment, comparisons, step = last.scene.experiment, last.scene.comparisons, last.last_step
     if form.experiment is not None:
-        experiment, company, step = Experiment.read(_with_table(form.experiment, tables), "experiment"), Company(), 0
+        experiment, comparisons, step = (
+            Experiment.read(_with_table(form.experiment, tables), "experiment"),
+            Comparisons(),
+            0,
+        )
     if form.company is not None:
         with at_fault("company"):
-            company = _company(form.company, tables)
+            comparisons = _comparisons(form.company, tables)
     if form.ghost is not None:
         with at_fault("ghost"):
-            company = company.with_ghost(form.ghost, last.scene.experiment, last.last_step, pinned=True)
+            comparisons = comparisons.with_ghost(form.ghost, last.scene.experiment, last.last_step, pinned=True)
     if form.set is not None:
         with at_fault("set"):
-            experiment, company, step = (
+            experiment, comparisons, step = (
                 Experiment.of(experiment.start.updated(_dotted(form.set))),
-                company.racing(()),
+                comparisons.racing(()),
                 0,
             )
     if form.race is not None:
         with at_fault("race"):
             first, *rivals = _lanes(_dotted(form.race))
-            experiment, company, step = rival_of(experiment, first), company.racing(tuple(rivals)), 0
+            experiment, comparisons, step = rival_of(experiment, first), comparisons.racing(tuple(rivals)), 0
     step = step if form.step is None else form.step
     if form.change is not None:
         experiment = _changed(experiment, Change.read({"step": step, **form.change}, "change"))
     with at_fault("race" if form.race else "company.rivals"):
-        lanes = [rival_of(experiment, rival) for rival in company.rivals]
-    for each in (experiment, *lanes, *(ghost.experiment for ghost in company.ghosts)):
+        lanes = [rival_of(experiment, rival) for rival in comparisons.rivals]
+    for each in (experiment, *lanes, *(ghost.experiment for ghost in comparisons.ghosts)):
         if each.data.is_file:
             raise Refusal(f"data.source: a lesson opens no file, {quoted(each.data.source)} included. Use data.table.")
-    return last.scene.having(experiment=experiment, company=company), step
+    return last.scene.having(experiment=experiment, comparisons=comparisons), step
 
 
 def _changed(experiment: Experiment, change: Change) -> Experiment:
@@ -104,7 +108,7 @@ def _shown(form: ActionForm, scene: Scene) -> Scene:
     """New views start from their default options. Otherwise options carry on."""
     if form.views:
         layout = Layout(rows=form.views, in_columns=form.columns)
-        scene = Scene(layout=layout).having(experiment=scene.experiment, company=scene.company)
+        scene = Scene(layout=layout).having(experiment=scene.experiment, comparisons=scene.comparisons)
     for name in PARTS:
         if (values := getattr(form, name)) is not None:
             part = getattr(scene, name)
@@ -113,15 +117,15 @@ def _shown(form: ActionForm, scene: Scene) -> Scene:
     return scene
 
 
-def _company(values: Table, tables: Mapping[str, str]) -> Company:
+def _comparisons(values: Table, tables: Mapping[str, str]) -> Comparisons:
     if isinstance(ghosts := values.get("ghosts"), list) and all(isinstance(ghost, dict) for ghost in ghosts):
         ghosts = [ghost | {"experiment": _with_table(ghost.get("experiment"), tables)} for ghost in ghosts]
         values = values | {"ghosts": ghosts}
-    company = Company.read(values)
-    rivals = tuple({key: _frozen(value) for key, value in _dotted(rival).items()} for rival in company.rivals)
+    comparisons = Comparisons.read(values)
+    rivals = tuple({key: _frozen(value) for key, value in _dotted(rival).items()} for rival in comparisons.rivals)
     if any(rival.keys() != rivals[0].keys() for rival in rivals):
         raise Refusal("rivals: each must give the same keys.")
-    return company.racing(rivals)
+    return comparisons.racing(rivals)
 
 
 def _with_table(experiment: Any, tables: Mapping[str, str]) -> Any:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nnviz.spec.company import Company
+from nnviz.spec.comparisons import Comparisons
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.fields import Spec
 from nnviz.spec.lesson import SECONDS, TO_THE_END, Beat, Lesson, Slide
@@ -34,12 +34,12 @@ def _slide(slide: Slide, last: Beat | None, tables: dict[str, str]) -> Table:
 def _beat(beat: Beat, last: Beat | None, tables: dict[str, str]) -> Table:
     scene, values = beat.scene, _given(text=beat.text)
     is_carried_on = last is not None and last.scene.experiment == scene.experiment
-    company, step = (last.scene.company, last.last_step) if last and is_carried_on else (Company(), 0)
+    comparisons, step = (last.scene.comparisons, last.last_step) if last and is_carried_on else (Comparisons(), 0)
     if not is_carried_on:
         values["experiment"] = _experiment(scene.experiment, tables)
-    if scene.company != company:
-        ghosts = [dict(g) | {"experiment": _experiment(g.experiment, tables)} for g in scene.company.ghosts]
-        values["company"] = _given(ghosts=ghosts, rivals=_plain(scene.company.rivals))
+    if scene.comparisons != comparisons:
+        ghosts = [dict(g) | {"experiment": _experiment(g.experiment, tables)} for g in scene.comparisons.ghosts]
+        values["company"] = _given(ghosts=ghosts, rivals=_plain(scene.comparisons.rivals))
     if beat.step != step:
         values["step"] = beat.step
     if last is None or _shown(scene) != _shown(last.last_scene):

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from nnviz.spec.address import Address, Neuron
 from nnviz.spec.backprop import BackpropOptions, BackpropViewName
-from nnviz.spec.company import Company, rival_of
+from nnviz.spec.comparisons import Comparisons, rival_of
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.fields import Index, Spec
 from nnviz.spec.real_data import RealDataOptions, RealDataViewName
@@ -89,7 +89,7 @@ class Selection(Spec):
 
 class Scene(Spec):
     experiment: Experiment = Field(default_factory=Experiment)
-    company: Company = Company()
+    comparisons: Comparisons = Comparisons()
     layout: Layout = Layout()
     selection: Selection = Selection()
     network: NetworkOptions = NetworkOptions()
@@ -107,8 +107,8 @@ class Scene(Spec):
 
     def experiments(self) -> list[Experiment]:
         """Of the current run, its rivals and the ghosts."""
-        rivals = (rival_of(self.experiment, rival) for rival in self.company.rivals)
-        return [self.experiment, *rivals, *(ghost.experiment for ghost in self.company.ghosts)]
+        rivals = (rival_of(self.experiment, rival) for rival in self.comparisons.rivals)
+        return [self.experiment, *rivals, *(ghost.experiment for ghost in self.comparisons.ghosts)]
 
     def with_selected_on_the_plane(self) -> Self:
         """The weights' plane shows the last two parameters that were selected."""

@@ -1,17 +1,37 @@
-"""Every view that a layout may name, and the arrangements of them that the window offers."""
+"""Every view that a layout may name, and what features add to one another's views."""
 
-from nnviz.spec.names import ON_DATA
-from nnviz.spec.scene import Layout, ViewName
-from nnviz.views import backprop, real_data
+from nnviz.spec.scene import ViewName
+from nnviz.views import backprop
+from nnviz.views.bayes.neuron import NeuronLines, SigmoidView
+from nnviz.views.bayes.posterior import PosteriorView
+from nnviz.views.bayes.predictions import PredictionsView
+from nnviz.views.bayes.samples import SamplesView
 from nnviz.views.boundary.view import BoundaryView
-from nnviz.views.company.overlays import GhostBoundaries, OtherLosses, OtherTrails
-from nnviz.views.company.race import RaceView
-from nnviz.views.company.results import ResultsView
+from nnviz.views.class_means.features import FeaturesView
+from nnviz.views.class_means.means import MeansView
+from nnviz.views.class_means.regions import RegionsOverlay
+from nnviz.views.comparisons.overlays import GhostBoundaries, OtherLosses, OtherTrails
+from nnviz.views.comparisons.race import RaceView
+from nnviz.views.comparisons.results import ResultsView
+from nnviz.views.confusion.marked_mistakes import MarkedMistakes
+from nnviz.views.confusion.matrix import ConfusionView
+from nnviz.views.confusion.mistakes import MistakesView
+from nnviz.views.drawing.addon import Drawing
+from nnviz.views.hidden_space.input_grid import InputGrid
+from nnviz.views.hidden_space.view import HiddenView
+from nnviz.views.images.digit import DigitView
+from nnviz.views.images.digit_network import DigitNetworkView
+from nnviz.views.images.pad import PadView
 from nnviz.views.landscape.view import LandscapeView
 from nnviz.views.loss import LossView
 from nnviz.views.network.view import NetworkView
-from nnviz.views.theory import catalogue as theory
-from nnviz.views.view import Arrangement, View
+from nnviz.views.radial.bases import BasesOverlay
+from nnviz.views.radial.data_needed import DataNeededView
+from nnviz.views.regression.agreement import AgreementView
+from nnviz.views.regression.coefficients import CoefficientsView
+from nnviz.views.regression.geography import MapView
+from nnviz.views.regression.residuals import Residuals
+from nnviz.views.view import Addon, View
 from nnviz.views.weights import WeightsView
 
 _KINDS: list[type[View]] = [
@@ -23,41 +43,34 @@ _KINDS: list[type[View]] = [
     RaceView,
     ResultsView,
     *backprop.VIEWS,
-    *real_data.VIEWS,
-    *theory.VIEWS,
+    AgreementView,
+    CoefficientsView,
+    MapView,
+    ConfusionView,
+    MistakesView,
+    DigitNetworkView,
+    DigitView,
+    PadView,
+    HiddenView,
+    PredictionsView,
+    PosteriorView,
+    SamplesView,
+    SigmoidView,
+    MeansView,
+    FeaturesView,
+    DataNeededView,
 ]
 VIEWS: dict[ViewName, type[View]] = {view.name: view for view in _KINDS}
-ADDONS = (
+ADDONS: tuple[tuple[ViewName, type[Addon]], ...] = (
     ("loss", OtherLosses),
     ("weights", OtherTrails),
     ("boundary", GhostBoundaries),
     *backprop.ADDONS,
-    *real_data.ADDONS,
-    *theory.ADDONS,
-)
-RACE = Arrangement(
-    "Race", "Train variants side by side", (("race", "results"), ("loss", "weights")), in_columns=True, kinds=ON_DATA
-)
-LAB = Arrangement(
-    "Optimiser lab",
-    "Watch methods find their way on a surface. Your network waits meanwhile.",
-    (("landscape",), ("results", "loss")),
-    in_columns=True,
-    kinds=("surface",),
-)
-ARRANGEMENTS = (
-    Arrangement("Training", "The network, its boundary, its weights and its loss", Layout().rows),
-    theory.BASES,
-    *backprop.ARRANGEMENTS,
-    *real_data.ARRANGEMENTS,
-    *theory.ARRANGEMENTS,
-    Arrangement(
-        "Landscape",
-        "The loss over a plane of the weights",
-        (("landscape",), ("boundary", "loss")),
-        in_columns=True,
-        kinds=ON_DATA,
-    ),
-    RACE,
-    LAB,
+    ("boundary", Residuals),
+    ("boundary", MarkedMistakes),
+    ("boundary", InputGrid),
+    ("boundary", Drawing),
+    ("boundary", RegionsOverlay),
+    ("boundary", NeuronLines),
+    ("boundary", BasesOverlay),
 )

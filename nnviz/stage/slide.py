@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QSizePolicy, QVBo
 from nnviz.messages.frames import Frame
 from nnviz.spec.lesson import Lesson, Place, Slide
 from nnviz.spec.scene import Scene
-from nnviz.stage.lectern import Lectern
+from nnviz.stage.slide_text import SlideText
 from nnviz.stage.stage import Stage
 from nnviz.views.faults import show_or_fade
 from nnviz.views.lessons.words import Words, queries_in
@@ -35,7 +35,7 @@ class SlideWidget(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         dress(self, theme)
         self.theme = theme
-        self.title, self.lectern, self.stage = Words(theme, "Title", 2.25, bold=True), Lectern(theme), Stage(theme)
+        self.title, self.slide_text, self.stage = Words(theme, "Title", 2.25, bold=True), SlideText(theme), Stage(theme)
         self.title.setFixedHeight(theme.px(40))
         self.steps, self.number = plain_label(font=theme.font(1.1, bold=True)), plain_label(muted=True)
         self.steps.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -46,7 +46,7 @@ class SlideWidget(QFrame):
         for part in (self.credit, self.steps, self.number):
             self.footer.addWidget(part, part is self.credit)
         self._body = QBoxLayout(QBoxLayout.Direction.TopToBottom)
-        self._body.addWidget(self.lectern)
+        self._body.addWidget(self.slide_text)
         self._body.addWidget(self.stage, 1)
         self.column = QVBoxLayout(self)
         self.column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
@@ -90,7 +90,7 @@ class SlideWidget(QFrame):
         if coming or frame.description != self._description:
             self._description = frame.description
             dress(self, self.theme)
-        for part in (self.title, self.lectern):
+        for part in (self.title, self.slide_text):
             show_or_fade(part, part.show_frame, frame)
         self.steps.setText(f"Step {frame.step:,}")
 
@@ -102,17 +102,17 @@ class SlideWidget(QFrame):
             return
         theme, is_beside = self.theme, _has_words_beside(slide)
         width = self.width() - 2 * self.column.contentsMargins().left()
-        self.lectern.show_slide(slide, self._answer, is_beside)
+        self.slide_text.show_slide(slide, self._answer, is_beside)
         self._body.setDirection(QBoxLayout.Direction.LeftToRight if is_beside else QBoxLayout.Direction.TopToBottom)
         self._body.setSpacing(theme.px(18 if is_beside else 10))
-        self.lectern.setMinimumSize(0, 0)
-        self.lectern.setMaximumSize(2**20, 2**20)
+        self.slide_text.setMinimumSize(0, 0)
+        self.slide_text.setMaximumSize(2**20, 2**20)
         if is_beside:
-            self.lectern.setFixedWidth(round(width * _BESIDE))
+            self.slide_text.setFixedWidth(round(width * _BESIDE))
         else:
-            self.lectern.setFixedHeight(
+            self.slide_text.setFixedHeight(
                 min(
-                    self.lectern.fit_a_band(width, round(self.height() * _USUAL_ABOVE)),
+                    self.slide_text.fit_a_band(width, round(self.height() * _USUAL_ABOVE)),
                     round(self.height() * _MOST_ABOVE),
                 )
             )

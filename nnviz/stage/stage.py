@@ -10,10 +10,10 @@ from nnviz.messages.commands import Watch
 from nnviz.messages.description import Description
 from nnviz.messages.frames import Frame, Query
 from nnviz.spec.scene import Scene, ViewName
+from nnviz.stage.broken_view import BrokenView, broken_view_for
 from nnviz.stage.buttons import Buttons
-from nnviz.stage.placard import Placard, placard_for
+from nnviz.stage.fader import Fader
 from nnviz.stage.registry import ADDONS, VIEWS
-from nnviz.stage.veil import Veil
 from nnviz.views.faults import attempt
 from nnviz.views.holding import scales_afresh
 from nnviz.views.overrides import guard_overrides
@@ -39,7 +39,7 @@ class Stage(QSplitter):
         self._description: Description | None = None
         self._also: frozenset[Query] = frozenset()
         self._buttons: dict[ViewName, Buttons] = {}
-        self._veils: dict[ViewName, Veil] = {}
+        self._faders: dict[ViewName, Fader] = {}
         self._with_buttons: Collection[str] | None = None
         self._is_ragged = False
         self._generation = 0
@@ -71,7 +71,7 @@ class Stage(QSplitter):
         self._generation = frame.generation
         for view in self.shown:
             self._tell(view, view.show_frame, frame)
-            self._veils[view.name].follow()
+            self._faders[view.name].follow()
             if frame.broken and any((feed.run, feed.request) in frame.broken for feed in view.feeds):
                 self._give_up(view)
         self._is_ragged |= scene is not None
@@ -97,7 +97,7 @@ class Stage(QSplitter):
         super().resizeEvent(event)
 
     def _tell(self, view: View, method: Callable[..., None], *news: object) -> None:
-        if (view.name not in self._broken or isinstance(view, Placard)) and not attempt(method, *news):
+        if (view.name not in self._broken or isinstance(view, BrokenView)) and not attempt(method, *news):
             self._give_up(view)
 
     @Slot(object)
@@ -114,8 +114,10 @@ class Stage(QSplitter):
     def _swap(self) -> None:
         """Puts placards in the place of broken views, and new views in the place of placards that have served."""
         rows, self._rows = self._rows, []
-        for name in [name for name, view in self.views.items() if isinstance(view, Placard) != (name in self._broken)]:
-            old, _, _ = self.views.pop(name), self._buttons.pop(name), self._veils.pop(name)
+        for name in [
+            name for name, view in self.views.items() if isinstance(view, BrokenView) != (name in self._broken)
+        ]:
+            old, _, _ = self.views.pop(name), self._buttons.pop(name), self._faders.pop(name)
             old.blockSignals(True)
             old.hide()
             old.deleteLater()
@@ -177,20 +179,20 @@ class Stage(QSplitter):
     def _view(self, name: ViewName) -> View:
         if name not in self.views and (name in self._broken or not attempt(self._build, VIEWS[name])):
             self._broken.add(name)
-            self._build(placard_for(name))
+            self._build(broken_view_for(name))
         return self.views[name]
 
     def _build(self, kind: type[View]) -> None:
         guard_overrides()
         view = kind(self._theme)
-        if isinstance(view, Placard):
+        if isinstance(view, BrokenView):
             view.retried.connect(self._try_again)
         else:
             view.addons += [addon(view) for host, addon in ADDONS if host == view.name]
         view.intended.connect(self.intended)
         view.requests_changed.connect(self._asking.start)
         view.broke.connect(self._give_up)
-        self.views[view.name], self._buttons[view.name], self._veils[view.name] = view, Buttons(view), Veil(view)
+        self.views[view.name], self._buttons[view.name], self._faders[view.name] = view, Buttons(view), Fader(view)
         self._buttons[view.name].offer(self._with_buttons is None or view.name in self._with_buttons)
 
     def _ask(self) -> None:

@@ -14,20 +14,20 @@ from nnviz.data.table import Column, Table
 from nnviz.spec.changes import after
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.settings import Settings
-from nnviz.training.history_file import Shelf, require
+from nnviz.training.history_file import ArrayStore, require
 from nnviz.training.run import Run
 
 
-def pack_table(table: Table, shelf: Shelf) -> dict[str, Any]:
-    columns = [vars(column) | {"values": shelf.put(column.values)} for column in table.columns]
+def pack_table(table: Table, store: ArrayStore) -> dict[str, Any]:
+    columns = [vars(column) | {"values": store.put(column.values)} for column in table.columns]
     return asdict(replace(table, columns=())) | {"columns": columns}
 
 
-def unpack_table(packed: dict[str, Any], shelf: Shelf) -> Table:
+def unpack_table(packed: dict[str, Any], store: ArrayStore) -> Table:
     def plain(values: dict[str, Any], /, **given: Any) -> dict[str, Any]:
         return {key: tuple(value) if isinstance(value, list) else value for key, value in values.items()} | given
 
-    columns = [Column(**plain(column, values=shelf.take(column["values"], 1))) for column in packed["columns"]]
+    columns = [Column(**plain(column, values=store.take(column["values"], 1))) for column in packed["columns"]]
     table = Table(**plain(packed, columns=tuple(columns)))
     for column in columns:
         _check_column(column, table.rows)
@@ -36,7 +36,7 @@ def unpack_table(packed: dict[str, Any], shelf: Shelf) -> Table:
     return table
 
 
-def pack_datasets(run: Run, budget: int, shelf: Shelf, only_the_ends: bool) -> list[dict[str, Any]]:
+def pack_datasets(run: Run, budget: int, store: ArrayStore, only_the_ends: bool) -> list[dict[str, Any]]:
     """What chance decided about the data. The first and the present data sets always fit, and others if they can."""
     if run.problem.description.surface:
         return []
@@ -57,19 +57,19 @@ def pack_datasets(run: Run, budget: int, shelf: Shelf, only_the_ends: bool) -> l
         else:
             arrays = {"sides": dataset.sides}
         budget -= sum(array.nbytes for array in arrays.values())
-        packed.append({"changes": made, **{name: shelf.put(array) for name, array in arrays.items()}})
+        packed.append({"changes": made, **{name: store.put(array) for name, array in arrays.items()}})
     return packed
 
 
-def unpack_datasets(experiment: Experiment, packed: list[dict[str, Any]], shelf: Shelf) -> Source:
+def unpack_datasets(experiment: Experiment, packed: list[dict[str, Any]], store: ArrayStore) -> Source:
     source, stages = Source(experiment.data), dict(_stages(experiment))
     for each in packed:
         saved: SavedRows
         if "sides" in each:
-            saved = shelf.arrays[each["sides"]]
+            saved = store.arrays[each["sides"]]
             require(saved.ndim == 1 and saved.dtype == np.uint8)
         else:
-            train, test = (Rows(shelf.take(each[f"{p}_x"], 2), shelf.arrays[each[f"{p}_y"]]) for p in ("train", "test"))
+            train, test = (Rows(store.take(each[f"{p}_x"], 2), store.arrays[each[f"{p}_y"]]) for p in ("train", "test"))
             saved = train, test
         settings = stages[each["changes"]]
         source.saved.append((rows_key(settings.data, settings.data_seed), saved))

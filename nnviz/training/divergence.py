@@ -12,9 +12,9 @@ from nnviz.messages.frames import Divergence
 from nnviz.spec.formula import VARIABLES
 from nnviz.spec.refusal import quoted
 from nnviz.spec.surfaces import SURFACES
-from nnviz.training.around import around_all_rows
 from nnviz.training.problem import Problem
 from nnviz.training.repeatable import repeatable
+from nnviz.training.step_context import context_of_all_rows
 
 # As multiples of the loss at the start, or just after a change.
 _EXPLODED = 1e6
@@ -106,8 +106,8 @@ def _cause(problem: Problem, calm: Floats, loss: float) -> tuple[str, str, dict[
     cause = f"the learning rate of {rate:g} is too high, so each step overshoots by more than the last"
 
     if problem.description.surface:
-        around, point = around_all_rows(problem, calm)
-        hessian = around.hessian(point, range(len(calm))).nan_to_num()
+        of_layer, point = context_of_all_rows(problem, calm)
+        hessian = of_layer.hessian(point, range(len(calm))).nan_to_num()
         curvature = float(torch.linalg.eigvalsh(hessian)[-1])
         if is_sgd and not training.momentum and rate * curvature > 2:
             cause = (

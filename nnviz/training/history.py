@@ -27,8 +27,8 @@ class Checkpoint(NamedTuple):
 
 
 class History:
-    def __init__(self, first: Checkpoint, is_dear_to_score: bool = False) -> None:
-        self.scores = Series(5, np.float64, FINEST // 4 if is_dear_to_score else FINEST)
+    def __init__(self, first: Checkpoint, is_expensive_to_score: bool = False) -> None:
+        self.scores = Series(5, np.float64, FINEST // 4 if is_expensive_to_score else FINEST)
         # These two have a series for each shape that the network has had, by the step at which it got it.
         self.trails: dict[int, Series] = {}
         self.gradients: dict[int, Series] = {}
@@ -57,18 +57,22 @@ class History:
             "recorded curves are the original ones; other steps may differ."
         )
 
-    def trail(self, born: int, size: int) -> Series:
+    def trail(self, shape_since_step: int, size: int) -> Series:
         """The parameters. A large network's are recorded sparsely."""
-        if born not in self.trails:
+        if shape_since_step not in self.trails:
             per_doubling = min(FINEST, max(1, int(BUDGET * _TRAILS_SHARE) // (4 * size * _DOUBLINGS)))
-            self.trails[born] = Series(size, np.float32, 1 << per_doubling.bit_length() - 1, origin=born)
-        return self.trails[born]
+            self.trails[shape_since_step] = Series(
+                size, np.float32, 1 << per_doubling.bit_length() - 1, origin=shape_since_step
+            )
+        return self.trails[shape_since_step]
 
-    def gradient_sizes(self, born: int, layers: int) -> Series:
+    def gradient_sizes(self, shape_since_step: int, layers: int) -> Series:
         """The root mean square of each layer's weight gradients, in the update that led to each step."""
-        if born not in self.gradients:
-            self.gradients[born] = Series(layers, np.float64, self.scores.per_doubling, origin=born)
-        return self.gradients[born]
+        if shape_since_step not in self.gradients:
+            self.gradients[shape_since_step] = Series(
+                layers, np.float64, self.scores.per_doubling, origin=shape_since_step
+            )
+        return self.gradients[shape_since_step]
 
     def samples_of(self, chain: int, size: int) -> Series:
         if chain not in self.samples:
@@ -100,10 +104,10 @@ class History:
             self.interval = max(_FIRST_INTERVAL, self.interval >> (budget // self._budget).bit_length() - 1)
         self._budget = budget
         while sum(series.nbytes for series in self.trails.values()) > budget * _TRAILS_SHARE:
-            born = max(self.trails, key=lambda born: self.trails[born].nbytes)
-            if (thinner := self.trails[born].thinned()).nbytes >= self.trails[born].nbytes:
+            shape_since_step = max(self.trails, key=lambda shape_since_step: self.trails[shape_since_step].nbytes)
+            if (thinner := self.trails[shape_since_step].thinned()).nbytes >= self.trails[shape_since_step].nbytes:
                 break
-            self.trails[born] = thinner
+            self.trails[shape_since_step] = thinner
         room = budget * (1 - _TRAILS_SHARE)
         while len(self.checkpoints) > 1 and (
             self._checkpoint_bytes > room or len(self.checkpoints) > _MOST_CHECKPOINTS
@@ -121,8 +125,16 @@ class History:
         kept.full_scores = {at: scores for at, scores in self.full_scores.copy().items() if at < step}
         kept.loaded_until = int(min(self.loaded_until, step))
         kept.departure = self.departure if self.departure and self.departure <= step else None
-        kept.trails = {born: series.cut(step) for born, series in self.trails.items() if born < step}
-        kept.gradients = {born: series.cut(step + 1) for born, series in self.gradients.items() if born < step}
+        kept.trails = {
+            shape_since_step: series.cut(step)
+            for shape_since_step, series in self.trails.items()
+            if shape_since_step < step
+        }
+        kept.gradients = {
+            shape_since_step: series.cut(step + 1)
+            for shape_since_step, series in self.gradients.items()
+            if shape_since_step < step
+        }
         kept.samples = {chain: series.cut(step + 1) for chain, series in self.samples.items() if chain < step}
         kept.checkpoints = self.checkpoints[: self._checkpoints_until(step)]
         kept._checkpoint_bytes -= sum(lost.state.nbytes for lost in self.checkpoints[len(kept.checkpoints) :])

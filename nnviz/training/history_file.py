@@ -11,18 +11,19 @@ from nnviz.messages.arrays import Array
 from nnviz.spec.changes import after
 from nnviz.training.history import Checkpoint, History
 from nnviz.training.methods import METHODS
-from nnviz.training.posing import pose
+from nnviz.training.problem_kinds import make_problem
 from nnviz.training.run import Run
 from nnviz.training.scoring import quick_rows, sampled_rows
 from nnviz.training.series import Series
 from nnviz.training.state import State
 from nnviz.training.trainer import CEILING
 
-_COUNTS = ("step", "epoch", "rows_seen", "born", "chain")
+# Each of a State's counters, with its key in the file.
+_COUNTS = {"step": "step", "epoch": "epoch", "rows_seen": "rows_seen", "shape_since_step": "born", "chain": "chain"}
 
 
 @dataclass
-class Shelf:
+class ArrayStore:
     """Where the manifest's arrays are kept, by name."""
 
     arrays: dict[str, Array]
@@ -40,7 +41,7 @@ class Shelf:
         return array
 
 
-def pack_history(run: Run, budget: int, shelf: Shelf) -> dict[str, Any]:
+def pack_history(run: Run, budget: int, store: ArrayStore) -> dict[str, Any]:
     history = run.history
     history.limit(budget)
     # With the present state among them, the run carries on from these very weights on any machine.
@@ -53,44 +54,50 @@ def pack_history(run: Run, budget: int, shelf: Shelf) -> dict[str, Any]:
         "interval": history.interval,
         "checkpoints": [
             {
-                **{key: getattr(state, key) for key in _COUNTS},
+                **{key: getattr(state, name) for name, key in _COUNTS.items()},
                 "memory": {name: array.size if array.ndim else 0 for name, array in state.memory.items()},
             }
             for state in ordered
         ],
-        "vectors": shelf.put(np.concatenate(vectors)),
-        "scores": _pack_series(history.scores, shelf),
-        "full_scores": shelf.put(np.array([(at, *row) for at, row in history.full_scores.items()]).reshape(-1, 6)),
-        "trails": {born: _pack_series(series, shelf) for born, series in history.trails.items()},
-        "samples": {chain: _pack_series(series, shelf) for chain, series in history.samples.items()},
-        "gradients": {born: _pack_series(series, shelf) for born, series in history.gradients.items()},
+        "vectors": store.put(np.concatenate(vectors)),
+        "scores": _pack_series(history.scores, store),
+        "full_scores": store.put(np.array([(at, *row) for at, row in history.full_scores.items()]).reshape(-1, 6)),
+        "trails": {
+            shape_since_step: _pack_series(series, store) for shape_since_step, series in history.trails.items()
+        },
+        "samples": {chain: _pack_series(series, store) for chain, series in history.samples.items()},
+        "gradients": {
+            shape_since_step: _pack_series(series, store) for shape_since_step, series in history.gradients.items()
+        },
     }
 
 
-def unpack_history(run: Run, packed: dict[str, Any], shelf: Shelf) -> Run:
+def unpack_history(run: Run, packed: dict[str, Any], store: ArrayStore) -> Run:
     """Gives a new run its saved past. Anything that does not fit the experiment raises ValueError."""
-    first, *others = _checkpoints(run, packed["checkpoints"], shelf.take(packed["vectors"], 1))
+    first, *others = _checkpoints(run, packed["checkpoints"], store.take(packed["vectors"], 1))
     require(first.state.step == 0 and packed["interval"] >= 1 and 0 <= packed["step"] <= packed["furthest"] < 2**53)
     require(any(checkpoint.state.step == packed["step"] for checkpoint in (first, *others)))
     history = History(first)
     history.interval = int(packed["interval"])
     history.keep(*others)
-    history.scores = _unpack_series(packed["scores"], 0, 5, shelf)
+    history.scores = _unpack_series(packed["scores"], 0, 5, store)
     history.loaded_until = int(packed["furthest"])
     history.is_sampled = _was_sampled(run)
     if "full_scores" in packed:  # format 1 has none
-        require((full := shelf.take(packed["full_scores"], 2)).shape[1] == 6)
+        require((full := store.take(packed["full_scores"], 2)).shape[1] == 6)
         history.full_scores = {int(at): tuple(row) for at, *row in full.tolist()}
-    for born in {*packed["trails"], *packed["gradients"], *packed["samples"]}:
-        changes = [change for change in run.experiment.changes if change.step <= int(born)]
-        shape = pose(after(run.experiment.start, changes), run.source).shape
+    for shape_since_step in {*packed["trails"], *packed["gradients"], *packed["samples"]}:
+        changes = [change for change in run.experiment.changes if change.step <= int(shape_since_step)]
+        shape = make_problem(after(run.experiment.start, changes), run.source).shape
         for key, series, width in (
             ("trails", history.trails, shape.size),
             ("gradients", history.gradients, shape.layers),
             ("samples", history.samples, shape.size),
         ):
-            if born in packed[key]:
-                series[int(born)] = _unpack_series(packed[key][born], int(born), width, shelf)
+            if shape_since_step in packed[key]:
+                series[int(shape_since_step)] = _unpack_series(
+                    packed[key][shape_since_step], int(shape_since_step), width, store
+                )
     require(history.scores.before(1)[0].size == 1)
     require((np.abs(history.scores.before(math.inf)[1][:, 0]) < CEILING).all())
     for weights in (*history.trails.values(), *history.samples.values()):
@@ -104,25 +111,25 @@ def _was_sampled(run: Run) -> bool:
     for change in run.experiment.changes:
         settings = change.applied_to(settings)
         if not was_sampled and (change.data.keys() - {"noise"} or change.model or change.insert):
-            problem = pose(settings, run.source)
+            problem = make_problem(settings, run.source)
             was_sampled = sampled_rows(problem, quick_rows(problem)) is not None
     return was_sampled
 
 
 def _checkpoints(run: Run, packed: list[dict[str, Any]], vectors: Array) -> list[Checkpoint]:
-    problem, changes, checkpoints = pose(run.experiment.start, run.source), list(run.experiment.changes), []
+    problem, changes, checkpoints = make_problem(run.experiment.start, run.source), list(run.experiment.changes), []
     for each in packed:
-        counts = {key: int(each[key]) for key in _COUNTS}
+        counts = {name: int(each[key]) for name, key in _COUNTS.items()}
         if made := [change for change in changes if change.step < counts["step"]]:
-            problem, changes = pose(after(problem.settings, made), run.source), changes[len(made) :]
+            problem, changes = make_problem(after(problem.settings, made), run.source), changes[len(made) :]
         size, memory = problem.shape.size, {}
         parameters, vectors = vectors[:size], vectors[size:]
         remembered = METHODS[problem.settings.training.method].init(torch.empty(size))
         for name, length in each["memory"].items():
             memory[name], vectors = vectors[: length or 1].reshape(remembered[name].shape), vectors[length or 1 :]
-        require(len(parameters) == size and min(counts.values()) >= 0 and counts["born"] <= counts["step"])
+        require(len(parameters) == size and min(counts.values()) >= 0 and counts["shape_since_step"] <= counts["step"])
         require(max(counts.values()) < 2**53 and counts["chain"] <= counts["step"])
-        require(counts["born"] in (0, *(change.step for change in run.experiment.changes)))
+        require(counts["shape_since_step"] in (0, *(change.step for change in run.experiment.changes)))
         require(np.isfinite(parameters).all())
         require(counts["rows_seen"] < len(problem.dataset.train))
         checkpoints.append(Checkpoint(problem.settings, State(parameters=parameters, memory=memory, **counts)))
@@ -130,13 +137,13 @@ def _checkpoints(run: Run, packed: list[dict[str, Any]], vectors: Array) -> list
     return checkpoints
 
 
-def _pack_series(series: Series, shelf: Shelf) -> dict[str, Any]:
+def _pack_series(series: Series, store: ArrayStore) -> dict[str, Any]:
     steps, rows = series.before(math.inf)
-    return {"per_doubling": series.per_doubling, "steps": shelf.put(steps), "rows": shelf.put(rows)}
+    return {"per_doubling": series.per_doubling, "steps": store.put(steps), "rows": store.put(rows)}
 
 
-def _unpack_series(packed: dict[str, Any], origin: int, width: int, shelf: Shelf) -> Series:
-    steps, rows = shelf.take(packed["steps"], 1), shelf.take(packed["rows"], 2)
+def _unpack_series(packed: dict[str, Any], origin: int, width: int, store: ArrayStore) -> Series:
+    steps, rows = store.take(packed["steps"], 1), store.take(packed["rows"], 2)
     require(rows.shape == (len(steps), width) and packed["per_doubling"] in (1, 2, 4, 8, 16, 32, 64))
     require(
         steps.dtype == np.int64 and (steps >= origin).all() and (steps < 2**53).all() and (np.diff(steps) > 0).all()

@@ -6,9 +6,9 @@ from torch.optim.adagrad import adagrad
 from torch.optim.adam import adam
 from torch.optim.rmsprop import rmsprop
 
-from nnviz.training.around import Around, Memory, Method
 from nnviz.training.samplers import HamiltonianMonteCarlo, Langevin
 from nnviz.training.searches import CoordinateDescent, Newton, ProbeSearch
+from nnviz.training.step_context import Memory, Method, StepContext
 
 MEAN_KEPT = 0.9
 SQUARE_KEPT = {"adam": 0.999, "rmsprop": 0.99}
@@ -25,11 +25,11 @@ class SGD:
     def init(self, w: Tensor) -> Memory:
         return _zeros(w, "velocity")
 
-    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, around: Around) -> None:
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, context: StepContext) -> None:
         # The same calls as torch.optim.sgd makes, whose checks take as long as a small network's layer.
-        if momentum := around.spec.momentum:
+        if momentum := context.spec.momentum:
             velocity = memory["velocity"].mul_(momentum).add_(gradient)
-            gradient = gradient.add(velocity, alpha=momentum) if around.spec.nesterov else velocity
+            gradient = gradient.add(velocity, alpha=momentum) if context.spec.nesterov else velocity
         w.add_(gradient, alpha=-rate)
 
 
@@ -39,7 +39,7 @@ class Adam:
     def init(self, w: Tensor) -> Memory:
         return _zeros(w, "mean", "square", "count")
 
-    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, around: Around) -> None:
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, context: StepContext) -> None:
         adam(
             [w], [gradient], [memory["mean"]], [memory["square"]], [], [memory["count"]], foreach=False,
             fused=True, lr=rate, beta1=MEAN_KEPT, beta2=SQUARE_KEPT["adam"], eps=EPSILON["adam"],
@@ -53,11 +53,11 @@ class RMSprop:
     def init(self, w: Tensor) -> Memory:
         return _zeros(w, "square", "velocity", "count")
 
-    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, around: Around) -> None:
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, context: StepContext) -> None:
         rmsprop(
             [w], [gradient], [memory["square"]], [], [memory["velocity"]], [memory["count"]], foreach=False,
             lr=rate, alpha=SQUARE_KEPT["rmsprop"], eps=EPSILON["rmsprop"],
-            momentum=around.spec.momentum, centered=False, weight_decay=0,
+            momentum=context.spec.momentum, centered=False, weight_decay=0,
         )  # fmt: skip
 
 
@@ -67,7 +67,7 @@ class Adagrad:
     def init(self, w: Tensor) -> Memory:
         return _zeros(w, "square", "count")
 
-    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, around: Around) -> None:
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, context: StepContext) -> None:
         adagrad(
             [w], [gradient], [memory["square"]], [memory["count"]], foreach=False, fused=False,
             lr=rate, eps=EPSILON["adagrad"], lr_decay=0, weight_decay=0, maximize=False,

@@ -34,7 +34,7 @@ _batches: WeakKeyDictionary[Dataset, dict[tuple[object, ...], Batch]] = WeakKeyD
 
 
 class Problem:
-    """A network on data. Make one with `pose`, which also knows the other kinds of model."""
+    """A network on data. Make one with `make_problem`, which also knows the other kinds of model."""
 
     def __init__(self, settings: Settings, source: Source) -> None:
         self.settings, self.source = settings, source

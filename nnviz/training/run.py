@@ -20,9 +20,9 @@ from nnviz.spec.refusal import Refusal
 from nnviz.training.chain import keeping
 from nnviz.training.divergence import diagnose, has_run_away
 from nnviz.training.history import Checkpoint, History
-from nnviz.training.posing import pose
 from nnviz.training.problem import Problem
-from nnviz.training.scoring import at_once, is_dear_to_score, is_finite, quick_rows, sampled_rows, score
+from nnviz.training.problem_kinds import make_problem
+from nnviz.training.scoring import at_once, is_expensive_to_score, is_finite, quick_rows, sampled_rows, score
 from nnviz.training.series import Series
 from nnviz.training.slow_steps import SLOW, SlowStep, step_cost
 from nnviz.training.state import changed, changed_problem, first_state
@@ -51,11 +51,11 @@ class Run:
         self.divergence: Divergence | None = None
         self._slow_update: Update | None = None  # the next step, if it has been taken on another thread
         # Differs between any two runs whose pasts may differ, so that a view knows when to redraw its curves.
-        self.past = new_id()
-        problem = pose(experiment.start, self.source)
+        self.history_id = new_id()
+        problem = make_problem(experiment.start, self.source)
         self._check(problem, experiment.changes)
         first = Checkpoint(problem.settings, first_state(problem))
-        self.history = History(first, is_dear_to_score(problem))
+        self.history = History(first, is_expensive_to_score(problem))
         if not self._restore(first):
             raise Refusal("the loss is infinite or undefined at the start: the weights or the inputs are out of range.")
 
@@ -69,11 +69,11 @@ class Run:
 
     @property
     def trail(self) -> Series:
-        return self.history.trail(self.trainer.born, self.problem.shape.size)
+        return self.history.trail(self.trainer.shape_since_step, self.problem.shape.size)
 
     @property
     def gradient_sizes(self) -> Series:
-        return self.history.gradient_sizes(self.trainer.born, self.problem.shape.layers)
+        return self.history.gradient_sizes(self.trainer.shape_since_step, self.problem.shape.layers)
 
     @property
     def is_stuck(self) -> bool:
@@ -123,7 +123,7 @@ class Run:
 
     def recent_scores(self) -> Scores:
         """The present step's if they come cheap, and otherwise the last recorded."""
-        if not is_dear_to_score(self.problem):
+        if not is_expensive_to_score(self.problem):
             return self.quick_scores()
         steps, values = self.history.scores.before(self.step + 1)
         train, test, penalty, *accuracies = values[-1].tolist()
@@ -141,7 +141,7 @@ class Run:
         if self.divergence and parting <= self.divergence.step + 1:
             child.divergence = None
         if not parting == self.step == self.furthest:
-            child.past = new_id()
+            child.history_id = new_id()
         start = child.history.checkpoint_for(parting) if parting < self.step else self.checkpoint()
         if not child._restore(start):
             raise Refusal("that would make the loss infinite or undefined.")
@@ -228,7 +228,7 @@ class Run:
     def _restore(self, checkpoint: Checkpoint) -> bool:
         """Takes up a checkpoint and makes the changes of its step."""
         self._arrival = checkpoint
-        problem, state = pose(checkpoint.settings, self.source), checkpoint.state
+        problem, state = make_problem(checkpoint.settings, self.source), checkpoint.state
         changes = self._changes_at(state.step)
         for change in changes:
             problem, state = changed(problem, state, change)

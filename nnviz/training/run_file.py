@@ -20,14 +20,14 @@ from nnviz.data.table import Table
 from nnviz.messages.arrays import Array
 from nnviz.messages.frames import CURRENT
 from nnviz.spec.changes import LiveChange
-from nnviz.spec.company import Company
+from nnviz.spec.comparisons import Comparisons
 from nnviz.spec.disk import read_bytes, write_whole
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.files import as_values, from_values
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Scene
 from nnviz.training.data_file import pack_datasets, pack_table, unpack_datasets, unpack_table
-from nnviz.training.history_file import Shelf, pack_history, require, unpack_history
+from nnviz.training.history_file import ArrayStore, pack_history, require, unpack_history
 from nnviz.training.run import Run
 
 FORMAT = 2
@@ -45,7 +45,7 @@ class SavedRun(NamedTuple):
     runs: Mapping[str, Run]
 
 
-def snapshot(scene: Scene, runs: Mapping[str, Run]) -> SavedRun:
+def copies_of_runs(scene: Scene, runs: Mapping[str, Run]) -> SavedRun:
     """Copies that training will not touch, so that another thread can write them."""
     return SavedRun(scene, {name: run.branch(run.experiment) for name, run in runs.items()})
 
@@ -59,32 +59,32 @@ def pack_run(saved: SavedRun, folder: Path, is_light: bool = False, keeps_unused
 
     A light file has few checkpoints. Only nnviz's own copies of open work keep the unused columns of a table.
     """
-    shelf = Shelf({})
+    store = ArrayStore({})
     experiments, tables = _with_tables(saved.runs, keeps_unused_columns)
     distinct = list(dict.fromkeys(tables.values()))
     budget = (_LIGHT_HISTORY_BYTES if is_light else _HISTORY_BYTES) // len(saved.runs)
-    company = saved.scene.company
+    comparisons = saved.scene.comparisons
     manifest = {
         "kind": _KIND,
         "format": FORMAT,
-        "scene": saved.scene.model_dump(mode="json", exclude={"experiment", "company"}, exclude_defaults=True),
-        "rivals": company.rivals,
-        "ghosts": [dict(ghost) | {"experiment": None} for ghost in company.ghosts],
-        "tables": [pack_table(table, shelf) for table in distinct],
+        "scene": saved.scene.model_dump(mode="json", exclude={"experiment", "comparisons"}, exclude_defaults=True),
+        "rivals": comparisons.rivals,
+        "ghosts": [dict(ghost) | {"experiment": None} for ghost in comparisons.ghosts],
+        "tables": [pack_table(table, store) for table in distinct],
         "runs": {
             name: {
                 "experiment": as_values(experiments[name], folder),
                 "live": [isinstance(change, LiveChange) for change in run.experiment.changes],
                 "table": distinct.index(tables[name]) if name in tables else None,
-                "datasets": pack_datasets(run, budget, shelf, only_the_ends=is_light),
-                **pack_history(run, budget, shelf),
+                "datasets": pack_datasets(run, budget, store, only_the_ends=is_light),
+                **pack_history(run, budget, store),
             }
             for name, run in saved.runs.items()
         },
     }
     content = io.BytesIO()
     np.savez(
-        content, manifest=np.frombuffer(json.dumps(manifest).encode(), np.uint8), allow_pickle=False, **shelf.arrays
+        content, manifest=np.frombuffer(json.dumps(manifest).encode(), np.uint8), allow_pickle=False, **store.arrays
     )
     return content.getvalue()
 
@@ -147,7 +147,7 @@ def _array(content: bytes) -> Array:
 
 
 def _unpack(arrays: dict[str, Array], folder: Path) -> SavedRun:
-    manifest, shelf = json.loads(arrays["manifest"].tobytes()), Shelf(arrays)
+    manifest, store = json.loads(arrays["manifest"].tobytes()), ArrayStore(arrays)
     if manifest.get("kind") != _KIND:
         raise Refusal("is not an nnviz run file.")
     require(isinstance(manifest["format"], int) and 1 <= manifest["format"] < 1000)
@@ -155,7 +155,7 @@ def _unpack(arrays: dict[str, Array], folder: Path) -> SavedRun:
         raise Refusal(
             f"has format {manifest['format']}, which needs a newer nnviz: this one reads formats up to {FORMAT}."
         )
-    tables = [unpack_table(table, shelf) for table in manifest["tables"]]
+    tables = [unpack_table(table, store) for table in manifest["tables"]]
     runs = {}
     for name, packed in manifest["runs"].items():
         plain = from_values(packed["experiment"], folder)
@@ -164,11 +164,13 @@ def _unpack(arrays: dict[str, Array], folder: Path) -> SavedRun:
         # A run file never sends nnviz to read another file.
         if experiment.data.is_own_table and experiment.model.kind != "surface":
             experiment = _with_saved_table(experiment, tables[packed["table"]])
-        source = unpack_datasets(experiment, packed["datasets"] if manifest["format"] > 1 else [], shelf)
-        runs[name] = unpack_history(Run(experiment, source), packed, shelf)
+        source = unpack_datasets(experiment, packed["datasets"] if manifest["format"] > 1 else [], store)
+        runs[name] = unpack_history(Run(experiment, source), packed, store)
     ghosts = [ghost | {"experiment": runs[f"ghost {ghost['number']}"].experiment} for ghost in manifest["ghosts"]]
-    company = Company.read({"ghosts": ghosts, "rivals": manifest["rivals"]})
-    return SavedRun(Scene.read(manifest["scene"]).having(experiment=runs[CURRENT].experiment, company=company), runs)
+    comparisons = Comparisons.read({"ghosts": ghosts, "rivals": manifest["rivals"]})
+    return SavedRun(
+        Scene.read(manifest["scene"]).having(experiment=runs[CURRENT].experiment, comparisons=comparisons), runs
+    )
 
 
 def _with_saved_table(experiment: Experiment, table: Table) -> Experiment:

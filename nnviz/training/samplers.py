@@ -5,7 +5,7 @@ import math
 import torch
 from torch import Tensor
 
-from nnviz.training.around import Around, Memory, Proposal
+from nnviz.training.step_context import Memory, Proposal, StepContext
 
 
 class Langevin:
@@ -19,30 +19,30 @@ class Langevin:
     def init(self, w: Tensor) -> Memory:
         return {"accepted": torch.zeros((), dtype=torch.float64)}
 
-    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, around: Around) -> None:
-        size, chance = math.sqrt(2 * rate), around.chance()
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, context: StepContext) -> None:
+        size, chance = math.sqrt(2 * rate), context.chance()
         p = torch.randn(w.shape, generator=chance, dtype=w.dtype)
-        p[around.trained :] = 0
+        p[context.trained :] = 0
         length, test = torch.rand(2, generator=chance, dtype=torch.float64).tolist()
-        start, energy = w.clone(), around.value_here() + float(p.dot(p)) / 2
-        drift, noise, path = (-rate * gradient, size * p, [start]) if around.is_watched else (w, w, None)
+        start, energy = w.clone(), context.value_here() + float(p.dot(p)) / 2
+        drift, noise, path = (-rate * gradient, size * p, [start]) if context.is_watched else (w, w, None)
 
         for _ in range(self.leaps[int(length * len(self.leaps))]):
             p.sub_(gradient, alpha=size / 2)
             w.add_(p, alpha=size)
-            gradient = around.gradient_here()
+            gradient = context.gradient_here()
             p.sub_(gradient, alpha=size / 2)
             if path is not None:
                 path.append(w.clone())
 
-        rise = around.value_here() + float(p.dot(p)) / 2 - energy
+        rise = context.value_here() + float(p.dot(p)) / 2 - energy
         odds = 0.0 if math.isnan(rise) else math.exp(-max(rise, 0))
         if test < odds:
             memory["accepted"] += 1
         else:
             w.copy_(start)
         if path is not None:
-            around.proposal = Proposal(drift.numpy(), noise.numpy(), torch.stack(path).numpy(), odds, test < odds)
+            context.proposal = Proposal(drift.numpy(), noise.numpy(), torch.stack(path).numpy(), odds, test < odds)
             gradient.copy_(drift / -rate if rate else gradient)  # so that a preview reports the gradient at w
 
 

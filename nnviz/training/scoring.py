@@ -37,7 +37,7 @@ def quick_rows(problem: Problem) -> int:
     return min(2_000, max(250, problem.rows_per_pass // 2))
 
 
-def is_dear_to_score(problem: Problem) -> bool:
+def is_expensive_to_score(problem: Problem) -> bool:
     """Whether even a sample of rows takes a good part of a frame."""
     rows = sum(min(len(part), quick_rows(problem)) for part in (problem.dataset.train, problem.dataset.test))
     return rows * (problem.shape.size + _UNIT_COST * sum(problem.shape.widths[1:])) > PASS_BUDGET // 4
@@ -83,7 +83,7 @@ def _part(problem: Problem, objective: Objective, rows: Batch, whole: int) -> Sl
         if start:
             yield
         x, target = (tensor[start : start + problem.rows_per_pass] for tensor in rows)
-        trace = objective.network.survey(x)
+        trace = objective.network.forward_batched(x)
         loss += float(objective.sample_losses(trace, target).sum(dtype=torch.float64))
         if has_classes:
             margins, truth = class_margins(problem, trace).numpy(), target.numpy()

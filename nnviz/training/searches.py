@@ -6,7 +6,7 @@ from typing import TypeVar
 import torch
 from torch import Tensor
 
-from nnviz.training.around import Around, Memory
+from nnviz.training.step_context import Memory, StepContext
 
 _T = TypeVar("_T")
 _HALVINGS = 30
@@ -29,30 +29,30 @@ class _InTurn:
 class ProbeSearch(_InTurn):
     """Tries wᵢ + rate. If that is lower it goes there, and otherwise as far the other way."""
 
-    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, around: Around) -> None:
-        i, probe = self.next_of(around.order, memory), w.clone()
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, context: StepContext) -> None:
+        i, probe = self.next_of(context.order, memory), w.clone()
         probe[i] += rate
-        w[i] += rate if around.value(probe) < around.value_here() else -rate
+        w[i] += rate if context.value(probe) < context.value_here() else -rate
 
 
 class CoordinateDescent(_InTurn):
     """Newton's step along one axis: wᵢ ← wᵢ − gᵢ / Hᵢᵢ, which on a bowl is the lowest point of that line."""
 
-    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, around: Around) -> None:
-        newton_step(w, gradient, [self.next_of(around.order, memory)], around)
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, context: StepContext) -> None:
+        newton_step(w, gradient, [self.next_of(context.order, memory)], context)
 
 
 class Newton(_InTurn):
     """w ← w − H⁻¹ g, the lowest point of the bowl that fits here. It is damped where there is no such bowl."""
 
-    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, around: Around) -> None:
-        newton_step(w, gradient, self.next_of(around.blocks, memory), around)
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, context: StepContext) -> None:
+        newton_step(w, gradient, self.next_of(context.blocks, memory), context)
 
 
-def newton_step(w: Tensor, gradient: Tensor, moved: list[int], around: Around) -> None:
+def newton_step(w: Tensor, gradient: Tensor, moved: list[int], context: StepContext) -> None:
     """Where H is not positive, a multiple of the identity is added. A step that would climb is halved."""
     slope = gradient[moved].double()
-    hessian = around.hessian(w, moved)[:, moved].double()
+    hessian = context.hessian(w, moved)[:, moved].double()
     if not slope.any():
         return
     if not (hessian.isfinite().all() and slope.isfinite().all()):
@@ -61,10 +61,10 @@ def newton_step(w: Tensor, gradient: Tensor, moved: list[int], around: Around) -
     curvatures, axes = torch.linalg.eigh(hessian)
     if curvatures[0] <= _FLAT * curvatures[-1].abs():
         curvatures = curvatures - 2 * curvatures[0].clamp_max(0) + slope.norm()
-    step, here, trial = axes @ (axes.t() @ slope / curvatures), around.value_here(), w.clone()
+    step, here, trial = axes @ (axes.t() @ slope / curvatures), context.value_here(), w.clone()
     rounding = 4 * torch.finfo(w.dtype).eps * abs(here)
     for halvings in range(_HALVINGS):
         trial[moved] = w[moved] - step.to(w.dtype) / 2**halvings
-        if around.value(trial) <= here + rounding:
+        if context.value(trial) <= here + rounding:
             w.copy_(trial)
             return

@@ -8,8 +8,8 @@ import numpy as np
 from nnviz.messages.arrays import Array, Floats
 from nnviz.spec.changes import Change
 from nnviz.spec.refusal import Refusal
-from nnviz.training.posing import pose
 from nnviz.training.problem import Problem
+from nnviz.training.problem_kinds import make_problem
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,7 @@ class State:
     memory: dict[str, Array]  # the method's, without what is still all 0
     epoch: int = 0
     rows_seen: int = 0  # in this epoch
-    born: int = 0  # the step at which the network got its shape
+    shape_since_step: int = 0  # the step at which the network got its shape
     chain: int = 0  # the step at which the method last started afresh
 
     @property
@@ -42,7 +42,7 @@ def first_state(problem: Problem) -> State:
 def changed_problem(problem: Problem, change: Change) -> Problem:
     """Refuses a change that does not fit."""
     settings = change.applied_to(problem.settings)
-    after = problem if settings is problem.settings else pose(settings, problem.source)
+    after = problem if settings is problem.settings else make_problem(settings, problem.source)
     for edit in change.edits:
         if not after.shape.has(edit.address):
             place = f"layer {edit.layer}, unit {edit.unit}" + (
@@ -55,7 +55,7 @@ def changed_problem(problem: Problem, change: Change) -> Problem:
 def changed(before: Problem, state: State, change: Change) -> tuple[Problem, State]:
     after = changed_problem(before, change)
     if is_reshaped(before, after):
-        state = replace(state, parameters=_survivors(before, after, state, change), born=state.step)
+        state = replace(state, parameters=_survivors(before, after, state, change), shape_since_step=state.step)
     old, new = before.settings, after.settings
     # Samples of one posterior must not be mixed with those of another, or with a state set by hand.
     is_new_chain = new.training.is_sampler and bool(change.edits or change.data or change.model or change.objective)

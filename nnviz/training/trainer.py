@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from nnviz.messages.arrays import Array, Floats
-from nnviz.training.around import Around, Proposal
 from nnviz.training.batches import DropoutMasks, batches
 from nnviz.training.methods import METHODS
 from nnviz.training.problem import Problem
 from nnviz.training.repeatable import repeatable
 from nnviz.training.state import State
+from nnviz.training.step_context import Proposal, StepContext
 
 # Past this, a loss or a sum of squared weights counts as infinite: float32 ends just above it.
 CEILING = 1e36
@@ -22,15 +22,15 @@ class Trainer:
     @repeatable()
     def __init__(self, problem: Problem, state: State, batches_ahead: int = 256) -> None:
         self.problem = problem
-        self.step, self.epoch, self.rows_seen, self.born = (
+        self.step, self.epoch, self.rows_seen, self.shape_since_step = (
             state.step,
             state.epoch,
             state.rows_seen,
-            state.born,
+            state.shape_since_step,
         )
         self.network = problem.network(state.parameters)
         self.objective = problem.objective(self.network)
-        self.around, self.chain = Around(problem, self.objective), state.chain
+        self.context, self.chain = StepContext(problem, self.objective), state.chain
         self._method = METHODS[problem.settings.training.method]
         self.memory = self._method.init(self.network.parameters)
         for name, array in state.memory.items():
@@ -47,12 +47,12 @@ class Trainer:
             self.memory,
             self._dropout,
         )
-        gradient_of, update, around = self.objective.gradient, self._method.step, self.around
+        gradient_of, update, context = self.objective.gradient, self._method.step, self.context
         for step in range(self.step, self.step + steps):
             x, target, self.epoch, self.rows_seen = next(self._batches)
-            around.step = step
-            around.batch = batch = x, target, dropout.at(step, x.shape[0]) if dropout else ()
-            update(w, gradient_of(*batch), memory, spec.learning_rate / (1 + spec.decay * step), around)
+            context.step = step
+            context.batch = batch = x, target, dropout.at(step, x.shape[0]) if dropout else ()
+            update(w, gradient_of(*batch), memory, spec.learning_rate / (1 + spec.decay * step), context)
             self.step = step + 1
             if not w.dot(w).item() < CEILING:
                 return False
@@ -66,7 +66,7 @@ class Trainer:
     def state(self) -> State:
         memory = {name: tensor.numpy().copy() for name, tensor in self.memory.items() if tensor.numpy().any()}
         parameters = self.network.parameters.numpy().copy()
-        return State(self.step, parameters, memory, self.epoch, self.rows_seen, self.born, self.chain)
+        return State(self.step, parameters, memory, self.epoch, self.rows_seen, self.shape_since_step, self.chain)
 
 
 class Update(NamedTuple):
@@ -81,7 +81,9 @@ class Update(NamedTuple):
 def next_update(problem: Problem, state: State, between_passes: Callable[[], None] = lambda: None) -> Update:
     """The very step that training takes next, made on a copy."""
     trainer = Trainer(problem, state, batches_ahead=1)
-    trainer.around.is_watched, trainer.around.between_passes = True, between_passes
+    trainer.context.is_watched, trainer.context.between_passes = True, between_passes
     is_finite, after = trainer.train(1), trainer.state()
     memory = {name: tensor.numpy() for name, tensor in trainer.memory.items()}
-    return Update(trainer.network.gradient.numpy(), after.parameters, memory, trainer.around.proposal, after, is_finite)
+    return Update(
+        trainer.network.gradient.numpy(), after.parameters, memory, trainer.context.proposal, after, is_finite
+    )

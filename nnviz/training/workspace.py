@@ -6,7 +6,7 @@ from typing import Any
 
 from nnviz.messages.frames import CURRENT
 from nnviz.spec.changes import Change
-from nnviz.spec.company import MAX_LANES, Company, rival_name, rival_of
+from nnviz.spec.comparisons import MAX_LANES, Comparisons, rival_name, rival_of
 from nnviz.spec.editing import first_difference, restarted, with_change
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.ids import new_id
@@ -25,7 +25,7 @@ class Workspace:
 
     def __init__(self) -> None:
         self.runs: dict[str, Run] = {}  # the current one, its rivals and the ghosts
-        self.company = Company()
+        self.comparisons = Comparisons()
         self.cursor = 0
         self.is_in_a_slow_step = False  # as of the last `catch_up`
         self._earlier: deque[Run] = deque(maxlen=_EARLIER_RUNS)
@@ -36,7 +36,7 @@ class Workspace:
 
     @property
     def racing(self) -> list[Run]:
-        return [self.current, *(self.runs[rival_name(lane + 1)] for lane in range(len(self.company.rivals)))]
+        return [self.current, *(self.runs[rival_name(lane + 1)] for lane in range(len(self.comparisons.rivals)))]
 
     @property
     def leader(self) -> Run:
@@ -73,7 +73,7 @@ class Workspace:
         self._earlier.extend(reversed(self.runs.values()))
         spare = list(spare)
         self._earlier = deque([*self._earlier, *spare], maxlen=max(_EARLIER_RUNS, len(spare) + len(self.runs)))
-        self.runs, self.company, self.cursor = {CURRENT: run}, Company(), run.step
+        self.runs, self.comparisons, self.cursor = {CURRENT: run}, Comparisons(), run.step
         self._share_memory()
 
     def revisit(self, experiment: Experiment, step: int, spare: Iterable[Run] = ()) -> None:
@@ -94,7 +94,7 @@ class Workspace:
         parent, step = self.current, self.leader.step
         experiment = with_change(parent.experiment, change.model_copy(update={"step": step}))
         children = {CURRENT: parent.branch(experiment)}
-        children |= self._rivals(experiment, self.company, step)
+        children |= self._rivals(experiment, self.comparisons, step)
         left_behind = parent.furthest if step < parent.furthest else None
         if left_behind or (step and is_reshaped(parent.problem, children[CURRENT].problem)):
             self._earlier.append(parent)
@@ -103,21 +103,21 @@ class Workspace:
         self._share_memory()
         return left_behind
 
-    def accompany(self, company: Company) -> None:
-        if company == self.company:
+    def set_comparisons(self, comparisons: Comparisons) -> None:
+        if comparisons == self.comparisons:
             return
-        runs = {CURRENT: self.current, **self._rivals(self.current.experiment, company, self.cursor)}
-        for ghost in company.ghosts:
+        runs = {CURRENT: self.current, **self._rivals(self.current.experiment, comparisons, self.cursor)}
+        for ghost in comparisons.ghosts:
             known = self.runs.get(ghost.name)
             is_known = known is not None and known.experiment == ghost.experiment and known.step <= ghost.step
             runs[ghost.name] = known if known and is_known else self._nearest(ghost.experiment, ghost.step)
         self._earlier.extend(run for name, run in self.runs.items() if name not in runs)
-        self.runs, self.company = runs, company
+        self.runs, self.comparisons = runs, comparisons
         self._share_memory()
 
-    def _rivals(self, experiment: Experiment, company: Company, step: int) -> dict[str, Run]:
+    def _rivals(self, experiment: Experiment, comparisons: Comparisons, step: int) -> dict[str, Run]:
         rivals = {}
-        for lane, values in enumerate(company.rivals, start=1):
+        for lane, values in enumerate(comparisons.rivals, start=1):
             try:
                 known = self.runs.get(rival_name(lane))
                 wanted = rival_of(experiment, values)
@@ -136,13 +136,13 @@ class Workspace:
 
         known = max([*self.runs.values(), *reversed(self._earlier)], key=shared_steps, default=None)
         run = known.branch(experiment) if known else Run(experiment)
-        run.past = new_id()
+        run.history_id = new_id()
         run.approach(step)
         return run
 
     def _lagging(self) -> list[tuple[Run, int]]:
         goals = [(run, self.cursor) for run in self.racing]
-        goals += [(self.runs[ghost.name], ghost.step) for ghost in self.company.ghosts]
+        goals += [(self.runs[ghost.name], ghost.step) for ghost in self.comparisons.ghosts]
         return [(run, goal) for run, goal in goals if run.step < goal and not run.is_stuck]
 
     def _share_memory(self) -> None:

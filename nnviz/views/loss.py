@@ -56,7 +56,7 @@ class _Pane:
             self.legend.setVisible(bool(shown) and not alone)
         if shown:
             values = _with_total(track.values) if TOTAL in shown else track.values
-            self.plot.show_curves((track.past, kinds), track.steps, values[:, shown], kinds, kinds[1] == "linear")
+            self.plot.show_curves((track.history_id, kinds), track.steps, values[:, shown], kinds, kinds[1] == "linear")
 
 
 class LossView(View):
@@ -108,7 +108,7 @@ class LossView(View):
         names: tuple[str | None, str | None] = None, None
         if self.scene.experiment.model.kind == "surface":
             names = "<i>f</i>", None
-        elif self.scene.company.rivals:
+        elif self.scene.comparisons.rivals:
             accuracy = TEST_ACCURACY if applies[TEST_ACCURACY] else TRAIN_ACCURACY
             applies = [is_on and score in (TRAIN_LOSS, accuracy) for score, is_on in enumerate(applies)]
             names = "training loss", _NAMES[accuracy].lower()

@@ -73,20 +73,29 @@ class WeightsView(View):
             first = (selection.parameter,) if selection.parameter else ()
             self.trails.ask(
                 TrailsRequest(
-                    _CURVES_IN_A_RACE if scene.company.rivals else _MOST_CURVES, first, options.layer, selection.neuron
+                    _CURVES_IN_A_RACE if scene.comparisons.rivals else _MOST_CURVES,
+                    first,
+                    options.layer,
+                    selection.neuron,
                 )
             )
-        is_restyled = (options, selection, scene.company) != (before.weights, before.selection, before.company)
+        is_restyled = (options, selection, scene.comparisons) != (before.weights, before.selection, before.comparisons)
         if self.trails.result and is_restyled:
             self._show_trails(self.trails.result)
 
     def _show_trails(self, trails: Trails) -> None:
         options, track = self.scene.weights, trails.track
-        style = (trails.addresses, trails.description.shape, options, self.scene.selection, self.scene.company.varied)
+        style = (
+            trails.addresses,
+            trails.description.shape,
+            options,
+            self.scene.selection,
+            self.scene.comparisons.varied,
+        )
         if style != self._styled:
             self._styled = style
             (self._style_plane if self.is_plane else self._style_steps)(trails)
-        identity = (track.past, track.steps[0], style)
+        identity = (track.history_id, track.steps[0], style)
         if self.is_plane:
             self.plot.show_curves(identity, track.values[:, 0], track.values[:, 1:], ("linear", "linear"), False)
             self.legend.show_values([number(value) for value in track.values[-1]])
@@ -113,7 +122,7 @@ class WeightsView(View):
         selected = [i for i, a in enumerate(trails.addresses) if a == selection.parameter or a[:2] == selection.neuron]
         drawn = sorted({address.layer for address in trails.addresses})
         colours = {layer: theme.layer_colour(layer, layers) for layer in drawn}
-        if is_race := bool(self.scene.company.rivals):  # colours then tell the lanes apart
+        if is_race := bool(self.scene.comparisons.rivals):  # colours then tell the lanes apart
             colours = dict.fromkeys(drawn, QColor(theme.ink))
         width = 1.4 if len(trails.addresses) > 12 else 2
         groups = [

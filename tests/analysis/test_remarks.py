@@ -11,7 +11,7 @@ from nnviz.analysis.catalogue import answer, remarks_on
 from nnviz.assets import asset
 from nnviz.messages.remarks import RemarksRequest
 from nnviz.spec.editing import restarted
-from nnviz.stage.registry import ARRANGEMENTS
+from nnviz.stage.arrangements import ARRANGEMENTS
 from nnviz.training.run import Run
 from tests.runs import run_of
 

@@ -38,14 +38,14 @@ def test_the_curves_at_rest_are_of_all_rows_and_say_when_they_are_not(studio):
 
 def test_a_clip_has_the_boundary_of_the_paused_window(styled_app, tmp_path, monkeypatch):
     from nnviz.export import making
-    from nnviz.export.order import Order
+    from nnviz.export.options import ExportOptions
     from nnviz.views.boundary.picture import BoundaryPlot
 
     shown, draw = [], BoundaryPlot.draw_lines
     monkeypatch.setattr(BoundaryPlot, "draw_lines", lambda *given: shown.append(given[2]) or draw(*given))
     run, sizes = api.build().train(30), []
     for name, more in (("a.png", {}), ("a.gif", {"seconds": 0.1})):
-        making.export(run._saved, Order(path=tmp_path / name, view="boundary", width=640, height=480, **more))
+        making.export(run._saved, ExportOptions(path=tmp_path / name, view="boundary", width=640, height=480, **more))
         sizes.append(shown[-1].outputs.size)
     assert sizes[1] == pytest.approx(sizes[0], rel=0.05)
     with Image.open(tmp_path / "a.gif") as clip:

@@ -67,7 +67,7 @@ def test_ghosts_are_renamed_pinned_and_removed(branched):
 def test_a_ghost_can_be_taken_up_again(branched):
     branched.click(branched.panel.ghosts.rows[0].back)
     assert (branched.frame.step, loss(branched)) == (400, branched.old_loss)
-    assert [ghost.step for ghost in branched.session.scene.company.ghosts] == [250]
+    assert [ghost.step for ghost in branched.session.scene.comparisons.ghosts] == [250]
 
 
 def test_sweeping_a_control_sets_up_a_race_that_can_be_retyped_followed_and_ended(studio):
@@ -91,7 +91,7 @@ def test_sweeping_a_control_sets_up_a_race_that_can_be_retyped_followed_and_ende
     studio.settle()
     assert (studio.frame.settings.training.method, results.table.lines[0].cells) == ("adam", adams)
     studio.click(results.end)
-    assert list(studio.frame.standings) == ["current"]
+    assert list(studio.frame.statuses) == ["current"]
 
 
 def test_every_setting_on_offer_can_be_swept(studio):
@@ -167,7 +167,7 @@ def test_a_saved_run_comes_back_with_its_ghosts_and_a_bad_one_changes_nothing(br
     studio.open('data.source = "iris"')
     studio.window.documents.open(path)
     studio.settle()
-    assert (loss(studio), studio.session.scene.company.ghosts[0].label) == (before[0], "Rate 0.03 after 100")
+    assert (loss(studio), studio.session.scene.comparisons.ghosts[0].label) == (before[0], "Rate 0.03 after 100")
     assert others(studio, "loss")[0][1].track.values[-1, 0] == studio.old_loss
 
     (broken := studio.folder / "half.nnviz").write_bytes(path.read_bytes()[:5000])

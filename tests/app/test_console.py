@@ -10,7 +10,7 @@ def test_a_double_click_on_the_mirror_reaches_the_slide(studio, monkeypatch):
     lecturer = Lecturer(studio)
     lecturer.open()
     lecturer.present()
-    mirror, audience = lecturer.desk.console.mirror, lecturer.desk.presenter.audience
+    mirror, audience = lecturer.lessons.console.mirror, lecturer.lessons.presenter.audience
     studio.wait(lambda: not mirror.picture.isNull())
     plot, box, heard = lecturer.slide.stage.views["boundary"].plot, mirror.box(), []
     plot.fit_wanted.connect(lambda: heard.append(True))
@@ -26,13 +26,13 @@ def test_a_frame_that_comes_as_a_talk_ends_starts_no_thread(studio, monkeypatch)
     monkeypatch.setattr("nnviz.app.lessons.presenter.other_screen", lambda own: own)
     lecturer = Lecturer(studio)
     lecturer.open()
-    lecturer.desk.present()
-    presenter, console = lecturer.desk.presenter, lecturer.desk.console
-    photographer = presenter.photographer
-    photographer.close()
-    photographer._session = console._pictured = None  # as in a talk too short for a picture
-    lecturer.desk.leave()
+    lecturer.lessons.present()
+    presenter, console = lecturer.lessons.presenter, lecturer.lessons.console
+    slide_capture = presenter.slide_capture
+    slide_capture.close()
+    slide_capture._session = console._pictured = None  # as in a talk too short for a picture
+    lecturer.lessons.leave()
     studio.session.frame_ready.emit(studio.frame)
     threads = [each for each in presenter.findChildren(Engine) if each.process.is_running]
-    photographer.close()
+    slide_capture.close()
     assert not threads

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QLabel, Q
 
 from nnviz.messages.commands import Play, SetPace
 from nnviz.spec.files import open_experiment
-from nnviz.stage.registry import ARRANGEMENTS
+from nnviz.stage.arrangements import ARRANGEMENTS
 from nnviz.views.intents import Set
 from nnviz.views.widgets.legend import Legend
 

@@ -14,7 +14,7 @@ from nnviz.app.panel.panel import Panel
 from nnviz.data.bundled import read_ahead_of_need
 from nnviz.messages.commands import Play, Restart, Step
 from nnviz.messages.requests import MapRequest
-from nnviz.stage.placard import Placard
+from nnviz.stage.broken_view import BrokenView
 from nnviz.views.boundary.picture import BoundaryPlot
 from nnviz.views.boundary.view import BoundaryView
 from nnviz.views.intents import Set, Show
@@ -29,7 +29,7 @@ def fail(self, *_, **options):
     raise ValueError("planted")
 
 
-def failing_analysis(request, moment):
+def failing_analysis(request, snapshot):
     yield fail(None)
 
 
@@ -82,7 +82,7 @@ def test_a_view_at_fault_gives_way_to_a_placard_and_the_others_go_on(studio, mon
         provoke(studio)
         hear_of_it(studio)
         studio.seek(9)
-        assert isinstance(studio.view("boundary"), Placard)
+        assert isinstance(studio.view("boundary"), BrokenView)
         assert studio.view("boundary").isVisible()
         assert studio.view("loss").scores.result.step == 9
         assert studio.banner.isVisible()
@@ -96,7 +96,7 @@ def test_a_view_whose_analysis_fails_shows_no_old_picture_and_training_goes_on(s
     with monkeypatch.context() as patch:
         patch.setitem(ANALYSES, MapRequest, failing_analysis)
         studio.session.intend(Play())
-        studio.qtbot.waitUntil(lambda: isinstance(studio.view("boundary"), Placard) and studio.frame.step > 20)
+        studio.qtbot.waitUntil(lambda: isinstance(studio.view("boundary"), BrokenView) and studio.frame.step > 20)
         studio.session.toggle_playing()
         hear_of_it(studio)
     studio.click(studio.view("boundary").retry)
@@ -108,14 +108,14 @@ def test_a_fault_in_training_pauses_it_and_loses_no_ghost(studio, monkeypatch):
     studio.seek(20)
     studio.session.keep_as_ghost()
     studio.do(Set({"training.learning_rate": 0.2}))
-    before = studio.session.scene, set(studio.frame.standings)
+    before = studio.session.scene, set(studio.frame.statuses)
     with monkeypatch.context() as patch:
         patch.setattr("nnviz.training.run.Run.advance", fail)
         studio.session.toggle_playing()
         hear_of_it(studio)
     assert (studio.frame.playing, studio.frame.step) == (False, 20)
     studio.do(Step())
-    assert (studio.session.scene, set(studio.frame.standings), studio.frame.step) == (*before, 21)
+    assert (studio.session.scene, set(studio.frame.statuses), studio.frame.step) == (*before, 21)
 
 
 def test_a_fault_on_every_frame_is_told_once_and_fades_its_part(studio, monkeypatch):
@@ -139,8 +139,8 @@ def test_a_fault_on_every_frame_is_told_once_and_fades_its_part(studio, monkeypa
     ("broken", "command"),
     [
         ("nnviz.training.workspace.Workspace.restart", lambda studio: studio.session.intend(Restart())),
-        ("nnviz.runtime.keeper.open_run", lambda studio: studio.session.open_run(studio.folder / "a.nnviz")),
-        ("nnviz.runtime.keeper.save_run", lambda studio: studio.session.save_run(studio.folder / "a.nnviz")),
+        ("nnviz.runtime.command_handler.open_run", lambda studio: studio.session.open_run(studio.folder / "a.nnviz")),
+        ("nnviz.runtime.command_handler.save_run", lambda studio: studio.session.save_run(studio.folder / "a.nnviz")),
     ],
 )
 def test_a_fault_in_a_command_leaves_the_run_as_it_was(studio, monkeypatch, broken, command):
@@ -176,7 +176,7 @@ def test_an_error_in_an_answer_that_qt_waits_for_crashes_nothing(studio, monkeyp
     legend = studio.view("boundary").legend
     monkeypatch.setattr(legend, "_theme", None)
     legend.updateGeometry()
-    studio.qtbot.waitUntil(lambda: isinstance(studio.view("boundary"), Placard))
+    studio.qtbot.waitUntil(lambda: isinstance(studio.view("boundary"), BrokenView))
     assert "sizeHint" in studio.faults[0]
     studio.faults.clear()
 
@@ -195,7 +195,7 @@ def test_the_hall_sees_the_placard_and_the_next_slide_tries_again(studio, monkey
         patch.setattr(BoundaryPlot, "draw", fail)
         step(studio)
         hear_of_it(studio)
-        studio.wait(lambda: isinstance(lecturer.slide.stage.views["boundary"], Placard))
+        studio.wait(lambda: isinstance(lecturer.slide.stage.views["boundary"], BrokenView))
         assert lecturer.slide.banner.isVisible()
     lecturer.on()
     studio.wait(lambda: isinstance(view := lecturer.slide.stage.views["boundary"], BoundaryView) and view.map.result)
@@ -203,7 +203,7 @@ def test_the_hall_sees_the_placard_and_the_next_slide_tries_again(studio, monkey
 
 
 def test_a_fault_while_closing_does_not_keep_the_window_open(studio, monkeypatch):
-    monkeypatch.setattr(studio.window.desk, "keep_the_lesson", lambda: fail(None))
+    monkeypatch.setattr(studio.window.lessons, "keep_the_lesson", lambda: fail(None))
     hook = sys.excepthook
     assert studio.window.close()
     studio.qtbot.waitUntil(lambda: bool(studio.faults))

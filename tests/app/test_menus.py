@@ -24,8 +24,8 @@ def test_the_card_of_keys_has_every_menus_keys_and_fits_the_window(studio):
 
 def test_help_leads_to_the_tour(studio):
     studio.window.menus.actions["tour"].trigger()
-    studio.wait(lambda: studio.window.desk.shelf.is_open)
-    assert studio.window.desk.player.lesson == catalogue()["tour"]
+    studio.wait(lambda: studio.window.lessons.files.is_open)
+    assert studio.window.lessons.player.lesson == catalogue()["tour"]
 
 
 def test_escape_dismisses_a_remark(studio):

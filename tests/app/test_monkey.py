@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtCore import QTimer, qWarning
 
 from nnviz.messages.commands import Seek
-from nnviz.runtime.player import Player
+from nnviz.runtime.pacer import Pacer
 from tests.monkey import work
 from tests.monkey.hands import wait
 from tests.monkey.monkey import Monkey
@@ -52,7 +52,7 @@ def test_it_notices_exceptions_warnings_and_leaks(folder, monkeypatch):
     def plant(monkey):
         QTimer.singleShot(0, lambda: 1 / 0)
         threading.Thread(target=lambda: [][0]).start()
-        monkeypatch.setattr(Player, "train_a_slice", lambda *_: {}[0])
+        monkeypatch.setattr(Pacer, "train_a_slice", lambda *_: {}[0])
         monkey.session.intend(Seek(1))
         settle(monkey.session, monkey.oracle, lambda: None)
         monkeypatch.undo()
@@ -83,7 +83,7 @@ def test_it_notices_a_window_or_a_model_thread_that_hangs(folder, monkeypatch):
 
         oracle.patience = 0.3
         hang_until("the window")
-        monkeypatch.setattr(Player, "pause", lambda _: hang_until("the model thread"))
+        monkeypatch.setattr(Pacer, "pause", lambda _: hang_until("the model thread"))
 
     problems = found(folder, plant)
     assert "hang: the window" in problems

@@ -10,7 +10,8 @@ from tests.lessons.lecturer import Lecturer
 def finish_saving(studio, monkeypatch):
     is_allowed = Event()
     monkeypatch.setattr(
-        "nnviz.runtime.keeper.save_run", lambda *given, **options: (is_allowed.wait(), save_run(*given, **options))
+        "nnviz.runtime.command_handler.save_run",
+        lambda *given, **options: (is_allowed.wait(), save_run(*given, **options)),
     )
     studio.window.documents.save_as(studio.folder / "first.nnviz", ".nnviz")
 
@@ -33,4 +34,4 @@ def test_a_save_that_ends_during_a_talk_does_not_end_the_talk(studio, finish_sav
     lecturer.open()
     lecturer.present()
     finish_saving()
-    assert lecturer.desk.presenter
+    assert lecturer.lessons.presenter

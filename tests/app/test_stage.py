@@ -7,25 +7,25 @@ from nnviz.analysis.catalogue import ANALYSES
 from nnviz.messages.requests import MapRequest
 from nnviz.spec.files import parse
 from nnviz.spec.scene import Layout
-from nnviz.stage.veil import Veil
+from nnviz.stage.fader import Fader
 from nnviz.views.intents import Show
 
 
 def test_a_picture_of_the_last_run_is_veiled_until_the_new_one_comes(studio, monkeypatch):
     quick, is_allowed = ANALYSES[MapRequest], Event()
 
-    def slow(request, moment):
+    def slow(request, snapshot):
         while not is_allowed.wait(0.001):
             yield None
-        yield from quick(request, moment)
+        yield from quick(request, snapshot)
 
-    veil = studio.view("boundary").findChild(Veil)
+    veil = studio.view("boundary").findChild(Fader)
     assert not veil.isVisible()
     monkeypatch.setitem(ANALYSES, MapRequest, slow)
     studio.session.open(parse('data.source = "blobs"'))
     studio.wait(veil.isVisible)
     assert veil.geometry().contains(studio.view("boundary").plot.geometry())
-    assert not studio.view("loss").findChild(Veil).isVisible()
+    assert not studio.view("loss").findChild(Fader).isVisible()
     is_allowed.set()
     studio.settle()
     assert not veil.isVisible()

@@ -157,7 +157,7 @@ def test_a_table_that_changes_on_disk_does_not_change_the_work(studio):
     studio.settle()
     assert studio.frame.description.data.train_rows == 24
     studio.key(Qt.Key.Key_M, CTRL)
-    studio.window.desk.shelf.draft.save(lesson := studio.folder / "lesson.toml")
+    studio.window.lessons.files.draft.save(lesson := studio.folder / "lesson.toml")
     assert np.array_equal(nnviz.build(read_lesson(lesson).slides[0].scene.experiment).train_data[0], rows)
 
 

@@ -12,7 +12,7 @@ from nnviz.spec.backprop import DataPoint
 from nnviz.spec.files import parse
 from nnviz.views.backprop.animation.pulses import pulses_of
 from nnviz.views.backprop.spotlight import Spotlight
-from nnviz.views.backprop.stages import Stage
+from nnviz.views.backprop.stages import AnimationStage
 from nnviz.views.intents import Show
 from tests.app.test_transport import RICH, headless_weights, shown_weights
 from tests.backprop.using import at_rest, choose, click_weight, example, go_to, opened, whole_sheet
@@ -48,12 +48,12 @@ def test_the_network_carries_mazurs_numbers(studio):
         numbers = [float(text.replace("−", "-")) for text in texts if text[0] in "−0123456789"]
         return all(text in [f"{number:.{len(text) - 2}f}" for number in numbers] for text in published.split())
 
-    assert shows(Stage("activation", 0), "0.593269992 0.596884378")
-    assert not shows(Stage("activation", 0), "0.75136507")
-    assert shows(Stage("loss"), "0.75136507 0.772928465 0.298371109")
-    assert shows(Stage("weights", 0), "0.74136507 0.082167041 0.036350306 0.000438568")
-    assert shows(Stage("update"), "0.149780716 0.19956143 0.24975114 0.29950229 0.2910277737")
-    assert shows(Stage("update"), "0.35891648 0.408666186 0.511301270 0.561370121")
+    assert shows(AnimationStage("activation", 0), "0.593269992 0.596884378")
+    assert not shows(AnimationStage("activation", 0), "0.75136507")
+    assert shows(AnimationStage("loss"), "0.75136507 0.772928465 0.298371109")
+    assert shows(AnimationStage("weights", 0), "0.74136507 0.082167041 0.036350306 0.000438568")
+    assert shows(AnimationStage("update"), "0.149780716 0.19956143 0.24975114 0.29950229 0.2910277737")
+    assert shows(AnimationStage("update"), "0.35891648 0.408666186 0.511301270 0.561370121")
 
 
 def test_walking_through_the_stages_leaves_the_run_bit_identical(studio):
@@ -99,7 +99,7 @@ def test_pulses_add_up_to_the_numbers_that_they_bring(studio):
     story, bare = at_rest(studio).story, [False] * 3
     first, second, _ = story.journey.sample.layers
     forward, back = (
-        pulses_of(canvas.plan, story, story.stages.index(Stage(kind, 1)), bare).values.reshape(2, 4)
+        pulses_of(canvas.plan, story, story.stages.index(AnimationStage(kind, 1)), bare).values.reshape(2, 4)
         for kind in ("sum", "back")
     )
     assert forward.sum(1) + story.journey.blocks[1].values[:, 0] == pytest.approx(second.sums)
@@ -110,7 +110,7 @@ def test_the_boundary_moves_to_where_the_next_step_puts_it(studio):
     opened(studio, "[training]\nlearning_rate = 1")
     boundary = studio.view("boundary")
     before = boundary.map.result.outputs
-    go_to(studio, Stage("update"))
+    go_to(studio, AnimationStage("update"))
     wait_for_the_spotlight(studio)
     moved = boundary.plot._map.outputs
     studio.key(Key.Key_PageUp)
@@ -148,7 +148,7 @@ def test_any_model_shows_every_stage_and_page_without_overlap(studio, model):
         canvas.go_to(place, 100)
         canvas.tween.phase = 0.9
         canvas.grab()
-    for stage in (Stage("weights", 0), Stage("update")):
+    for stage in (AnimationStage("weights", 0), AnimationStage("update")):
         boxes = [QRectF(*box).adjusted(0.5, 0.5, -0.5, -0.5) for box in go_to(studio, stage).figures.written]
         assert boxes
         assert all(QRectF(canvas.rect()).contains(box) for box in boxes)
@@ -161,7 +161,7 @@ def test_any_model_shows_every_stage_and_page_without_overlap(studio, model):
 
 def test_a_pixel_of_the_digit_can_be_picked(studio):
     opened(studio, MODELS["digits"])
-    canvas = go_to(studio, Stage("back", 0))
+    canvas = go_to(studio, AnimationStage("back", 0))
     studio.click(canvas, canvas.plan.image.topLeft() + QPointF(10.5, 20.5) * (canvas.plan.image.width() / 28))
     assert studio.session.scene.selection.parameter == Address(0, 0, 20 * 28 + 10)
     assert 20 * 28 + 10 in canvas.story.journey.columns[0]
@@ -170,12 +170,12 @@ def test_a_pixel_of_the_digit_can_be_picked(studio):
 def test_the_last_update_before_a_blow_up_is_shown_and_not_passed(studio):
     view = opened(studio, '[data]\nsource = "plane"\n[model]\nactivation = "linear"\n[training]\nlearning_rate = 5', 99)
     step = studio.frame.step
-    go_to(studio, Stage("update"))
+    go_to(studio, AnimationStage("update"))
     for page in ("neuron", "batch", "operations", "chain"):
         choose(studio, page=page, check=True)
         studio.window.grab()
     studio.key(Key.Key_PageDown)
-    assert (studio.frame.step, view.canvas.story.stages[view.canvas.place]) == (step, Stage("update"))
+    assert (studio.frame.step, view.canvas.story.stages[view.canvas.place]) == (step, AnimationStage("update"))
 
 
 def test_the_stage_survives_a_change_of_theme_and_controls_are_described(studio):

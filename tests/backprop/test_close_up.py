@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 
 from nnviz.model.operations import BiasAdd
 from nnviz.spec.address import Address, Neuron
-from nnviz.views.backprop.stages import Stage
+from nnviz.views.backprop.stages import AnimationStage
 from tests.backprop.using import at_rest, choose, click_weight, example, go_to, opened, whole_sheet
 
 Key = Qt.Key
@@ -86,9 +86,9 @@ def test_the_operations_keep_step_and_show_their_real_source(studio):
     opened(studio, example("mazur"), page="operations")
     page = studio.view("close_up").operations
     for stage, names in (
-        (Stage("sum", 1), ["WeightMultiply", "BiasAdd"]),
-        (Stage("seed"), ["HalfSquared"]),
-        (Stage("slope", 0), ["Sigmoid"]),
+        (AnimationStage("sum", 1), ["WeightMultiply", "BiasAdd"]),
+        (AnimationStage("seed"), ["HalfSquared"]),
+        (AnimationStage("slope", 0), ["Sigmoid"]),
     ):
         go_to(studio, stage)
         assert [page.graph.operations.boxes[place].name for place in page.graph.active] == names

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from nnviz.analysis.catalogue import answer
 from nnviz.messages.backprop import ContributionsRequest, DerivationRequest, InsideRequest, JourneyRequest
 from nnviz.messages.backprop_formulas import decimal
-from nnviz.messages.requests import Window
+from nnviz.messages.requests import VisibleUnits
 from nnviz.spec.address import Address, Neuron
 from nnviz.spec.backprop import DataPoint
 from nnviz.training.batches import next_batch
@@ -110,12 +110,12 @@ def test_a_point_outside_the_batch_has_its_own_gradient_and_no_say():
 def test_a_point_of_the_batch_is_recognised():
     run = run_of("")
     row = int(next_batch(run.problem, run.trainer.state()).rows[3])
-    assert answer(JourneyRequest(DataPoint("train", row), Window(8)), run).sample.place == 3
+    assert answer(JourneyRequest(DataPoint("train", row), VisibleUnits(8)), run).sample.place == 3
 
 
 def test_a_wide_layer_always_shows_the_selected_weight():
     run = run_of("[model]\nhidden = [40, 40]")
-    journey = answer(JourneyRequest(0, Window(5), Address(1, 30, 20)), run)
+    journey = answer(JourneyRequest(0, VisibleUnits(5), Address(1, 30, 20)), run)
     assert (journey.columns[1][-1], journey.columns[2][-1]) == (20, 30)
     assert journey.blocks[1].values[-1, -1] == weights(run, 1)[30, 20]
 

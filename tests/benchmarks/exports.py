@@ -2,7 +2,7 @@
 
 import nnviz
 from nnviz.app.exporting.jobs import Jobs
-from nnviz.export.order import Order
+from nnviz.export.options import ExportOptions
 from nnviz.spec.files import save_experiment
 from tests.benchmarks import inputs
 from tests.benchmarks.report import Figure
@@ -19,7 +19,7 @@ def measure(report):
 
         def from_the_window(path):
             session.say(None)
-            seconds = timed(jobs.start, Order(path=path)) + rig.until(lambda: session.message)
+            seconds = timed(jobs.start, ExportOptions(path=path)) + rig.until(lambda: session.message)
             assert not session.message.is_alarm, session.message.text
             return seconds
 

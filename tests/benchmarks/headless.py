@@ -5,7 +5,7 @@ import numpy as np
 import nnviz
 from nnviz.analysis.catalogue import answer
 from nnviz.bench.baseline import baseline_steps_per_second
-from nnviz.messages.real_data import FitRequest, LeastSquaresRequest
+from nnviz.messages.regression import FitRequest, LeastSquaresRequest
 from nnviz.spec.files import save_experiment
 from nnviz.training.run import Run
 from tests.benchmarks import inputs

@@ -22,9 +22,9 @@ from nnviz.bench.window import SIZE, flat_out, wait
 from nnviz.data.source import Source
 from nnviz.messages.commands import Pause, Play, Seek, SetPace
 from nnviz.messages.frames import CURRENT
-from nnviz.spec.company import rival_name
+from nnviz.spec.comparisons import rival_name
 from nnviz.spec.names import SEARCHES
-from nnviz.training.posing import pose
+from nnviz.training.problem_kinds import make_problem
 from nnviz.training.state import first_state
 from nnviz.training.trainer import Trainer
 from tests.benchmarks.inputs import SMALL
@@ -90,16 +90,16 @@ class Rig:
         return 1 / sum(1 / self._pace(each.settings, seconds, is_own=True) for each in self._lanes())
 
     def _lanes(self):
-        standings = self.session.frame.standings
+        statuses = self.session.frame.statuses
         return [
-            standings[CURRENT],
-            *(standings[rival_name(i + 1)] for i in range(len(self.session.scene.company.rivals))),
+            statuses[CURRENT],
+            *(statuses[rival_name(i + 1)] for i in range(len(self.session.scene.comparisons.rivals))),
         ]
 
     def _pace(self, settings, seconds, is_own=False):
         if not self._source.serves(settings.data):
             self._source = Source(settings.data)
-        problem, seconds = pose(settings, self._source), seconds / len(self._lanes())
+        problem, seconds = make_problem(settings, self._source), seconds / len(self._lanes())
         if not (is_own or problem.description.surface) and settings.training.method not in (*SEARCHES, "hmc"):
             pace = baseline_steps_per_second(problem, seconds)
             _spare_the_collector()

@@ -12,23 +12,23 @@ from tests.benchmarks.rig import opened, timed
 
 def appearing(rig, slide):
     """Until every view has painted a result of the new run. Longer training goes on in sight after that."""
-    last, desk = rig.session.frame, rig.window.desk
+    last, lessons = rig.session.frame, rig.window.lessons
 
     def has_pictures():
-        frame, views = rig.session.frame, desk.page.slide.stage.shown
+        frame, views = rig.session.frame, lessons.page.slide.stage.shown
         answered = (any((feed.run, feed.request) in frame.results for feed in view.feeds) for view in views)
         return frame is not last and all(answered)
 
-    return timed(desk.go, slide) + rig.until(has_pictures)
+    return timed(lessons.go, slide) + rig.until(has_pictures)
 
 
 def measure(report):
     with opened() as rig:
-        desk, gaps = rig.window.desk, []
+        lessons, gaps = rig.window.lessons, []
         for lesson, path in bundled_lessons().items():
-            desk.shelf.open(path)
-            desk.present()
-            player = desk.player
+            lessons.files.open(path)
+            lessons.present()
+            player = lessons.player
             rig.settle()
             for name, slide in report.chosen({f"{lesson} {i + 1}": i for i in range(len(player.lesson.slides))}):
                 wait(0.2)
@@ -37,7 +37,7 @@ def measure(report):
                 rig.arrive(player.beat.last_step)
                 rig.session.engine.send(StopAt(None))
                 try:
-                    played, ratio = rig.flat_out(1.2, desk.page.slide)
+                    played, ratio = rig.flat_out(1.2, lessons.page.slide)
                 except Refusal as reason:  # a slide about divergence
                     report.line(name, appears, Figure(0, str(reason)[:60]))
                     continue

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 import nnviz
-from nnviz.app.real_data.importer import Importer
+from nnviz.app.tables.importer import Importer
 from nnviz.data.reader import read_table
 from nnviz.messages.commands import Pause
 from nnviz.spec.files import open_experiment

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject
 
 from nnviz.bench.window import Played, wait
 from nnviz.stage.registry import VIEWS
-from nnviz.views.company.sweeps import race_of, suggested
+from nnviz.views.comparisons.sweeps import race_of, suggested
 from nnviz.views.intents import Show
 from tests.benchmarks import inputs
 from tests.benchmarks.inputs import example, larger, neuron

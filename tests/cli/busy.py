@@ -15,7 +15,7 @@ from nnviz.app import show_process
 from nnviz.app.exporting.jobs import Jobs
 from nnviz.app.window import Window
 from nnviz.assets import asset
-from nnviz.export.order import Order
+from nnviz.export.options import ExportOptions
 from nnviz.messages.commands import Play, Seek, SetPace
 from nnviz.spec.lesson_files import bundled_lessons
 
@@ -52,7 +52,7 @@ def landscape(window):
 
 
 def starting_export(window):
-    window.findChild(Jobs).start(Order.read({"path": "clip.gif", "steps": 1000, "seconds": 60}))
+    window.findChild(Jobs).start(ExportOptions.read({"path": "clip.gif", "steps": 1000, "seconds": 60}))
     yield lambda: window.findChild(Jobs).strip
 
 
@@ -68,8 +68,8 @@ def saving(window):
 
 def presenting(window):
     window.documents.open(bundled_lessons()["tour"])
-    window.desk.present()
-    yield lambda: window.desk.page.slide and window.session.engine.is_idle
+    window.lessons.present()
+    yield lambda: window.lessons.page.slide and window.session.engine.is_idle
 
 
 def dialog(window):
@@ -121,7 +121,7 @@ def serve(connection):
 if __name__ == "__main__":
     _, way, *things = sys.argv
     if way == "python":
-        from nnviz import api_window
+        from nnviz.api import window as api_window
 
         api_window.WINDOW, os.environ["NNVIZ_THINGS"] = "tests.cli.busy:serve", " ".join(things)
         window = nnviz.show(block=False)

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 
 from nnviz.export import making
-from nnviz.export.order import Order, unheard
+from nnviz.export.options import ExportOptions, ignore_progress
 from nnviz.messages.frames import CURRENT
 from nnviz.spec.files import parse
 from nnviz.spec.scene import Scene
@@ -21,8 +21,8 @@ def saved(experiment, steps=0, **scene):
     return SavedRun(Scene.read(scene).having(experiment=run.experiment), {CURRENT: run})
 
 
-def export(source, path, report=unheard, **options):
-    making.export(source, Order.read({"path": path, **options}), report)
+def export(source, path, report=ignore_progress, **options):
+    making.export(source, ExportOptions.read({"path": path, **options}), report)
     return path
 
 

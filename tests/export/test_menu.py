@@ -50,7 +50,7 @@ def test_the_menu_exports_what_the_command_line_would_while_training_goes_on(stu
     hear(studio, "sgd keeps none")
 
     studio.window.documents.open(bundled_lessons()["tour"])
-    studio.wait(lambda: studio.window.desk.shelf.is_open)
+    studio.wait(lambda: studio.window.lessons.files.is_open)
     studio.window.menus.actions["export slide"].trigger()
     save_as(studio, "slide.pdf")
     hear(studio, "Saved slide.pdf")

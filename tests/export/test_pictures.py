@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QLabel
 from nnviz.assets import asset
 from nnviz.export import clips
 from nnviz.export.camera import Backdrop, camera_on, theme_for
-from nnviz.export.order import Order, unheard
+from nnviz.export.options import ExportOptions, ignore_progress
 from nnviz.export.replay import Replay
-from nnviz.spec.company import Company
-from nnviz.stage.registry import ARRANGEMENTS
+from nnviz.spec.comparisons import Comparisons
+from nnviz.stage.arrangements import ARRANGEMENTS
 from tests.export.exporting import NASTY, SMALL, export, nasty_table, pixels, pixels_in, saved
 
 pytestmark = pytest.mark.usefixtures("styled_app")
@@ -23,8 +23,10 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 
 def as_the_window_paints(source, folder, **options):
-    order = Order.read({"path": folder / "window.png", **options})
-    with camera_on(Backdrop(theme_for(order), False), order.size, Replay(source, unheard), source.scene) as camera:
+    order = ExportOptions.read({"path": folder / "window.png", **options})
+    with camera_on(
+        Backdrop(theme_for(order), False), order.size, Replay(source, ignore_progress), source.scene
+    ) as camera:
         camera.sheet.grab().save(str(order.path))
     return pixels_in(order.path)
 
@@ -45,8 +47,10 @@ def test_a_figure_looks_like_the_window(tmp_path, tab):
 @pytest.mark.parametrize(("example", "view"), [("bowl", "landscape"), ("bases", "boundary"), ("mackay", "sigmoid")])
 def test_a_figure_does_not_ask_to_be_dragged(tmp_path, example, view):
     source = saved(asset("examples", f"{example}.toml").read_text(), layout={"rows": [[view]]})
-    order = Order.read({"path": tmp_path / "f.png", **TINY})
-    with camera_on(Backdrop(theme_for(order), True), order.size, Replay(source, unheard), source.scene) as camera:
+    order = ExportOptions.read({"path": tmp_path / "f.png", **TINY})
+    with camera_on(
+        Backdrop(theme_for(order), True), order.size, Replay(source, ignore_progress), source.scene
+    ) as camera:
         words = " ".join(label.text() for label in camera.sheet.findChildren(QLabel) if label.isVisible())
     assert not re.search("drag|click|wheel", words, re.IGNORECASE)
     assert ("Height is the output" in words) == (view == "sigmoid")
@@ -106,7 +110,9 @@ def test_logarithmic_time_gives_each_tenfold_the_same_share():
 @pytest.mark.parametrize("options", [{"what": "update"}, {"view": "race", "steps": 300}], ids=["update", "race"])
 def test_slow_motion_and_races_move_in_every_frame(tmp_path, options):
     source = saved(SMALL)
-    source = source._replace(scene=source.scene.having(company=Company(rivals=({"training.learning_rate": 0.5},))))
+    source = source._replace(
+        scene=source.scene.having(comparisons=Comparisons(rivals=({"training.learning_rate": 0.5},)))
+    )
     with Image.open(export(source, tmp_path / "c.gif", seconds=1, fps=6, width=640, height=400, **options)) as gif:
         frames = [pixels(frame)[:360] for frame in ImageSequence.Iterator(gif)]
     assert (np.abs(np.diff(frames, axis=0)).max(axis=(1, 2, 3)) > 50).tolist() == [True] * 5

@@ -42,16 +42,16 @@ views = ["loss"]
 
 class Lecturer:
     def __init__(self, studio):
-        self.studio, self.desk = studio, studio.window.desk
-        self.player = self.desk.player
+        self.studio, self.lessons = studio, studio.window.lessons
+        self.player = self.lessons.player
 
     @property
     def slide(self):
-        return self.desk.page.slide
+        return self.lessons.page.slide
 
     @property
     def words(self):
-        return [part.text() for part in (self.slide.title, *self.slide.lectern.parts)]
+        return [part.text() for part in (self.slide.title, *self.slide.slide_text.parts)]
 
     def open(self, lesson=SHORT):
         """A bundled lesson's name, or the text of a file."""
@@ -64,7 +64,7 @@ class Lecturer:
 
     def present(self):
         self.studio.key(Qt.Key.Key_F5)
-        self.studio.wait(self.desk.presenter.audience.isActiveWindow)
+        self.studio.wait(self.lessons.presenter.audience.isActiveWindow)
         self.studio.qtbot.wait(120)  # the slide is built anew for the screen's size
         self.studio.settle()
 

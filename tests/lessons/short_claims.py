@@ -5,7 +5,7 @@ from pytest import approx  # noqa: PT013
 
 
 def lanes(seen, name):
-    return [seen(f"lane{lane + 1}.{name}") for lane in range(len(seen.frame.standings))]
+    return [seen(f"lane{lane + 1}.{name}") for lane in range(len(seen.frame.statuses))]
 
 
 def path(seen, run="current"):

@@ -13,17 +13,17 @@ CTRL = Qt.KeyboardModifier.ControlModifier
 
 class Writer:
     def __init__(self, lecturer):
-        self.studio, self.desk = lecturer.studio, lecturer.desk
+        self.studio, self.lessons = lecturer.studio, lecturer.lessons
 
     @property
     def titles(self):
-        return [slide.title for slide in self.desk.player.lesson.slides]
+        return [slide.title for slide in self.lessons.player.lesson.slides]
 
     def press(self, button):
-        self.studio.click(self.desk.editor.buttons[button])
+        self.studio.click(self.lessons.editor.buttons[button])
 
     def write(self, key, text):
-        field = self.desk.editor.form.fields[key]
+        field = self.lessons.editor.form.fields[key]
         field.setFocus()
         field.selectAll()
         self.studio.qtbot.keyClicks(field, text)
@@ -53,7 +53,7 @@ def test_a_lesson_written_in_the_window_reopens_the_same_without_its_table(lectu
     writer.write("title", "Plants & <b>pots</b>")
     writer.write("text", r"Is $\alpha$ 'small'?")
     writer.write("question", "Will it learn?")
-    menu = writer.desk.editor.form.menu
+    menu = writer.lessons.editor.form.menu
     menu.aboutToShow.emit()
     next(item for item in menu.actions() if item.text() == "Learning rate").trigger()
     studio.seek(20)
@@ -62,7 +62,7 @@ def test_a_lesson_written_in_the_window_reopens_the_same_without_its_table(lectu
     trained = studio.view("loss").scores.result.train_loss
     writer.press("add action")
     writer.write("answer", "{train_loss:.9f}")
-    studio.type(writer.desk.editor.form.fields["seconds"], "0.1")
+    studio.type(writer.lessons.editor.form.fields["seconds"], "0.1")
     studio.panel.rows["training.momentum"].sweep(studio.frame)
     studio.settle()
     writer.press("add slide")
@@ -77,7 +77,7 @@ def test_a_lesson_written_in_the_window_reopens_the_same_without_its_table(lectu
     lecturer.on()
     assert lecturer.words == ["Plants & <b>pots</b>", r"Is \alpha 'small'?", "Will it learn?", f"{trained:.9f}"]
     lecturer.on()
-    assert len(studio.frame.standings) == 4
+    assert len(studio.frame.statuses) == 4
 
 
 def test_slides_keep_their_states_when_reordered_duplicated_deleted_and_undone(lecturer, writer, studio):
@@ -87,7 +87,7 @@ def test_slides_keep_their_states_when_reordered_duplicated_deleted_and_undone(l
     writer.press("down")
     writer.press("duplicate")
     assert writer.titles == ["Two", "One", "One", "Three", "Four"]
-    writer.desk.editor.outline.setCurrentRow(0)
+    writer.lessons.editor.outline.setCurrentRow(0)
     writer.press("delete")
     studio.key(Qt.Key.Key_S, CTRL)
     assert open_lesson(studio.folder / "lesson.toml").slides == original.slides[:1] * 2 + original.slides[2:]
@@ -107,9 +107,9 @@ def test_retaking_and_timing_change_only_the_chosen_beat(lecturer, writer, studi
     later = lecturer.player.lesson.slides[1:]
     studio.do(Set({"data.noise": 2.0}))
     writer.press("retake")
-    studio.type(writer.desk.editor.form.fields["play"], "12")
+    studio.type(writer.lessons.editor.form.fields["play"], "12")
     assert (lecturer.player.beat.scene.experiment.data.noise, studio.frame.step) == (2, 12)
-    studio.type(writer.desk.editor.form.fields["step"], "50")
+    studio.type(writer.lessons.editor.form.fields["step"], "50")
     assert "play: must be past step 50" in studio.banner.words.text()
     assert (lecturer.player.beat.step, lecturer.player.lesson.slides[1:]) == (0, later)
 
@@ -119,7 +119,7 @@ def test_half_written_words_are_not_saved_but_are_never_lost(lecturer, writer, s
     before = (studio.folder / "lesson.toml").read_text()
     lecturer.trigger("edit lesson")
     writer.write("text", "{trian_loss}")
-    assert "Did you mean 'train_loss'?" in writer.desk.editor.form.fault.text()
+    assert "Did you mean 'train_loss'?" in writer.lessons.editor.form.fault.text()
     writer.press("save")
     assert "slide 1: text" in studio.banner.words.text()
     assert (studio.folder / "lesson.toml").read_text() == before
@@ -128,7 +128,7 @@ def test_half_written_words_are_not_saved_but_are_never_lost(lecturer, writer, s
     assert lecturer.player.slide.text == "{trian_loss}"
     writer.write("text", "Better")
     studio.window.close()
-    assert [open_lesson(path).slides[0].text for path in writer.desk.shelf.draft.kept()] == ["Better"]
+    assert [open_lesson(path).slides[0].text for path in writer.lessons.files.draft.kept()] == ["Better"]
 
 
 def test_the_window_stays_open_if_an_unsaved_lesson_cannot_be_kept(lecturer, writer, studio):
@@ -177,13 +177,13 @@ set.training.learning_rate = 0.5  # was 0.3
 def test_comments_stay_with_their_slides_and_keys_through_an_edit(lecturer, writer, studio, newline):
     path = studio.folder / "notes.toml"
     path.write_text(COMMENTED, newline=newline)
-    shelf = lecturer.desk.shelf
-    shelf.open(path, to_edit=True)
+    files = lecturer.lessons.files
+    files.open(path, to_edit=True)
     studio.settle()
-    shelf.author.write("title", "Renamed")
-    shelf.author.time_beat(step=2)
-    shelf.author.move(1)
-    shelf.save()
+    files.author.write("title", "Renamed")
+    files.author.time_beat(step=2)
+    files.author.move(1)
+    files.save()
     text = path.read_text()
     assert text.startswith("# For week 3\n")
     for kept in (
@@ -206,19 +206,19 @@ def test_a_setting_changed_in_the_editor_stays_with_its_slide(lecturer, writer, 
     original = lecturer.player.lesson
     lecturer.trigger("edit lesson")
     studio.do(Set({"objective.l2": 0.02}))
-    studio.type(writer.desk.editor.form.fields["play"], "12")
+    studio.type(writer.lessons.editor.form.fields["play"], "12")
     assert (studio.frame.step, studio.frame.settings.objective.l2, first_slide().objective.l2) == (12, 0.02, 0.02)
 
     studio.session.intend(Set({"model.dropout": 0.3}))  # and no waiting for it
-    writer.desk.editor.outline.setCurrentRow(2)
+    writer.lessons.editor.outline.setCurrentRow(2)
     studio.settle()
     assert studio.frame.settings.model.dropout == 0
-    writer.desk.editor.outline.setCurrentRow(0)
+    writer.lessons.editor.outline.setCurrentRow(0)
     studio.settle()
     assert (studio.frame.step, studio.frame.settings.model.dropout) == (12, 0.3)
 
     studio.do(Set({"objective.l1": 0.01}))
-    studio.type(writer.desk.editor.form.fields["play"], "8")
+    studio.type(writer.lessons.editor.form.fields["play"], "8")
     settings = studio.frame.settings
     assert (studio.frame.step, settings.objective.l1, settings.model.dropout) == (8, 0.01, 0.3)
     studio.do(Set({"training.momentum": 0.5}))
@@ -234,7 +234,7 @@ def test_looking_through_the_slides_or_adding_one_changes_no_other(lecturer, wri
     original = lecturer.player.lesson
     lecturer.trigger("edit lesson")
     for row in (1, 2, 3, 4, 0):
-        writer.desk.editor.outline.setCurrentRow(row)
+        writer.lessons.editor.outline.setCurrentRow(row)
         studio.settle()
     assert lecturer.player.lesson is original
     studio.do(Set({"objective.l2": 0.02}))
@@ -265,7 +265,7 @@ def test_a_saved_lesson_holds_only_the_columns_in_use(lecturer, writer, studio, 
         studio.open(data, step=5)
         lecturer.trigger("ghost")
         lecturer.trigger("add slide")
-    writer.desk.shelf.draft.save(path := studio.folder / "class.toml")
+    writer.lessons.files.draft.save(path := studio.folder / "class.toml")
     assert "hours,passed" in path.read_text()
     assert "secret" not in path.read_text()
     assert "771" not in path.read_text()

@@ -57,7 +57,7 @@ def test_a_ghost_and_a_race_survive_being_written(tmp_path):
     )
     (path := tmp_path / "lesson.toml").write_text(f"{SHORT}\n[[slides]]\ntitle = 'Five'\n{keys}")
     lesson = open_lesson(path)
-    assert [(ghost.label, ghost.step) for ghost in lesson.slide(5).scene.company.ghosts] == [("Before", 60)]
+    assert [(ghost.label, ghost.step) for ghost in lesson.slide(5).scene.comparisons.ghosts] == [("Before", 60)]
     write_lesson(lesson, path)
     assert open_lesson(path) == lesson
     assert {name: run.step for name, run in opened(path, 5).runs.items()} == {"current": 0, "lane 1": 0, "ghost 0": 60}

@@ -67,7 +67,7 @@ def test_a_slide_is_the_same_by_any_route(lecturer, studio):
     studio.wait(lambda: lecturer.slide)
     studio.settle()
     assert (lecturer.words, studio.session.scene) == (played, lecturer.player.beat.scene)
-    studio.choose(lecturer.desk.bar.slides, "4   Four")
+    studio.choose(lecturer.lessons.bar.slides, "4   Four")
     for _ in range(3):
         studio.key(Key.Key_PageUp, Qt.KeyboardModifier.ShiftModifier, settle=False)
     lecturer.on()
@@ -76,7 +76,7 @@ def test_a_slide_is_the_same_by_any_route(lecturer, studio):
 
 def test_the_clicker_walks_a_slow_motion_and_then_goes_on(lecturer, studio):
     lecturer.open()
-    lecturer.desk.go(2)
+    lecturer.lessons.go(2)
     studio.settle()
     canvas = lecturer.slide.stage.views["backprop"].canvas
     for stage in range(1, len(canvas.story.stages)):
@@ -103,7 +103,7 @@ def test_closing_a_lesson_brings_back_the_work_and_its_keys(lecturer, studio):
     before = studio.session.scene
     lecturer.open()
     lecturer.on()
-    studio.click(lecturer.desk.bar.buttons["close lesson"])
+    studio.click(lecturer.lessons.bar.buttons["close lesson"])
     assert (studio.session.scene, studio.frame.step) == (before, 7)
     assert studio.session.has_unsaved_work
     assert studio.view("network").isVisible()
@@ -114,13 +114,13 @@ def test_closing_a_lesson_brings_back_the_work_and_its_keys(lecturer, studio):
 
 def test_the_gallery_opens_a_lesson_or_a_copy_to_edit(lecturer, studio):
     studio.click(studio.window.lesson_menu.corner.lessons)
-    card = lecturer.desk.gallery.cards["xor"]
+    card = lecturer.lessons.gallery.cards["xor"]
     assert not card.picture.isNull()
     studio.click(card.copy)
-    assert lecturer.desk.editor.form.fields["title"].text() == "One neuron, one line"
-    assert lecturer.desk.shelf.draft.file is None
+    assert lecturer.lessons.editor.form.fields["title"].text() == "One neuron, one line"
+    assert lecturer.lessons.files.draft.file is None
     studio.click(studio.window.lesson_menu.corner.lessons)
-    studio.click(lecturer.desk.gallery.cards["mazur"])
+    studio.click(lecturer.lessons.gallery.cards["mazur"])
     studio.wait(lambda: lecturer.slide)
     assert lecturer.words[0] == "Eight weights, one example"
 
@@ -138,7 +138,7 @@ def test_a_number_and_return_go_to_that_slide(lecturer, studio):
 def test_presenting_blanks_spotlights_and_leaves(lecturer, studio):
     lecturer.open()
     lecturer.present()
-    audience = lecturer.desk.presenter.audience
+    audience = lecturer.lessons.presenter.audience
     corner, middle = QPoint(2, 2), audience.rect().center()
     plain = audience.grab().toImage()
     assert audience.isFullScreen()
@@ -154,14 +154,14 @@ def test_presenting_blanks_spotlights_and_leaves(lecturer, studio):
     studio.key(Key.Key_Right)
     assert studio.frame.step == 30
     studio.key(Key.Key_Escape)
-    assert lecturer.desk.presenter is None
-    assert lecturer.desk.page.window() is studio.window
+    assert lecturer.lessons.presenter is None
+    assert lecturer.lessons.page.window() is studio.window
 
 
 def test_the_console_has_notes_the_next_slide_and_a_working_mirror(lecturer, studio, screens):
     lecturer.open()
     lecturer.present()
-    console, audience = lecturer.desk.console, lecturer.desk.presenter.audience
+    console, audience = lecturer.lessons.console, lecturer.lessons.presenter.audience
     assert (console.notes.text(), console.next_title.text()) == ("Ask the room.", "Next: Two")
     assert (studio.panel.isVisible(), console.elapsed.text()[:2]) == (True, "0:")
     studio.wait(lambda: not (console.next_slide.picture.isNull() or console.mirror.picture.isNull()))
@@ -174,13 +174,13 @@ def test_the_console_has_notes_the_next_slide_and_a_working_mirror(lecturer, stu
 def test_the_console_says_what_the_next_press_will_do(lecturer, studio, screens):
     lecturer.open()
     lecturer.present()
-    label = lecturer.desk.console.next_press
+    label = lecturer.lessons.console.next_press
     assert label.text() == "Next press: play to step 30"
     lecturer.on()
     assert label.text() == "Next press: the next slide"
     lecturer.on(settle=False)
     assert label.text() == "Next press: skip to step 60"
-    lecturer.desk.go(2)
+    lecturer.lessons.go(2)
     studio.settle()
     for _ in lecturer.slide.stage.views["backprop"].canvas.story.stages[1:]:
         assert label.text() == "Next press: the next stage"
@@ -206,7 +206,7 @@ def test_a_slide_at_rest_has_the_same_axes_by_any_route(lecturer, studio):
 def test_the_talk_goes_on_when_the_projector_is_unplugged(lecturer, studio, screens):
     lecturer.open()
     lecturer.present()
-    talk, projector = lecturer.desk.presenter, screens.pop()
+    talk, projector = lecturer.lessons.presenter, screens.pop()
     QApplication.instance().screenAdded.emit(projector)  # the signal for its removal would upset Qt itself
     studio.wait(lambda: not talk.has_console)
     lecturer.on()
@@ -229,7 +229,7 @@ def test_a_slide_at_rest_is_not_repainted(lecturer, studio):
     lecturer.present()
     lecturer.on()
     studio.qtbot.wait(200)
-    lecturer.desk.presenter.audience.installEventFilter(counter := Counter())
+    lecturer.lessons.presenter.audience.installEventFilter(counter := Counter())
     studio.qtbot.wait(400)
     assert counter.paints == 0
 
@@ -242,7 +242,7 @@ def test_every_control_has_a_tooltip_and_a_name_in_either_theme(lecturer, studio
     lecturer.trigger("dark")
     lecturer.on()
     studio.wait(lambda: lecturer.slide)
-    assert (lecturer.slide.theme.name, lecturer.desk.editor.isVisible()) == ("dark", True)
+    assert (lecturer.slide.theme.name, lecturer.lessons.editor.isVisible()) == ("dark", True)
     for kind in (QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit, QListWidget):
         for control in studio.window.studio.findChildren(kind):
             assert not control.isVisible() or (control.toolTip() and control.accessibleName()), control

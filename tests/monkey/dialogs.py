@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from nnviz.app.exporting.dialogs import ClipDialog, PictureDialog
-from nnviz.app.real_data.preview import Preview
+from nnviz.app.tables.preview import Preview
 from tests.monkey import controls
 from tests.monkey.hands import wait
 

@@ -55,7 +55,7 @@ class Monkey:
     def act(self, number):
         self.random, began = random.Random(f"{self.seed} {number}"), time.perf_counter()
         self.tally["actions while training"] += bool(self.session.frame and self.session.frame.playing)
-        self.tally["actions while presenting"] += self.window.desk.presenter is not None
+        self.tally["actions while presenting"] += self.window.lessons.presenter is not None
         while True:  # until a move finds something to use
             move = self.random.choices(list(moves.WEIGHTS), list(moves.WEIGHTS.values()))[0]
             if dialogs.is_asking() and self.random.random() < 0.85:
@@ -102,7 +102,7 @@ class Monkey:
 
     @property
     def front(self):
-        presenter = self.window.desk.presenter
+        presenter = self.window.lessons.presenter
         return presenter.audience if presenter else self.window
 
     def open_window(self):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QSplitterHandle, QWidge
 from nnviz.app.engine import Engine
 from nnviz.app.exporting.jobs import Jobs
 from nnviz.messages.commands import Play, SetPace
-from nnviz.views.network.canvas import Canvas
+from nnviz.views.network.canvas import NetworkCanvas
 from tests.monkey import controls, dialogs, pointer, work
 from tests.monkey.files import TABLES
 from tests.monkey.hands import LEFT, PLAIN, wait
@@ -19,7 +19,7 @@ from tests.monkey.pictures import live_stage
 _CLICKER = ["PgDown"] * 6 + ["PgUp", "PgUp", "Right", "Left", "B", "S", "Shift+PgDown", "Home", "End", "T"]
 _UNBOUND = ["Del", "Backspace", "Tab", "Shift+Tab", "Return", "Up", "Down", "A", "7", "Esc"]
 _SIZES = [(900, 560), (1024, 768), (1280, 720), (1280, 720), (1920, 1080), (900, 1000), (1900, 560)]
-_DEAR = ("quit", "export", "dark", "larger", "smaller")  # these have moves of their own
+_EXPENSIVE = ("quit", "export", "dark", "larger", "smaller")  # these have moves of their own
 
 
 def _is_blocked():
@@ -27,7 +27,7 @@ def _is_blocked():
 
 
 def _within(monkey):
-    presenter = monkey.window.desk.presenter
+    presenter = monkey.window.lessons.presenter
     return monkey.window if presenter and presenter.has_console and monkey.random.random() < 0.5 else monkey.front
 
 
@@ -75,16 +75,16 @@ def _named(name, *starts):
 
 def _target(monkey):
     """Somewhere on a view, or on the console's mirror of one. Units and edges are small, so they are aimed at."""
-    random, desk, stage = monkey.random, monkey.window.desk, live_stage(monkey.window)
+    random, lessons, stage = monkey.random, monkey.window.lessons, live_stage(monkey.window)
     if _is_blocked() or not (stage and stage.shown):
         return None
     view = monkey.choose(stage.shown, lambda each: f"view {each.name}")
     areas = [view, *(each for each in view.findChildren(QWidget) if each.isVisible())]
     area = random.choices(areas, [1 + each.width() * each.height() for each in areas])[0]
-    if desk.presenter and desk.presenter.has_console and random.random() < 0.3:
-        area = desk.console.mirror
+    if lessons.presenter and lessons.presenter.has_console and random.random() < 0.3:
+        area = lessons.console.mirror
     point = QPoint(*(random.randrange(max(1, side)) for side in area.size().toTuple()))
-    if isinstance(area, Canvas) and area.layout_of and len(area.layout_of.edges) and random.random() < 0.6:
+    if isinstance(area, NetworkCanvas) and area.layout_of and len(area.layout_of.edges) and random.random() < 0.6:
         (x, y, to_x, to_y), share = random.choice(area.layout_of.edges), random.choice((-0.05, 0.5, 1.05))
         point = QPointF(x + share * (to_x - x), y + share * (to_y - y)).toPoint()
     return area.window(), area.mapTo(area.window(), point)
@@ -145,12 +145,14 @@ def tab(monkey, titles=None):
 
 def key(monkey):
     actions = monkey.window.menus.actions
-    bound = {each.toString() for name in actions if not name.startswith(_DEAR) for each in actions[name].shortcuts()}
+    bound = {
+        each.toString() for name in actions if not name.startswith(_EXPENSIVE) for each in actions[name].shortcuts()
+    }
     _strike(monkey, sorted(bound) + _UNBOUND)
 
 
 def clicker(monkey):
-    if not monkey.window.desk.shelf.is_open:
+    if not monkey.window.lessons.files.is_open:
         return False
     for _ in range(monkey.random.choice((1, 1, 4))):
         _strike(monkey, [monkey.random.choice(_CLICKER)])
@@ -163,7 +165,7 @@ def undo(monkey):
 
 
 def menu(monkey):
-    return _trigger(monkey, lambda name: not name.startswith(_DEAR))
+    return _trigger(monkey, lambda name: not name.startswith(_EXPENSIVE))
 
 
 def play(monkey):
@@ -203,15 +205,15 @@ def export(monkey):
 
 def present(monkey):
     monkey.has_projector = monkey.random.random() < 0.6
-    if presenter := monkey.window.desk.presenter:
+    if presenter := monkey.window.lessons.presenter:
         presenter.place()  # as when a projector is plugged in or out
         return True
-    return monkey.window.desk.shelf.is_open and _trigger(monkey, "present".__eq__)
+    return monkey.window.lessons.files.is_open and _trigger(monkey, "present".__eq__)
 
 
 def leave(monkey):
     """Without this, most of the time would be spent in lessons."""
-    if presenter := monkey.window.desk.presenter:
+    if presenter := monkey.window.lessons.presenter:
         return presenter.audience.close()
     return _trigger(monkey, "close lesson".__eq__)
 
@@ -243,7 +245,7 @@ def _stage(monkey):
 
 
 def _editor(monkey):
-    editor = monkey.window.desk.editor
+    editor = monkey.window.lessons.editor
     return editor if editor and editor.isVisible() else None
 
 

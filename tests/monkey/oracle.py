@@ -89,7 +89,7 @@ class Oracle(logging.Handler):
     def check_threads(self, window):
         """One trains, and one may picture the next slide."""
         threads = [engine for engine in window.findChildren(Engine) if engine.process.is_running]
-        if len(threads) > 1 + bool(window.desk.presenter):
+        if len(threads) > 1 + bool(window.lessons.presenter):
             self.complain("leak", f"{len(threads)} engines in an open window")
         if len(self._alive()[1]) > 1 + len(threads):
             self.complain("leak", "several child processes of an open window")

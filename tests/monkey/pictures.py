@@ -29,7 +29,7 @@ _ON_CURVES = 0.1  # where the pieces of two curves overlap, either may be on top
 
 
 def live_stage(window):
-    slide = window.desk.page.slide
+    slide = window.lessons.page.slide
     return next((stage for stage in (slide and slide.stage, window.studio.stage) if stage and stage.isVisible()), None)
 
 
@@ -38,11 +38,11 @@ def inspect(window, hands, oracle):
     session = window.session
     if focus := QApplication.focusWidget():
         focus.clearFocus()
-    if presenter := window.desk.presenter:
+    if presenter := window.lessons.presenter:
         presenter.audience.veil.draw(False, False)
     hands.hover(presenter.audience if presenter else window, QPoint(1, 1))
     wait(20)
-    while window._settling.isActive() or window.desk.page._settling.isActive():  # resized, it is then built anew
+    while window._settling.isActive() or window.lessons.page._settling.isActive():  # resized, it is then built anew
         wait(20)
     for widget in stage.findChildren(QWidget) if (stage := live_stage(window)) else ():
         QApplication.sendEvent(widget, QEvent(QEvent.Type.Leave))  # QTest does not, between two windows
@@ -58,8 +58,8 @@ def inspect(window, hands, oracle):
         oracle.complain(
             "stale", "the run is not the Scene's", f"{session.frame.experiment}\n{session.scene.experiment}"
         )
-    if len(session.frame.standings) != 1 + len(session.scene.company.rivals) + len(session.scene.company.ghosts):
-        oracle.complain("stale", "the runs on show are not the Scene's", str(list(session.frame.standings)))
+    if len(session.frame.statuses) != 1 + len(session.scene.comparisons.rivals) + len(session.scene.comparisons.ghosts):
+        oracle.complain("stale", "the runs on show are not the Scene's", str(list(session.frame.statuses)))
     if stage := live_stage(window):
         for view in stage.shown:
             _check_results(view, session.frame, oracle)
@@ -99,14 +99,14 @@ def settle(session, oracle, stage):
 
 def _check_results(view, frame, oracle):
     for feed in view.feeds:
-        standing = frame.standings.get(feed.run)
-        if feed.request and standing and standing.description.kind in feed.request.kinds:
+        status = frame.statuses.get(feed.run)
+        if feed.request and status and status.description.kind in feed.request.kinds:
             what, latest = f"{view.name}: {type(feed.request).__name__}", frame.get(feed.request, feed.run)
-            is_timeless = isinstance(latest, Slice) and standing.description.surface
+            is_timeless = isinstance(latest, Slice) and status.description.surface
             if latest is not None and feed.result is not latest:
                 oracle.complain("stale", f"{what} holds an old result")
-            elif (step := getattr(latest, "step", standing.step)) != standing.step and not is_timeless:
-                oracle.complain("stale", f"{what} is of another step", f"{step}, not {standing.step}")
+            elif (step := getattr(latest, "step", status.step)) != status.step and not is_timeless:
+                oracle.complain("stale", f"{what} is of another step", f"{step}, not {status.step}")
 
 
 @contextmanager

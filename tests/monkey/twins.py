@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QTimer
 
-from nnviz.views.backprop.close_up.sheet import Sheet
+from nnviz.views.backprop.close_up.sheet import EquationSheet
 from nnviz.views.backprop.tween import Tween
+from nnviz.views.bayes.predictions import PredictionsView
 from nnviz.views.plotting.plot import Plot
 from nnviz.views.plotting.scales import Scale
-from nnviz.views.theory.predictions import PredictionsView
 
 _LIMITS = ("limit", "_reach", "_longest", "_times")
 
@@ -26,7 +26,7 @@ def take_after(view, new, frame):
     for feed in new.feeds:
         feed.result = None
     new.show_frame(frame)
-    for sheet, other in zip(view.findChildren(Sheet), new.findChildren(Sheet), strict=True):
+    for sheet, other in zip(view.findChildren(EquationSheet), new.findChildren(EquationSheet), strict=True):
         if sheet.isVisible() and sheet.equations:
             other.turn_to(sheet.leaf)
 

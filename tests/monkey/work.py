@@ -9,7 +9,7 @@ from tests.monkey import dialogs
 def no_work_is_lost(monkey):
     session, random = monkey.session, monkey.random
     dialogs.dismiss_all()
-    monkey.window.desk.leave()
+    monkey.window.lessons.leave()
     if (mark := _edit(monkey)) is None:
         return False
     if random.random() < 0.4:
@@ -66,12 +66,12 @@ def _open_a_file(monkey):
 
 
 def _page_through_a_lesson(monkey):
-    desk = monkey.window.desk
+    lessons = monkey.window.lessons
     monkey.window.documents.open(bundled_lessons()["descent"])
     for _ in range(monkey.random.randrange(10)):
-        desk.turn(1)
+        lessons.turn(1)
     if monkey.random.random() < 0.7:
-        desk.shelf.close()
+        lessons.files.close()
 
 
 def _undo_and_redo(monkey):

@@ -35,7 +35,7 @@ def test_a_killed_engine_is_replaced_and_the_run_comes_back(studio):
     studio.settle()
     assert "engine stopped" in studio.banner.words.text()
     assert studio.view("loss").scores.result is not before
-    assert (studio.view("loss").scores.result, len(studio.frame.standings)) == (before, 2)
+    assert (studio.view("loss").scores.result, len(studio.frame.statuses)) == (before, 2)
 
     psutil.Process(studio.session.engine.process.pid).suspend()
     studio.session.save_run(studio.folder / "a.nnviz")

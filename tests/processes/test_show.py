@@ -10,7 +10,7 @@ import torch
 from torch import nn
 
 import nnviz
-from nnviz import api_window
+from nnviz.api import window as api_window
 
 X = np.random.default_rng(0).normal(size=(40, 2))
 Y = (X[:, 0] * X[:, 1] > 0).astype(int)

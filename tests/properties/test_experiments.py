@@ -12,7 +12,7 @@ from nnviz.spec.files import open_experiment, save_experiment
 from nnviz.spec.scene import Scene
 from nnviz.spec.settings import SECTIONS
 from nnviz.training.run import Run
-from nnviz.training.run_file import open_run, save_run, snapshot
+from nnviz.training.run_file import copies_of_runs, open_run, save_run
 from tests.properties.spoiling import NUMBERS, check_line, examples, or_refused, spoiled, spoiled_text
 from tests.runs import vector
 
@@ -78,7 +78,9 @@ def check(path, text):
         assert run.step == 5 or run.is_stuck
         for line in [str(run.divergence), *remarks_on(run)]:
             check_line(line)
-        save_run(snapshot(Scene().having(experiment=experiment), {CURRENT: run}), saved := path.with_suffix(".nnviz"))
+        save_run(
+            copies_of_runs(Scene().having(experiment=experiment), {CURRENT: run}), saved := path.with_suffix(".nnviz")
+        )
         again = open_run(saved).runs[CURRENT]
         assert (again.experiment, again.step) == (experiment, run.step)
         assert np.array_equal(vector(again), vector(run))

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import nnviz
-from nnviz.data import account
+from nnviz.data import table_summary as account
 from nnviz.data.table import Column, Table
 from nnviz.data.tabular import tabular
 from nnviz.messages.lesson_checks import check_text

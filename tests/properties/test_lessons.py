@@ -58,7 +58,7 @@ def check(path, text):
     for beat in (beat for slide in lesson.slides for beat in slide.beats):
         workspace = Workspace()
         workspace.open(beat.scene.experiment)
-        workspace.accompany(beat.scene.company)
+        workspace.set_comparisons(beat.scene.comparisons)
         workspace.seek(2)
         workspace.catch_up(2)
     save_lesson(lesson, path)

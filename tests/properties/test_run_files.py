@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from nnviz.analysis.catalogue import answer, remarks_on
 from nnviz.messages.frames import CURRENT
 from nnviz.messages.requests import CurvesRequest, TrailsRequest
-from nnviz.spec.company import Company
+from nnviz.spec.comparisons import Comparisons
 from nnviz.spec.files import parse
 from nnviz.spec.scene import Scene
-from nnviz.training.run_file import open_run, save_run, snapshot
+from nnviz.training.run_file import copies_of_runs, open_run, save_run
 from nnviz.training.workspace import Workspace
 from tests.properties.spoiling import ODDITIES, check_line, examples, or_refused, spoiled, spoiled_text
 from tests.runs import vector
@@ -49,12 +49,14 @@ def files(tmp_path_factory):
     (folder / "own.csv").write_text("a,b,c\n" + "".join(f"{i},{'rgb'[i % 3]},{'uv'[i % 2]}\n" for i in range(10)))
     for toml in EXPERIMENTS:
         workspace, experiment = Workspace(), parse(toml, folder)
-        company = Company(rivals=({"objective.l2": 0.5},)).with_ghost("Before", experiment, 2)
+        comparisons = Comparisons(rivals=({"objective.l2": 0.5},)).with_ghost("Before", experiment, 2)
         workspace.open(experiment)
-        workspace.accompany(company)
+        workspace.set_comparisons(comparisons)
         workspace.seek(6)
         workspace.catch_up(6)
-        save_run(snapshot(Scene(experiment=experiment, company=company), workspace.runs), folder / "a.nnviz")
+        save_run(
+            copies_of_runs(Scene(experiment=experiment, comparisons=comparisons), workspace.runs), folder / "a.nnviz"
+        )
         contents.append((folder / "a.nnviz").read_bytes())
     return contents
 
@@ -74,7 +76,7 @@ def check(path, content):
         return None
     workspace.take_up(saved.runs[CURRENT], saved.runs.values())
     with or_refused():
-        workspace.accompany(saved.scene.company)
+        workspace.set_comparisons(saved.scene.comparisons)
     for run in saved.runs.values():
         for step in (run.step, 2, 9):
             run.seek(step)
@@ -84,7 +86,7 @@ def check(path, content):
                 assert np.isfinite(track.values[:, 0]).all()
             for line in remarks_on(run):
                 check_line(line)
-    save_run(snapshot(*saved), path)
+    save_run(copies_of_runs(*saved), path)
     assert np.array_equal(vector(open_run(path).runs[CURRENT]), vector(saved.runs[CURRENT]))
     return saved
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nnviz.analysis.catalogue import remarks_on
-from nnviz.data import account
+from nnviz.data import table_summary as account
 from nnviz.data.reader import ReadOptions, read_table
 from nnviz.data.source import Source
 from nnviz.spec.experiment import Experiment

@@ -3,16 +3,17 @@
 import numpy as np
 import pytest
 import torch
+from nnviz.views.real_data import ARRANGEMENTS
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QWidget
 
 from nnviz.analysis.catalogue import answer
-from nnviz.analysis.real_data.space import principal_axes
-from nnviz.messages.real_data import ConfusionRequest, SpaceRequest, input_grid
+from nnviz.analysis.space import principal_axes
+from nnviz.messages.confusion import ConfusionRequest
+from nnviz.messages.hidden_space import SpaceRequest, input_grid
 from nnviz.messages.requests import ScoresRequest
 from nnviz.training.scoring import at_once, predict
 from nnviz.views.intents import Set
-from nnviz.views.real_data import ARRANGEMENTS
 from tests.runs import biases, run_of, weights
 
 

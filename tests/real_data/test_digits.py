@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF
 
 from nnviz.analysis.catalogue import answer
 from nnviz.assets import asset
-from nnviz.messages.real_data import DigitRequest, WeightImagesRequest
+from nnviz.messages.images import DigitRequest, WeightImagesRequest
 from nnviz.messages.requests import ScoresRequest
 from nnviz.spec.address import Neuron
 from nnviz.training.scoring import predict

@@ -12,8 +12,8 @@ from nnviz.spec.experiment import Experiment
 from nnviz.spec.files import parse, to_toml
 from nnviz.spec.real_data import Stroke
 from nnviz.training.run import Run
-from nnviz.views.real_data.drawing import Drawing
-from nnviz.views.real_data.stroke_log import StrokeLog
+from nnviz.views.drawing.addon import Drawing
+from nnviz.views.drawing.stroke_log import StrokeLog
 from tests.driver import LEFT
 from tests.runs import vector
 

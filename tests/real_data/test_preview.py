@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 import nnviz
 from nnviz.app.panel.columns import Columns
-from nnviz.app.real_data.importer import Importer
+from nnviz.app.tables.importer import Importer
 from nnviz.data import source
 from nnviz.spec.files import parse, to_toml
 from nnviz.views.intents import Set

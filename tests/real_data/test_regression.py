@@ -6,11 +6,11 @@ from PySide6.QtCore import QPointF
 
 from nnviz.analysis.catalogue import answer
 from nnviz.assets import asset
-from nnviz.messages.real_data import FitRequest, LeastSquaresRequest, SlopesRequest
+from nnviz.messages.regression import FitRequest, LeastSquaresRequest, SlopesRequest
 from nnviz.messages.requests import ScoresRequest
 from nnviz.training.scoring import predict
 from nnviz.views.intents import Set
-from nnviz.views.real_data.overlays import Residuals
+from nnviz.views.regression.residuals import Residuals
 from tests.real_data.test_drawing import Hand
 from tests.runs import run_of
 

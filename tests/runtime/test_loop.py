@@ -62,7 +62,7 @@ def test_a_fault_is_reported_and_the_thread_lives_on(loop, monkeypatch):
 
 
 def test_a_fault_in_one_analysis_leaves_the_others_working(loop, monkeypatch):
-    def broken(request, moment):
+    def broken(request, snapshot):
         yield 1 / 0
 
     inbox, frames, notices = loop

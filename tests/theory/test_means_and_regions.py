@@ -5,11 +5,12 @@ import pytest
 import torch
 
 from nnviz.analysis.catalogue import answer
-from nnviz.analysis.theory.data_needed import Handful
+from nnviz.analysis.radial.data_needed import TrainingSubset
 from nnviz.assets import asset
 from nnviz.data.mixtures import density_of
+from nnviz.messages.class_means import EmbeddingRequest, MeansRequest, RegionsRequest
 from nnviz.messages.description import Rect
-from nnviz.messages.theory import DataNeededRequest, EmbeddingRequest, MeansRequest, RegionsRequest
+from nnviz.messages.radial import DataNeededRequest
 from nnviz.spec.files import parse
 from nnviz.spec.refusal import Refusal
 from tests.runs import run_of, weights
@@ -117,7 +118,7 @@ def test_more_rows_give_a_lower_test_error():
 
 def test_each_draw_trains_on_other_rows_of_one_world():
     data = parse("data = { source = 'clusters', seed = 3, samples = 4000, test_fraction = 0.5 }").data
-    first, second = (Handful(data, 16).dataset(data, seed) for seed in (0, 1))
+    first, second = (TrainingSubset(data, 16).dataset(data, seed) for seed in (0, 1))
     assert (len(first.train), len(second.train)) == (16, 16)
     assert not set(first.train.x[:, 0]) & set(second.train.x[:, 0])
     assert np.array_equal(first.test.x, second.test.x)

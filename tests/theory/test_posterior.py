@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 
+from nnviz.analysis.bayes.posterior import laplace
 from nnviz.analysis.catalogue import answer
-from nnviz.analysis.moment import Moment
-from nnviz.analysis.theory.posterior import laplace
+from nnviz.analysis.run_snapshot import RunSnapshot
 from nnviz.assets import asset
+from nnviz.messages.bayes import BeliefMapRequest, ProbeRequest, WeightSpaceRequest
 from nnviz.messages.description import Rect
-from nnviz.messages.theory import BeliefMapRequest, Lacking, ProbeRequest, WeightSpaceRequest
+from nnviz.messages.unavailable import Unavailable
 from nnviz.training.scoring import at_once
 from tests.runs import run_of
 
@@ -20,14 +21,14 @@ def probed(run, belief):
 
 def test_the_optimum_and_laplaces_predictions_are_the_lectures():
     run = run_of(LANGEVIN)
-    assert at_once(laplace(Moment(run, True))).optimum == pytest.approx([1.228362, 0.841657, -10.676273], abs=5e-7)
+    assert at_once(laplace(RunSnapshot(run, True))).optimum == pytest.approx([1.228362, 0.841657, -10.676273], abs=5e-7)
     assert probed(run, "optimum") == pytest.approx([0.2, 0.2], abs=5e-5)
     assert probed(run, "laplace") == pytest.approx([0.2518, 0.3989], abs=5e-5)
 
 
 def test_quadrature_gives_the_lectures_exact_answers():
     run = run_of(LANGEVIN)
-    nodes, shares = at_once(at_once(laplace(Moment(run, True))).quadrature())
+    nodes, shares = at_once(at_once(laplace(RunSnapshot(run, True))).quadrature())
     assert shares @ nodes == pytest.approx([1.88, 1.01, -14.98], abs=0.01)
     assert probed(run, "exact") == pytest.approx([0.184, 0.320], abs=1e-3)
 
@@ -47,7 +48,7 @@ def test_a_maps_values_are_the_probes():
 def test_where_the_posterior_is_gaussian_its_contours_are_laplaces_ellipses():
     data = 'data = {source = "points", x = [[0, 1], [1, 1], [2, 0], [1, 3]], y = [0.5, 2, 1, 3.5]}\nmodel.hidden = []\n'
     run = run_of(data + 'training.method = "hmc"')
-    space, fit = answer(WeightSpaceRequest(()), run), at_once(laplace(Moment(run, True)))
+    space, fit = answer(WeightSpaceRequest(()), run), at_once(laplace(RunSnapshot(run, True)))
     for lines in (space.contours, space.ellipses):
         away = lines[:, :2] - space.optimum
         deviations = np.sqrt((away @ np.linalg.inv(fit.covariance[:2, :2]) * away).sum(axis=1))
@@ -65,4 +66,4 @@ def test_laplace_works_on_a_small_network_and_quadrature_says_why_not(data):
 
 
 def test_without_a_prior_there_is_no_posterior():
-    assert isinstance(answer(ProbeRequest("laplace", None, PROBES), run_of("")), Lacking)
+    assert isinstance(answer(ProbeRequest("laplace", None, PROBES), run_of("")), Unavailable)

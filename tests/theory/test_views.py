@@ -3,10 +3,10 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF
 
 from nnviz.assets import asset
+from nnviz.views.bayes.neuron import NeuronLines
+from nnviz.views.class_means.regions import RegionsOverlay
 from nnviz.views.intents import Set
-from nnviz.views.theory.bases import BasesOverlay
-from nnviz.views.theory.neuron import NeuronLines
-from nnviz.views.theory.regions import RegionsOverlay
+from nnviz.views.radial.bases import BasesOverlay
 
 
 def example(name):
@@ -93,7 +93,7 @@ def test_dragging_a_centre_moves_the_data_and_its_region(studio):
 
 
 def test_bases_are_dragged_added_and_removed_on_the_plane(studio, monkeypatch):
-    monkeypatch.setattr("nnviz.analysis.theory.data_needed._STEPS", 2)
+    monkeypatch.setattr("nnviz.analysis.radial.data_needed._STEPS", 2)
     studio.open(example("bases"), step=30)
     overlay, plot = addon(studio, BasesOverlay), studio.view("boundary").plot
     home = plot.visible_rect()
@@ -117,11 +117,11 @@ def test_bases_are_dragged_added_and_removed_on_the_plane(studio, monkeypatch):
 
 
 def test_a_race_that_the_settings_forbid_is_refused_and_stops_no_view(studio, monkeypatch):
-    monkeypatch.setattr("nnviz.analysis.theory.data_needed._STEPS", 2)
+    monkeypatch.setattr("nnviz.analysis.radial.data_needed._STEPS", 2)
     studio.open(example("bases").replace("adam", "langevin") + "[objective]\npenalize_biases = false")
     studio.click(studio.view("data_needed").race)
     assert studio.banner.words.text().startswith("Race: objective.penalize_biases must be true")
-    assert not studio.session.scene.company.rivals
+    assert not studio.session.scene.comparisons.rivals
 
 
 def test_a_basis_dragged_out_of_all_range_is_refused(studio):

@@ -24,7 +24,7 @@ def test_the_gradient_is_autograds(experiment):
 def test_a_survey_finds_every_value_of_the_forward_pass(experiment):
     run = Run(experiment)
     network, x = run.trainer.network, run.problem.rows("train").x
-    for found, expected in zip(network.survey(x).values, network.forward(x).values, strict=True):
+    for found, expected in zip(network.forward_batched(x).values, network.forward(x).values, strict=True):
         np.testing.assert_allclose(found, expected, rtol=1e-12, atol=1e-12)
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from nnviz.messages.frames import CURRENT
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Scene
-from nnviz.training.run_file import open_run, save_run, snapshot
+from nnviz.training.run_file import copies_of_runs, open_run, save_run
 from tests.runs import run_of, vector
 
 TOML = """
@@ -28,7 +28,7 @@ edits = [{layer = 0, unit = 0, value = 1.5}]
 
 
 def saved(run, path):
-    save_run(snapshot(Scene().having(experiment=run.experiment), {CURRENT: run}), path)
+    save_run(copies_of_runs(Scene().having(experiment=run.experiment), {CURRENT: run}), path)
     return path
 
 
@@ -73,7 +73,7 @@ def test_a_run_that_blew_up_reopens_stopped(tmp_path):
 
 def test_a_file_of_format_1_opens():
     scene, runs = open_run(Path(__file__).with_name("format-1.nnviz"))
-    assert (runs[CURRENT].step, [ghost.label for ghost in scene.company.ghosts]) == (300, ["Before"])
+    assert (runs[CURRENT].step, [ghost.label for ghost in scene.comparisons.ghosts]) == (300, ["Before"])
     assert vector(runs[CURRENT]) == pytest.approx(vector(run_of(TOML, 300)), abs=1e-9)
 
 

@@ -9,7 +9,7 @@ from nnviz.spec.files import parse
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Scene
 from nnviz.training.chain import Keeping, effective_sample_size
-from nnviz.training.run_file import open_run, save_run, snapshot
+from nnviz.training.run_file import copies_of_runs, open_run, save_run
 from nnviz.training.trainer import next_update
 from tests.runs import run_of, vector
 
@@ -66,7 +66,7 @@ def test_a_sampler_recovers_a_known_gaussian(method, rate, steps):
 def test_a_chain_rewinds_and_previews_exactly(method, tmp_path):
     run = run_of(sampler(method), 33)
     preview, kept = next_update(run.problem, run.trainer.state()), run.kept_samples()[1]
-    save_run(snapshot(Scene().having(experiment=run.experiment), {CURRENT: run}), tmp_path / "a.nnviz")
+    save_run(copies_of_runs(Scene().having(experiment=run.experiment), {CURRENT: run}), tmp_path / "a.nnviz")
     reopened = open_run(tmp_path / "a.nnviz").runs[CURRENT]
     for each in (run, reopened):
         each.seek(21)

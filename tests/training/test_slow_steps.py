@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from nnviz.analysis.catalogue import answer
-from nnviz.messages.requests import ParametersRequest, Window
+from nnviz.messages.requests import ParametersRequest, VisibleUnits
 from nnviz.spec.files import parse
 from nnviz.training.workspace import Workspace
 from tests.runs import run_of, vector
@@ -17,9 +17,9 @@ from tests.runs import run_of, vector
     ],
 )
 def test_steps_taken_on_another_thread_are_the_same_steps(monkeypatch, toml):
-    direct, request = run_of(toml, 20), ParametersRequest(Window(4))
+    direct, request = run_of(toml, 20), ParametersRequest(VisibleUnits(4))
     expected = answer(request, direct).layers[0]
-    for module in ("training.run", "analysis.moment"):
+    for module in ("training.run", "analysis.run_snapshot"):
         monkeypatch.setattr(f"nnviz.{module}.SLOW", 0)
     workspace = Workspace()
     workspace.open(parse(toml))

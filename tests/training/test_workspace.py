@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from nnviz.spec.changes import LiveChange
-from nnviz.spec.company import Company
+from nnviz.spec.comparisons import Comparisons
 from nnviz.spec.files import parse
 from nnviz.spec.refusal import Refusal
 from nnviz.training.workspace import Workspace
@@ -41,7 +41,7 @@ def test_a_branch_drops_the_old_futures_changes_and_its_ghost_keeps_them():
     old, end = workspace.current.experiment, vector(workspace.current)
     go(workspace, 200)
     workspace.change(LiveChange.setting({"training.momentum": 0.5}))
-    workspace.accompany(Company().with_ghost("old", old, 700))
+    workspace.set_comparisons(Comparisons().with_ghost("old", old, 700))
     go(workspace, 700)
     assert np.array_equal(vector(workspace.runs["ghost 0"]), end)
     assert np.array_equal(
@@ -51,7 +51,7 @@ def test_a_branch_drops_the_old_futures_changes_and_its_ghost_keeps_them():
 
 def test_each_lane_is_the_run_that_it_would_be_alone_and_shares_later_changes():
     workspace = workspace_of(NOISY)
-    workspace.accompany(Company(rivals=({"training.method": "adam"}, {"training.method": "rmsprop"})))
+    workspace.set_comparisons(Comparisons(rivals=({"training.method": "adam"}, {"training.method": "rmsprop"})))
     go(workspace, 100)
     workspace.change(LiveChange.setting({"data.noise": 0.5, "training.method": "adagrad"}))
     go(workspace, 300)
@@ -62,7 +62,7 @@ def test_each_lane_is_the_run_that_it_would_be_alone_and_shares_later_changes():
 
 def test_the_race_goes_on_when_the_first_lane_blows_up():
     workspace = workspace_of('data.source = "plane"\nmodel.hidden = []\ntraining.learning_rate = 3.0')
-    workspace.accompany(Company(rivals=({"training.learning_rate": 0.01},)))
+    workspace.set_comparisons(Comparisons(rivals=({"training.learning_rate": 0.01},)))
     go(workspace, 400)
     assert workspace.current.is_stuck
     assert workspace.leader.step == 400
@@ -70,7 +70,7 @@ def test_the_race_goes_on_when_the_first_lane_blows_up():
 
 def test_a_change_that_one_lane_cannot_take_changes_none():
     workspace = workspace_of("")
-    workspace.accompany(Company(rivals=({"training.method": "newton"},)))
+    workspace.set_comparisons(Comparisons(rivals=({"training.method": "newton"},)))
     with pytest.raises(Refusal, match=r"Lane 2 of the race.*Newton"):
         workspace.change(LiveChange.setting({"model.hidden": [50, 50]}))
     assert [run.problem.shape.widths for run in workspace.racing] == [(2, 4, 2, 1)] * 2
@@ -87,8 +87,8 @@ def test_a_history_keeps_within_its_budget_and_still_seeks_exactly():
 
 
 def test_loose_ghosts_make_room_and_pinned_ones_stay():
-    company = Company().with_ghost("pinned", parse("seed = 99"), 1, pinned=True)
+    comparisons = Comparisons().with_ghost("pinned", parse("seed = 99"), 1, pinned=True)
     for seed in range(6):
-        company = company.with_ghost(str(seed), parse(f"seed = {seed}"), 1)
-    assert [ghost.label for ghost in company.ghosts] == ["pinned", "3", "4", "5"]
-    assert len({ghost.name for ghost in company.ghosts}) == 4
+        comparisons = comparisons.with_ghost(str(seed), parse(f"seed = {seed}"), 1)
+    assert [ghost.label for ghost in comparisons.ghosts] == ["pinned", "3", "4", "5"]
+    assert len({ghost.name for ghost in comparisons.ghosts}) == 4

@@ -1,7 +1,7 @@
 """The analyses behind the views of backpropagation."""
 
 from nnviz.analysis.backprop import batch, derivation, health, journey, neuron
-from nnviz.analysis.moment import Analyses
+from nnviz.analysis.run_snapshot import Analyses
 from nnviz.messages import backprop as requests
 
 ANALYSES: Analyses = {

@@ -4,34 +4,34 @@ import math
 
 import numpy as np
 
-from nnviz.analysis.backprop.flow import Flow, copied, existing, study_of
-from nnviz.analysis.moment import Answers, Moment
+from nnviz.analysis.backprop.flow import RecordedPass, copied, existing, inspection_of
+from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages.arrays import Floats
 from nnviz.messages.backprop import Contributions, ContributionsRequest
 from nnviz.training.scoring import Slow, quick_rows
 
 
-def contributions(request: ContributionsRequest, moment: Moment) -> Answers[Contributions]:
-    study, problem = study_of(moment, request.sample), moment.problem
+def contributions(request: ContributionsRequest, snapshot: RunSnapshot) -> Answers[Contributions]:
+    inspection, problem = inspection_of(snapshot, request.sample), snapshot.problem
     address, rows = existing(request.address, problem.shape), len(problem.dataset.train)
-    batch = _trained(moment, copied(study.batch.network.gradient)) * study.share
-    own, shares = _trained(moment, copied(study.alone.network.gradient)), study.batch.shares(address)
-    counts = {min(rows, quick_rows(problem))} | ({rows} if moment.is_resting else set())
+    batch = _trained(snapshot, copied(inspection.batch.network.gradient)) * inspection.share
+    own, shares = _trained(snapshot, copied(inspection.alone.network.gradient)), inspection.batch.shares(address)
+    counts = {min(rows, quick_rows(problem))} | ({rows} if snapshot.is_resting else set())
     for count in sorted(counts):
-        full = yield from _mean_gradient(moment, count)
-        full *= study.share * study.size  # on the batch's scale, where losses are summed
+        full = yield from _mean_gradient(snapshot, count)
+        full *= inspection.share * inspection.size  # on the batch's scale, where losses are summed
         along = _direction(full)
         # The plane holds both gradients, so their angle is drawn true. Where they agree, the sample sets it.
-        aside = batch if _degrees(batch, full) > 1e-2 else own
-        across = _direction(aside - along * (aside @ along))
+        stashed_work = batch if _degrees(batch, full) > 1e-2 else own
+        across = _direction(stashed_work - along * (stashed_work @ along))
         yield Contributions(
-            description=moment.description,
+            description=snapshot.description,
             address=address,
-            place=study.place,
+            place=inspection.place,
             shares=shares,
-            total=float(study.batch.network.gradient[problem.shape.index(address)]) * study.share,
+            total=float(inspection.batch.network.gradient[problem.shape.index(address)]) * inspection.share,
             is_mean=problem.settings.objective.reduction == "mean",
-            arrows=study.share * np.column_stack([_projected(study.batch, axis) for axis in (along, across)]),
+            arrows=inspection.share * np.column_stack([_projected(inspection.batch, axis) for axis in (along, across)]),
             full_length=float(np.linalg.norm(full)),
             batch_degrees=_degrees(batch, full),
             sample_degrees=_degrees(own, full),
@@ -39,24 +39,24 @@ def contributions(request: ContributionsRequest, moment: Moment) -> Answers[Cont
         )
 
 
-def _mean_gradient(moment: Moment, count: int) -> Slow[Floats]:
-    problem, network = moment.problem, moment.problem.network(moment.state.parameters)
+def _mean_gradient(snapshot: RunSnapshot, count: int) -> Slow[Floats]:
+    problem, network = snapshot.problem, snapshot.problem.network(snapshot.state.parameters)
     rows, total, at_once = problem.rows("train", count), np.zeros(problem.shape.size), problem.rows_per_pass // 2
     for start in range(0, count, at_once):
         yield
         x, target = (part[start : start + at_once] for part in rows)
         network.backward(network.forward(x), problem.loss, target, 1 / count)
         total += network.gradient.numpy()
-    return _trained(moment, total)
+    return _trained(snapshot, total)
 
 
-def _trained(moment: Moment, gradient: Floats) -> Floats:
-    if not moment.problem.settings.model.train_biases:
-        gradient[moment.problem.shape.weight_count :] = 0
+def _trained(snapshot: RunSnapshot, gradient: Floats) -> Floats:
+    if not snapshot.problem.settings.model.train_biases:
+        gradient[snapshot.problem.shape.weight_count :] = 0
     return gradient
 
 
-def _projected(flow: Flow, axis: Floats) -> Floats:
+def _projected(flow: RecordedPass, axis: Floats) -> Floats:
     """Each row's gradient along an axis, without ever forming those gradients."""
     shape, lengths = flow.network.shape, np.zeros(len(flow.x))
     for layer in range(shape.layers):

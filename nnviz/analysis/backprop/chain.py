@@ -2,7 +2,7 @@
 
 import torch
 
-from nnviz.analysis.backprop.flow import Study
+from nnviz.analysis.backprop.flow import UpdateInspection
 from nnviz.messages.backprop_formulas import (
     Equation,
     Notation,
@@ -34,13 +34,13 @@ def abridged(products: list[Product], role: Role = "gradient") -> tuple[Product,
     return (*(products[place] for place in kept), times(gathered))
 
 
-class Chain:
-    def __init__(self, study: Study, notation: Notation) -> None:
-        self._study, self._names = study, notation
-        self._layers, self._shape = study.sample.layers, study.problem.shape
+class ChainRule:
+    def __init__(self, inspection: UpdateInspection, notation: Notation) -> None:
+        self._study, self._names = inspection, notation
+        self._layers, self._shape = inspection.sample.layers, inspection.problem.shape
         self._last = self._shape.layers - 1
-        self._is_fused = study.problem.loss.reaches_the_sum
-        self._is_softmax = study.moment.description.output == "softmax"
+        self._is_fused = inspection.problem.loss.fused_with_output
+        self._is_softmax = inspection.snapshot.description.output == "softmax"
 
     def equations(self, address: Address) -> tuple[Equation, ...]:
         """The product along the path, then where its first factor comes from."""
@@ -84,7 +84,7 @@ class Chain:
         return Equation(f"where the {len(onward)} paths onward add up", result, abridged(products))
 
     def _at_the_loss(self, result: Term, unit: int) -> Equation:
-        description, names = self._study.moment.description, self._names
+        description, names = self._study.snapshot.description, self._names
         y = Term(names.activation(self._last, unit), self._layers[-1].activations[unit], "value")
         t = Term(names.target(unit), self._study.sample.target[unit])
         if self._is_fused:
@@ -119,5 +119,5 @@ class Chain:
 
     def _weight(self, layer: int, unit: int, source: int) -> Term:
         address = Address(layer, unit, source)
-        value = float(self._study.moment.state.parameters[self._shape.index(address)])
+        value = float(self._study.snapshot.state.parameters[self._shape.index(address)])
         return Term(self._names.parameter(address), value, link=address)

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from nnviz.analysis.decision import MOST_POINTS
-from nnviz.analysis.moment import Moment
+from nnviz.analysis.run_snapshot import RunSnapshot
 from nnviz.data.dataset import shown_rows
 from nnviz.messages.arrays import Floats
 from nnviz.messages.backprop import LayerPass, Sample, SamplePass
@@ -39,12 +39,12 @@ class _Tap:
         return self.downstream
 
 
-class Flow:
+class RecordedPass:
     """Some rows' pass. Each row of a gradient is that of the row's own loss."""
 
-    def __init__(self, moment: Moment, x: Tensor, target: Tensor, masks: Sequence[Tensor] = ()) -> None:
-        self.x, self.target, self.masks, loss = x, target, masks, moment.problem.loss
-        self.network = network = moment.problem.network(moment.state.parameters)
+    def __init__(self, snapshot: RunSnapshot, x: Tensor, target: Tensor, masks: Sequence[Tensor] = ()) -> None:
+        self.x, self.target, self.masks, loss = x, target, masks, snapshot.problem.loss
+        self.network = network = snapshot.problem.network(snapshot.state.parameters)
         self.trace = chain, values = trace = network.forward(x, masks)
         self.losses = loss.forward(trace.sums, trace.prediction, target)
         taps = [_Tap(operation) for operation in chain]
@@ -70,7 +70,7 @@ class Flow:
 
     def layer_pass(self, layer: int, row: int) -> LayerPass:
         operations, start = self.network.layers[layer], self._starts[layer]
-        inputs, sums, activations = (values[row] for values in self.trace.around(operations))
+        inputs, sums, activations = (values[row] for values in self.trace.of_layer(operations))
         mask = self.masks[layer][row] if layer < len(self.masks) else None
         arriving, leaving = self.gradients[start + 3 + (mask is not None)], self.gradients[start]
         assert leaving is not None
@@ -89,40 +89,40 @@ class Flow:
         )
 
 
-class Study:
+class UpdateInspection:
     """The next update, and one sample's part in it. It works on copies, so the run never knows."""
 
-    def __init__(self, moment: Moment, sample: Sample) -> None:
-        self.moment, self.problem = moment, moment.problem
-        self.next = next_batch(moment.problem, moment.state)
+    def __init__(self, snapshot: RunSnapshot, sample: Sample) -> None:
+        self.snapshot, self.problem = snapshot, snapshot.problem
+        self.next = next_batch(snapshot.problem, snapshot.state)
         self.size = len(self.next.rows)
-        self.share = 1 / self.size if moment.problem.settings.objective.reduction == "mean" else 1.0
+        self.share = 1 / self.size if snapshot.problem.settings.objective.reduction == "mean" else 1.0
         self.part, self.data_row, self.place = self._find(sample)
 
     @cached_property
-    def batch(self) -> Flow:
-        return Flow(self.moment, self.next.x, self.next.target, self.next.dropout)
+    def batch(self) -> RecordedPass:
+        return RecordedPass(self.snapshot, self.next.x, self.next.target, self.next.dropout)
 
     @cached_property
-    def alone(self) -> Flow:
+    def alone(self) -> RecordedPass:
         """The sample by itself. One from outside the batch has no dropout."""
         if self.place is None:
             x, target = (rows[self.data_row][None] for rows in self.problem.rows(self.part))
-            return Flow(self.moment, x, target)
+            return RecordedPass(self.snapshot, x, target)
         x, target, *masks = (rows[self.place][None] for rows in (self.next.x, self.next.target, *self.next.dropout))
-        return Flow(self.moment, x, target, masks)
+        return RecordedPass(self.snapshot, x, target, masks)
 
     @cached_property
     def sample(self) -> SamplePass:
-        flow, moment = self.alone, self.moment
+        flow, snapshot = self.alone, self.snapshot
         layers = tuple(flow.layer_pass(layer, 0) for layer in range(self.problem.shape.layers))
         target, losses = copied(flow.target[0]), copied(flow.losses[0])
-        return SamplePass(moment.step, moment.description, self.place, self.size, layers, target, losses)
+        return SamplePass(snapshot.step, snapshot.description, self.place, self.size, layers, target, losses)
 
     @cached_property
     def gradient(self) -> Floats:
         """Of the batch's loss, with the penalties."""
-        objective = self.problem.objective(self.problem.network(self.moment.state.parameters))
+        objective = self.problem.objective(self.problem.network(self.snapshot.state.parameters))
         return copied(objective.gradient(self.next.x, self.next.target, self.next.dropout))
 
     @cached_property
@@ -131,7 +131,7 @@ class Study:
 
     @cached_property
     def update(self) -> Update:
-        return self.moment.update
+        return self.snapshot.update
 
     @property
     def is_pooled(self) -> bool:
@@ -152,9 +152,9 @@ class Study:
 
 
 @lru_cache(maxsize=1)
-def study_of(moment: Moment, sample: Sample) -> Study:
+def inspection_of(snapshot: RunSnapshot, sample: Sample) -> UpdateInspection:
     """The analyses of one frame share their work."""
-    return Study(moment, sample)
+    return UpdateInspection(snapshot, sample)
 
 
 def copied(tensor: Tensor) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from nnviz.analysis.moment import Answers, Moment
+from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages.arrays import Floats
 from nnviz.messages.backprop import GradientSizesRequest, Health, HealthRequest, LayerHealth
 from nnviz.messages.results import Track
@@ -17,25 +17,29 @@ _FLAT_BELOW = {"sigmoid": 0.025, "tanh": 0.1}
 _MOSTLY = 0.9
 
 
-def gradient_sizes(request: GradientSizesRequest, moment: Moment) -> Answers[Track]:
+def gradient_sizes(request: GradientSizesRequest, snapshot: RunSnapshot) -> Answers[Track]:
     """Each update is placed at the step that it leads to, so the curves end on the next one."""
-    steps, sizes = moment.recorded_gradients
-    gradient = np.nan_to_num(moment.update.gradient).clip(-CEILING, CEILING)
-    coming = moment.problem.shape.layer_sizes(gradient)
-    yield Track((moment.past, moment.state.born), np.append(steps, moment.step + 1), np.vstack([sizes, coming]))
+    steps, sizes = snapshot.recorded_gradients
+    gradient = np.nan_to_num(snapshot.update.gradient).clip(-CEILING, CEILING)
+    coming = snapshot.problem.shape.layer_sizes(gradient)
+    yield Track(
+        (snapshot.history_id, snapshot.state.shape_since_step),
+        np.append(steps, snapshot.step + 1),
+        np.vstack([sizes, coming]),
+    )
 
 
-def health(request: HealthRequest, moment: Moment) -> Answers[Health]:
-    problem, network = moment.problem, moment.network
+def health(request: HealthRequest, snapshot: RunSnapshot) -> Answers[Health]:
+    problem, network = snapshot.problem, snapshot.network
     x = problem.rows("train", min(_MOST_ROWS, max(100, problem.rows_per_pass))).x
-    trace, layers = network.survey(x), []
-    names = (*moment.description.activations, moment.description.output)
+    trace, layers = network.forward_batched(x), []
+    names = (*snapshot.description.activations, snapshot.description.output)
     for name, layer in zip(names, network.layers, strict=True):
         yield None
-        _, sums, activations = trace.around(layer)
+        _, sums, activations = trace.of_layer(layer)
         slopes = layer.activation.backward(sums, activations, torch.ones_like(sums)).numpy()
         # Cross-entropy cancels its output's slope, so a flat one costs nothing.
-        is_spared = layer is network.layers[-1] and problem.loss.reaches_the_sum
+        is_spared = layer is network.layers[-1] and problem.loss.fused_with_output
         flat = slopes < (-np.inf if is_spared else _FLAT_BELOW.get(name, -np.inf))
         off = (slopes == 0) & (name == "relu")
         values = activations.numpy()

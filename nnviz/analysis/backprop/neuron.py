@@ -5,8 +5,8 @@ import torch
 
 from nnviz.analysis.backprop.chain import abridged
 from nnviz.analysis.backprop.check import NUDGE
-from nnviz.analysis.backprop.flow import Study, copied, study_of
-from nnviz.analysis.moment import Answers, Moment
+from nnviz.analysis.backprop.flow import UpdateInspection, copied, inspection_of
+from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages.backprop import Inside, InsideRequest
 from nnviz.messages.backprop_formulas import Equation, Notation, Symbol, Term, derivative, times, word
 from nnviz.spec.address import Address, Neuron
@@ -17,12 +17,16 @@ _MOST_INPUTS = 8
 _LARGEST_LOGIT = 30
 
 
-def inside(request: InsideRequest, moment: Moment) -> Answers[Inside]:
-    study, shape, description = study_of(moment, request.sample), moment.problem.shape, moment.description
+def inside(request: InsideRequest, snapshot: RunSnapshot) -> Answers[Inside]:
+    inspection, shape, description = (
+        inspection_of(snapshot, request.sample),
+        snapshot.problem.shape,
+        snapshot.description,
+    )
     wanted = request.neuron
     layer, unit = neuron = wanted if wanted and shape.has(Address(*wanted)) else Neuron(0, 0)
-    names, here = Notation(request.notation, shape), study.sample.layers[layer]
-    name, operation = (*description.activations, description.output)[layer], moment.network.layers[layer].activation
+    names, here = Notation(request.notation, shape), inspection.sample.layers[layer]
+    name, operation = (*description.activations, description.output)[layer], snapshot.network.layers[layer].activation
     own = float(here.sums[unit])
     z = own if request.z is None else request.z
 
@@ -42,7 +46,7 @@ def inside(request: InsideRequest, moment: Moment) -> Answers[Inside]:
     applied = Symbol(rf"\text{{{label(name)}}}({z_symbol.tex})", f"{label(name)}({z_symbol.text})")
     nudged = Term(word("nudged"), (above - below) / (2 * NUDGE))
     equations: tuple[Equation, ...] = (
-        _weighted_sum(study, names, neuron),
+        _weighted_sum(inspection, names, neuron),
         Equation(
             "Its activation" if request.z is None else "At the z being tried",
             Term(a_symbol, a, "value"),
@@ -59,9 +63,9 @@ def inside(request: InsideRequest, moment: Moment) -> Answers[Inside]:
     )
 
 
-def _weighted_sum(study: Study, names: Notation, neuron: Neuron) -> Equation:
-    (layer, unit), shape, vector = neuron, study.problem.shape, study.moment.state.parameters
-    here = study.sample.layers[layer]
+def _weighted_sum(inspection: UpdateInspection, names: Notation, neuron: Neuron) -> Equation:
+    (layer, unit), shape, vector = neuron, inspection.problem.shape, inspection.snapshot.state.parameters
+    here = inspection.sample.layers[layer]
     bias, *weights = (
         Term(names.parameter(address), float(vector[shape.index(address)]), link=address)
         for address in shape.of_unit(layer, unit)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from nnviz.analysis.backprop.flow import Study
+from nnviz.analysis.backprop.flow import UpdateInspection
 from nnviz.messages.backprop_formulas import Equation, Notation, Product, Symbol, Term, letter, times, word
 from nnviz.spec.address import Address
 from nnviz.spec.names import label
@@ -12,16 +12,18 @@ from nnviz.training.methods import EPSILON, MEAN_KEPT, SQUARE_KEPT
 
 
 class UpdateRule:
-    def __init__(self, study: Study, notation: Notation, address: Address, own: Term) -> None:
+    def __init__(self, inspection: UpdateInspection, notation: Notation, address: Address, own: Term) -> None:
         """`own` is the sample's gradient."""
-        self._study, self._address, self._own = study, address, own
-        self._settings, self._index = study.problem.settings, study.problem.shape.index(address)
+        self._study, self._address, self._own = inspection, address, own
+        self._settings, self._index = inspection.problem.settings, inspection.problem.shape.index(address)
         self._training = training = self._settings.training
-        self._before = Term(notation.parameter(address), float(study.moment.state.parameters[self._index]))
+        self._before = Term(notation.parameter(address), float(inspection.snapshot.state.parameters[self._index]))
         self._is_frozen = address.input is None and not self._settings.model.train_biases
-        self._is_pooled = study.is_pooled or self._is_frozen
-        self.gradient = Term(letter("g"), study.gradient[self._index], "gradient") if self._is_pooled else own
-        self._rate = Term(Symbol(r"\eta", "rate"), training.learning_rate / (1 + training.decay * study.moment.step))
+        self._is_pooled = inspection.is_pooled or self._is_frozen
+        self.gradient = Term(letter("g"), inspection.gradient[self._index], "gradient") if self._is_pooled else own
+        self._rate = Term(
+            Symbol(r"\eta", "rate"), training.learning_rate / (1 + training.decay * inspection.snapshot.step)
+        )
         self._momentum = Term(Symbol(r"\mu", "momentum"), training.momentum)
         self._steps: list[Equation] = []
 
@@ -39,16 +41,16 @@ class UpdateRule:
         )
 
     def _pooled(self) -> Equation:
-        study, objective, w = self._study, self._settings.objective, self._before
+        inspection, objective, w = self._study, self._settings.objective, self._before
         if self._is_frozen:
             return Equation("Biases are not trained", self.gradient)
-        share = [Term(Symbol(r"\frac{1}{n}", "1/n"), study.share)] * (study.share != 1)
-        shares, products = study.batch.shares(self._address), []
-        if study.place is not None:
-            shares = np.delete(shares, study.place)
+        share = [Term(Symbol(r"\frac{1}{n}", "1/n"), inspection.share)] * (inspection.share != 1)
+        shares, products = inspection.batch.shares(self._address), []
+        if inspection.place is not None:
+            shares = np.delete(shares, inspection.place)
             products.append(times(*share, self._own))
         if len(shares):
-            words = f"{len(shares)} {'in the batch' if study.place is None else 'other' + 's' * (len(shares) > 1)}"
+            words = f"{len(shares)} {'in the batch' if inspection.place is None else 'other' + 's' * (len(shares) > 1)}"
             others = Term(word(words), float(shares.sum()), "gradient")
             products.append(times(*share, others))
         penalties: list[Product] = []
@@ -57,7 +59,7 @@ class UpdateRule:
             for order, strength, factor in ((2, objective.l2, w), (1, objective.l1, sign)):
                 if strength:
                     penalties.append(times(Term(Symbol(rf"\lambda_{order}", f"l{order}"), strength), factor))
-        title = "The batch" + " and the penalty" * bool(penalties) + ", without this point" * (study.place is None)
+        title = "The batch" + " and the penalty" * bool(penalties) + ", without this point" * (inspection.place is None)
         return Equation(title, self.gradient, (*products, *penalties))
 
     def _sgd(self) -> list[list[Term]]:
@@ -97,7 +99,7 @@ class UpdateRule:
 
     def _remember(self, title: str, name: str, kept: list[Term], added: list[Term]) -> Term:
         """Writes down how one of the method's memories changes, and gives its new value."""
-        memory, symbol = self._study.moment.state.memory, name[0]
+        memory, symbol = self._study.snapshot.state.memory, name[0]
         old = float(memory[name][self._index]) if name in memory else 0.0
         was = Term(Symbol(rf"{symbol}_\text{{old}}", f"old {symbol}"), old)
         new = Term(letter(symbol), float(self._study.update.memory[name][self._index]))

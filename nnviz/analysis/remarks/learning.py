@@ -6,7 +6,7 @@ from itertools import chain, islice
 import numpy as np
 import torch
 
-from nnviz.analysis.moment import Moment
+from nnviz.analysis.run_snapshot import RunSnapshot
 from nnviz.messages.remarks import Remark
 from nnviz.spec.names import SAMPLERS, SEARCHES, label
 from nnviz.spec.training import TrainingSpec
@@ -24,39 +24,39 @@ _LARGE_TARGET = 20
 _USUAL_RATE = TrainingSpec().learning_rate
 
 
-def of_the_network(moment: Moment) -> Iterator[Remark]:
+def of_the_network(snapshot: RunSnapshot) -> Iterator[Remark]:
     """The first that holds, as it is the cause of any others."""
     checks = {
         "mlp": (_thrashing, _twins, _crushed, _huge, _blocked, _constant),
         "radial": (_thrashing, _constant),
         "surface": (_far_off,),
     }
-    return islice(chain.from_iterable(check(moment) for check in (_rejected, *checks[moment.description.kind])), 1)
+    return islice(chain.from_iterable(check(snapshot) for check in (_rejected, *checks[snapshot.description.kind])), 1)
 
 
-def _rejected(moment: Moment) -> Iterator[Remark]:
-    training, state = moment.problem.settings.training, moment.state
+def _rejected(snapshot: RunSnapshot) -> Iterator[Remark]:
+    training, state = snapshot.problem.settings.training, snapshot.state
     if training.is_sampler and state.step - state.chain >= _ENOUGH_PROPOSALS and state.acceptance < 1 - _NEARLY_ALL:
         text = (
             f"The sampler rejects nearly every proposal, so it stands still. Steps at a rate of "
             f"{training.learning_rate:g} are too long: they land where the posterior is far lower."
         )
-        yield _with_a_lower_rate(moment, "rejected", text)
+        yield _with_a_lower_rate(snapshot, "rejected", text)
 
 
-def _far_off(moment: Moment) -> Iterator[Remark]:
-    if (distance := np.abs(moment.state.parameters).max()) > _FAR_OFF:
+def _far_off(snapshot: RunSnapshot) -> Iterator[Remark]:
+    if (distance := np.abs(snapshot.state.parameters).max()) > _FAR_OFF:
         text = f"The point is far outside the picture, {distance:.3g} from the origin. The numbers still follow it."
-        if moment.problem.settings.model.start is None:
+        if snapshot.problem.settings.model.start is None:
             yield Remark("far off", text)
         else:
             yield Remark("far off", text, "Start again from the usual place", {"model.start": None}, restarts=True)
 
 
-def _thrashing(moment: Moment) -> Iterator[Remark]:
+def _thrashing(snapshot: RunSnapshot) -> Iterator[Remark]:
     """The loss stays finite, and well above where it began."""
-    settings, (steps, scores) = moment.problem.settings, moment.recorded_scores
-    changed = max((change.step for change in moment.experiment.changes if change.step <= moment.step), default=0)
+    settings, (steps, scores) = snapshot.problem.settings, snapshot.recorded_scores
+    changed = max((change.step for change in snapshot.experiment.changes if change.step <= snapshot.step), default=0)
     since, rate = scores[steps >= changed, 0], settings.training.learning_rate
     if len(since) <= _RECENT_RECORDS or settings.training.method in (*SEARCHES, *SAMPLERS) or not rate:
         return
@@ -68,22 +68,27 @@ def _thrashing(moment: Moment) -> Iterator[Remark]:
         f"The loss is well above what it was at the start. Most likely the learning rate of {rate:g}{penalty} "
         "is too high, so each step jumps over the lowest point."
     )
-    yield _with_a_lower_rate(moment, "thrashing", text)
+    yield _with_a_lower_rate(snapshot, "thrashing", text)
 
 
-def _twins(moment: Moment) -> Iterator[Remark]:
-    settings, shape, vector = moment.problem.settings, moment.problem.shape, moment.state.parameters
+def _twins(snapshot: RunSnapshot) -> Iterator[Remark]:
+    settings, shape, vector = snapshot.problem.settings, snapshot.problem.shape, snapshot.state.parameters
     if settings.training.method in (*SEARCHES, *SAMPLERS) or shape.layers < 2:
         return  # chance, or taking turns, parts equal units
     is_zero = not vector[: shape.weight_count].any()
-    if is_zero and moment.step and (settings.objective.l1 or settings.objective.l2) and settings.model.init != "zeros":
+    if (
+        is_zero
+        and snapshot.step
+        and (settings.objective.l1 or settings.objective.l2)
+        and settings.model.init != "zeros"
+    ):
         return
-    if is_zero and not _sums_and_activations(moment)[-1][1].any():
+    if is_zero and not _sums_and_activations(snapshot)[-1][1].any():
         text = (
             "Every weight is 0. All hidden units are identical and give 0, so no gradient reaches any weight, "
             "and nothing can be learnt but the output's bias."
         )
-        yield _with_new_weights(moment, "twins", text)
+        yield _with_new_weights(snapshot, "twins", text)
         return
     for layer in range(0 if settings.model.dropout else shape.layers - 1):
         units = shape.weights(vector, layer), shape.biases(vector, layer), shape.weights(vector, layer + 1).T
@@ -92,15 +97,15 @@ def _twins(moment: Moment) -> Iterator[Remark]:
                 f"The {len(units[0])} units of layer {layer + 1} have identical weights. They get identical "
                 "gradients, so they stay identical, and can learn no more than one unit could."
             )
-            yield _with_new_weights(moment, "twins", text)
+            yield _with_new_weights(snapshot, "twins", text)
 
 
-def _crushed(moment: Moment) -> Iterator[Remark]:
+def _crushed(snapshot: RunSnapshot) -> Iterator[Remark]:
     """An L1 penalty leaves weights hopping over 0, by rate × penalty."""
-    settings, weights = moment.problem.settings, moment.state.parameters[: moment.problem.shape.weight_count]
+    settings, weights = snapshot.problem.settings, snapshot.state.parameters[: snapshot.problem.shape.weight_count]
     name = "l1" if settings.objective.l1 > settings.objective.l2 else "l2"
     penalty, hop = getattr(settings.objective, name), settings.training.learning_rate * settings.objective.l1
-    if penalty >= 0.01 and moment.step > 20 and np.abs(weights).max() < _TINY_WEIGHT + 1.5 * hop:
+    if penalty >= 0.01 and snapshot.step > 20 and np.abs(weights).max() < _TINY_WEIGHT + 1.5 * hop:
         text = (
             f"The {name.upper()} penalty of {penalty:g} outweighs the data. It pulls every weight to 0"
             f"{', and over it at each step' * (hop > _TINY_WEIGHT)}, so nothing is learnt from the inputs."
@@ -108,85 +113,89 @@ def _crushed(moment: Moment) -> Iterator[Remark]:
         yield Remark("crushed", text, "Use a penalty of 0.001 and start again", {f"objective.{name}": 0.001}, True)
 
 
-def _huge(moment: Moment) -> Iterator[Remark]:
-    vector = moment.state.parameters
-    largest, loss = float(vector[np.abs(vector).argmax()]), moment.scores.train_loss / moment.problem.loss_unit
-    if abs(largest) >= HUGE_WEIGHT and (loss > HUGE_WEIGHT or _has_learnt_little(moment)):
+def _huge(snapshot: RunSnapshot) -> Iterator[Remark]:
+    vector = snapshot.state.parameters
+    largest, loss = float(vector[np.abs(vector).argmax()]), snapshot.scores.train_loss / snapshot.problem.loss_unit
+    if abs(largest) >= HUGE_WEIGHT and (loss > HUGE_WEIGHT or _has_learnt_little(snapshot)):
         text = (
             f"A parameter is {largest:.3g}. It drowns the others, so its unit is saturated or its output is huge, "
             "and steps of a usual size cannot bring it back."
         )
-        yield _with_new_weights(moment, "huge", text)
+        yield _with_new_weights(snapshot, "huge", text)
 
 
-def _blocked(moment: Moment) -> Iterator[Remark]:
+def _blocked(snapshot: RunSnapshot) -> Iterator[Remark]:
     """A whole layer with no slope."""
-    layers = zip(moment.description.activations, moment.network.layers, _sums_and_activations(moment), strict=False)
+    layers = zip(
+        snapshot.description.activations, snapshot.network.layers, _sums_and_activations(snapshot), strict=False
+    )
     for number, (name, layer, (sums, activations)) in enumerate(layers, start=1):
         slopes = layer.activation.backward(sums, activations, torch.ones_like(sums)).numpy()
-        rows = "every training row" if len(sums) == len(moment.problem.dataset.train) else "every row that was tried"
+        rows = "every training row" if len(sums) == len(snapshot.problem.dataset.train) else "every row that was tried"
         if name == "relu" and not slopes.any():
             text = (
                 f"Every ReLU of layer {number} is dead: it is off for {rows}. The layer passes nothing forward "
                 "and no gradient back, so the prediction ignores the inputs."
             )
-            names = ["leaky_relu" if each == "relu" else each for each in moment.description.activations]
+            names = ["leaky_relu" if each == "relu" else each for each in snapshot.description.activations]
             leaky = {"model.activation": names[0] if len(set(names)) == 1 else names}
             yield Remark("blocked", text, f"Use {label('leaky_relu')}", leaky)
-        elif name in ("tanh", "sigmoid") and (slopes < _FLAT).mean() >= _NEARLY_ALL and _has_learnt_little(moment):
+        elif name in ("tanh", "sigmoid") and (slopes < _FLAT).mean() >= _NEARLY_ALL and _has_learnt_little(snapshot):
             text = (
                 f"Every unit of layer {number} is saturated: its sums are so large that the {name} is flat there, "
                 "and almost no gradient gets through."
             )
-            was_thrown = moment.step and moment.problem.settings.training.learning_rate > 10 * _USUAL_RATE
-            yield (_with_a_lower_rate if was_thrown else _with_new_weights)(moment, "blocked", text)
+            was_thrown = snapshot.step and snapshot.problem.settings.training.learning_rate > 10 * _USUAL_RATE
+            yield (_with_a_lower_rate if was_thrown else _with_new_weights)(snapshot, "blocked", text)
 
 
-def _constant(moment: Moment) -> Iterator[Remark]:
-    problem, settings = moment.problem, moment.problem.settings
-    if moment.step < _ENOUGH_STEPS or settings.training.is_sampler:
+def _constant(snapshot: RunSnapshot) -> Iterator[Remark]:
+    problem, settings = snapshot.problem, snapshot.problem.settings
+    if snapshot.step < _ENOUGH_STEPS or settings.training.is_sampler:
         return
-    x, target = problem.rows("train", _rows_to_try(moment))
-    spread = moment.network.survey(x).prediction.numpy().std(axis=0).max()
+    x, target = problem.rows("train", _rows_to_try(snapshot))
+    spread = snapshot.network.forward_batched(x).prediction.numpy().std(axis=0).max()
     if not (spread < _CONSTANT * target.numpy().std(axis=0).max() and (x != x[0]).any()):
         return
     text = "The model gives nearly the same answer for every input, so it has learnt no more than the average target."
-    data = moment.description.data
+    data = snapshot.description.data
     if not data.classes and not settings.data.filled().standardize and max(map(abs, data.target_range)) > _LARGE_TARGET:
         text += " Targets this large saturate the units in the first steps."
         yield Remark("constant", text, "Standardise and start again", {"data.standardize": True}, restarts=True)
-    elif moment.description.activations and np.abs(moment.state.parameters[: problem.shape.weight_count]).max() < 0.1:
+    elif (
+        snapshot.description.activations and np.abs(snapshot.state.parameters[: problem.shape.weight_count]).max() < 0.1
+    ):
         text += " Every weight is near 0, where hardly any gradient reaches it."
-        yield _with_new_weights(moment, "constant", text)
+        yield _with_new_weights(snapshot, "constant", text)
     else:
         yield Remark("constant", text)
 
 
-def _rows_to_try(moment: Moment) -> int:
-    return min(_MOST_ROWS, max(100, moment.problem.rows_per_pass))
+def _rows_to_try(snapshot: RunSnapshot) -> int:
+    return min(_MOST_ROWS, max(100, snapshot.problem.rows_per_pass))
 
 
-def _has_learnt_little(moment: Moment) -> bool:
-    losses = moment.recorded_scores[1][:1, 0]
-    return not len(losses) or moment.scores.train_loss > losses[0] / 2
+def _has_learnt_little(snapshot: RunSnapshot) -> bool:
+    losses = snapshot.recorded_scores[1][:1, 0]
+    return not len(losses) or snapshot.scores.train_loss > losses[0] / 2
 
 
-def _sums_and_activations(moment: Moment) -> list[tuple[torch.Tensor, torch.Tensor]]:
+def _sums_and_activations(snapshot: RunSnapshot) -> list[tuple[torch.Tensor, torch.Tensor]]:
     """Of each hidden layer."""
-    network = moment.network
-    trace = network.survey(moment.problem.rows("train", _rows_to_try(moment)).x)
-    return [trace.around(layer)[1:] for layer in network.layers[:-1]]
+    network = snapshot.network
+    trace = network.forward_batched(snapshot.problem.rows("train", _rows_to_try(snapshot)).x)
+    return [trace.of_layer(layer)[1:] for layer in network.layers[:-1]]
 
 
-def _with_new_weights(moment: Moment, topic: str, text: str) -> Remark:
-    init = moment.problem.settings.model.init
+def _with_new_weights(snapshot: RunSnapshot, topic: str, text: str) -> Remark:
+    init = snapshot.problem.settings.model.init
     values = {"model.init": "xavier" if init == "zeros" else init}
     return Remark(topic, text, "Start again from random weights", values, restarts=True)
 
 
-def _with_a_lower_rate(moment: Moment, topic: str, text: str) -> Remark:
-    settings = moment.problem.settings
-    summed = moment.problem.batch_size if settings.objective.reduction == "sum" else 1
+def _with_a_lower_rate(snapshot: RunSnapshot, topic: str, text: str) -> Remark:
+    settings = snapshot.problem.settings
+    summed = snapshot.problem.batch_size if settings.objective.reduction == "sum" else 1
     lower = float(f"{min(settings.training.learning_rate / 10, _USUAL_RATE / summed):.2g}")
     values = {"training.learning_rate": lower}
     return Remark(topic, text, f"Use a rate of {lower:g} and start again", values, restarts=True)

@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
 
-from nnviz.export.order import HEIGHTS, MOST_GIF_FPS, USUAL_STEPS, WIDTHS, Order
+from nnviz.export.options import HEIGHTS, MOST_GIF_FPS, USUAL_STEPS, WIDTHS, ExportOptions
 from nnviz.messages.frames import Frame
 from nnviz.spec.refusal import Refusal
 from nnviz.stage.registry import VIEWS
@@ -95,12 +95,12 @@ class PictureDialog(QDialog):
         view = list(self._views)[self.view.currentIndex()]
         return {"view": view, "theme": _chosen(self.colours), "width": self.across.value(), "height": self.down.value()}
 
-    def describe(self, order: Order) -> str:
+    def describe(self, order: ExportOptions) -> str:
         raise NotImplementedError
 
     def refresh(self) -> None:
         try:
-            self.summary.setText(self.describe(Order.read({"path": f"file{self.ending}", **self.values()})))
+            self.summary.setText(self.describe(ExportOptions.read({"path": f"file{self.ending}", **self.values()})))
             self.save.setEnabled(True)
         except Refusal as refusal:
             self.summary.setText(str(refusal)[0].upper() + str(refusal)[1:])
@@ -109,7 +109,7 @@ class PictureDialog(QDialog):
     def _suggest_a_size(self) -> None:
         """Unless the user has chosen one."""
         if (self.across.value(), self.down.value()) == self._suggested:
-            self._suggested = Order.read({"path": f"file{self.ending}", "view": self.values()["view"]}).size
+            self._suggested = ExportOptions.read({"path": f"file{self.ending}", "view": self.values()["view"]}).size
             self.across.setValue(self._suggested[0])
             self.down.setValue(self._suggested[1])
         self.refresh()
@@ -134,7 +134,7 @@ class FigureDialog(PictureDialog):
     def values(self) -> dict[str, Any]:
         return super().values() | {"what": "figure", "steps": self._frame.step, "scale": self.scale.value()}
 
-    def describe(self, order: Order) -> str:
+    def describe(self, order: ExportOptions) -> str:
         self.scale.setEnabled(order.ending == ".png")
         width, height = (round(side * order.scale) for side in order.size)
         made = f"{width:,} × {height:,} pixels" if order.ending == ".png" else "as vectors, sharp at any size"
@@ -176,7 +176,7 @@ class ClipDialog(PictureDialog):
         length = {"what": what, "seconds": self.seconds.value(), "fps": self.fps.value()}
         return super().values() | length | (stretch if what == "training" else {"steps": self._frame.step})
 
-    def describe(self, order: Order) -> str:
+    def describe(self, order: ExportOptions) -> str:
         for control in (self.first, self.last, self.log_time):
             control.setEnabled(order.kind == "training")
         if order.kind == "update":

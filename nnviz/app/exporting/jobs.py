@@ -13,8 +13,8 @@ from nnviz.app.exporting.copies import Copies
 from nnviz.app.exporting.progress import ProgressStrip
 from nnviz.app.menus import Menus
 from nnviz.app.session import Message
-from nnviz.export.order import Order
-from nnviz.export.workshop import Workshop
+from nnviz.export.options import ExportOptions
+from nnviz.export.process import ExportProcess
 from nnviz.spec.files import EXPERIMENT_SUFFIX
 from nnviz.spec.lesson import Lesson
 from nnviz.spec.lesson_files import write_lesson
@@ -28,7 +28,7 @@ class Jobs(QObject):
     def __init__(self, menus: Menus) -> None:
         super().__init__(menus)
         self._menus, self._session = menus, menus.session
-        self.copies, self._workshop = Copies(menus.session), Workshop()
+        self.copies, self._export_process = Copies(menus.session), ExportProcess()
         # Only this thread speaks to the workshop. It touches no widget: a timer looks at what it has done.
         self._thread = ThreadPoolExecutor(1, "nnviz exporting")
         self._queue: deque[Future[str | QImage]] = deque()
@@ -36,14 +36,14 @@ class Jobs(QObject):
         self.strip: ProgressStrip | None = None
         self._looking, self._idle = QTimer(self, interval=_LOOKING_MS), QTimer(self, singleShot=True, interval=_IDLE_MS)
         self._looking.timeout.connect(self._look)
-        self._idle.timeout.connect(lambda: self._thread.submit(self._workshop.close))
+        self._idle.timeout.connect(lambda: self._thread.submit(self._export_process.close))
         menus.session.closing.connect(self._close, Qt.ConnectionType.SingleShotConnection)
 
     def warm_up(self) -> None:
-        self._thread.submit(self._workshop.warm_up)
+        self._thread.submit(self._export_process.warm_up)
         self._idle.start()
 
-    def start(self, order: Order, lesson: Lesson | None = None, to_clipboard: bool = False) -> None:
+    def start(self, order: ExportOptions, lesson: Lesson | None = None, to_clipboard: bool = False) -> None:
         def submit(source: Path | None) -> None:
             if source:
                 job = self._thread.submit(self._work, source, order, lesson, to_clipboard, self._cancelled)
@@ -66,12 +66,12 @@ class Jobs(QObject):
         self.cancel()
         self._looking.stop()
         self._idle.stop()
-        self._workshop.abandon()
-        self._thread.submit(self._workshop.close)
+        self._export_process.abandon()
+        self._thread.submit(self._export_process.close)
         self._thread.shutdown()
 
     def _work(
-        self, source: Path, order: Order, lesson: Lesson | None, to_clipboard: bool, cancelled: Event
+        self, source: Path, order: ExportOptions, lesson: Lesson | None, to_clipboard: bool, cancelled: Event
     ) -> str | QImage:
         def report(doing: str, share: float) -> None:
             if cancelled.is_set():
@@ -82,7 +82,7 @@ class Jobs(QObject):
             report("Starting", 0)
             if lesson:
                 write_lesson(lesson, source)
-            note = self._workshop.export(source, order, report)
+            note = self._export_process.export(source, order, report)
             return QImage(str(order.path)) if to_clipboard else f"Saved {order.path.name}. {note}".strip()
         finally:
             for path in (source, *[order.path] * to_clipboard):

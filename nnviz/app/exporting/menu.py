@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QMenu
 
 from nnviz.app.exporting.dialogs import ClipDialog, FigureDialog, PictureDialog
 from nnviz.app.exporting.jobs import Jobs
-from nnviz.app.lessons.desk import Desk
+from nnviz.app.lessons.controller import LessonController
 from nnviz.app.menus import Menus
 from nnviz.app.session import Message
-from nnviz.export.order import Order, What
+from nnviz.export.options import ExportOptions, What
 from nnviz.spec.disk import check_writable
 from nnviz.spec.lesson import Lesson
 from nnviz.spec.refusal import Refusal
@@ -59,15 +59,15 @@ class ExportMenu(QObject):
         menu.aboutToShow.connect(self._offer_what_applies)
 
     @property
-    def _desk(self) -> Desk | None:
+    def _lessons(self) -> LessonController | None:
         """If a lesson is open."""
-        desk = self._menus.findChild(Desk)
-        return desk if desk and desk.shelf.is_open else None
+        lessons = self._menus.findChild(LessonController)
+        return lessons if lessons and lessons.files.is_open else None
 
     def _offer_what_applies(self) -> None:
         frame = self._session.frame
         applies = {
-            **dict.fromkeys(_OF_A_LESSON, self._desk is not None),
+            **dict.fromkeys(_OF_A_LESSON, self._lessons is not None),
             **dict.fromkeys(_OF_A_NETWORK, frame is not None and frame.description.kind == "mlp"),
             "samples": frame is not None and frame.settings.training.is_sampler,
             "data": frame is not None and not frame.description.surface,
@@ -92,9 +92,11 @@ class ExportMenu(QObject):
         dialog.open()
 
     def _ask_for(self, name: str, what: What, ending: str) -> None:
-        if name in _OF_A_LESSON and (desk := self._desk):
-            slide = desk.player.place.slide + 1 if name == "slide" else None
-            self._ask_where(name, ending, {"what": what, "notes": name == "notes", "slide": slide}, desk.player.lesson)
+        if name in _OF_A_LESSON and (lessons := self._lessons):
+            slide = lessons.player.place.slide + 1 if name == "slide" else None
+            self._ask_where(
+                name, ending, {"what": what, "notes": name == "notes", "slide": slide}, lessons.player.lesson
+            )
         elif name not in _OF_A_LESSON and self._session.frame:
             self._ask_where(name, ending, {"what": what, "steps": self._session.frame.step})
 
@@ -103,7 +105,7 @@ class ExportMenu(QObject):
 
         def start(chosen: Path) -> None:
             try:
-                order = Order.read({"path": documents.with_suffix(chosen, ending, [ending]), **values})
+                order = ExportOptions.read({"path": documents.with_suffix(chosen, ending, [ending]), **values})
                 check_writable(order.path)
                 self.jobs.start(order, lesson)
             except (Refusal, OSError) as refusal:
@@ -120,6 +122,8 @@ class ExportMenu(QObject):
 
     def _copy(self, values: dict[str, Any]) -> None:
         try:
-            self.jobs.start(Order.read({"path": self.jobs.copies.new_path(".png"), **values}), to_clipboard=True)
+            self.jobs.start(
+                ExportOptions.read({"path": self.jobs.copies.new_path(".png"), **values}), to_clipboard=True
+            )
         except (Refusal, OSError) as refusal:
             self._session.say(Message(str(refusal)))

@@ -18,14 +18,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from nnviz.app.letting_go import LettingGo
+from nnviz.app.drag_canceller import DragCanceller
 
 _DIMMED = QColor(0, 0, 0, 150)
 _TYPING_MS = 3000
 _SPOT = 0.14  # its radius, as a share of the height
 
 
-class Veil(QWidget):
+class ScreenOverlay(QWidget):
     """Blacks the slide out, or dims all but a circle round the pointer."""
 
     def __init__(self, parent: QWidget) -> None:
@@ -77,11 +77,11 @@ class Audience(QWidget):
         column.addWidget(page)
         page.show()
         page.setFocus()  # or the slide's first button would wear a ring
-        self.veil = Veil(self)
+        self.veil = ScreenOverlay(self)
         self.veil.centre = QPoint(-1, -1)
         self._typed = ""
         self._forgetting = QTimer(self, singleShot=True, interval=_TYPING_MS)
-        LettingGo(self)
+        DragCanceller(self)
         self.windowHandle().installEventFilter(self)  # sees the pointer, whichever widget it is over
 
     def fill(self, screen: QScreen) -> None:

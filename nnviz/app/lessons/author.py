@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject
 
 from nnviz.app.lessons.draft import Draft
-from nnviz.app.lessons.player import Player
+from nnviz.app.lessons.player import LessonPlayer
 from nnviz.app.lessons.retaking import with_beat, with_new_changes_in_reach, with_the_studio
 from nnviz.app.session import Message, Session
 from nnviz.data.embedding import self_contained
@@ -29,7 +29,7 @@ def as_read(lesson: Lesson) -> Lesson:
 
 
 class Author(QObject):
-    def __init__(self, session: Session, player: Player, draft: Draft, parent: QObject) -> None:
+    def __init__(self, session: Session, player: LessonPlayer, draft: Draft, parent: QObject) -> None:
         super().__init__(parent)
         self._session, self._player, self._draft = session, player, draft
         self._studio_edit: object = None  # the studio's latest, when the lesson was last edited
@@ -182,7 +182,7 @@ class Author(QObject):
 
     def _carries_on(self, before: Beat, beat: Beat) -> bool:
         (read,) = as_read(Lesson("", (Slide("", (beat,)),))).slides
-        is_same_race = before.scene.company.rivals == read.scene.company.rivals
+        is_same_race = before.scene.comparisons.rivals == read.scene.comparisons.rivals
         return is_same_race and first_difference(before.scene.experiment, read.scene.experiment) >= before.last_step
 
     def _with_slide(self, **values: Any) -> Lesson:

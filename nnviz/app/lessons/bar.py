@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal, Slot
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QFrame, QHBoxLayout
 
-from nnviz.app.lessons.player import Player
+from nnviz.app.lessons.player import LessonPlayer
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import Choice, icon_button, text_button
 
@@ -35,7 +35,7 @@ _BUTTONS = (
 class LessonBar(QFrame):
     slide_chosen = Signal(object)
 
-    def __init__(self, theme: Theme, player: Player, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, theme: Theme, player: LessonPlayer, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.setObjectName("card")
         self._player, self._actions = player, actions

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from nnviz.app.lessons.mirror import Mirror, Print
-from nnviz.app.lessons.player import Player
+from nnviz.app.lessons.player import LessonPlayer
 from nnviz.app.lessons.presenter import Presenter
 from nnviz.app.session import Session
 from nnviz.messages.frames import Frame
@@ -17,7 +17,7 @@ from nnviz.views.widgets.labels import plain_label
 
 
 class Console(QWidget):
-    def __init__(self, theme: Theme, session: Session, player: Player, presenter: Presenter) -> None:
+    def __init__(self, theme: Theme, session: Session, player: LessonPlayer, presenter: Presenter) -> None:
         super().__init__()
         self._theme, self._session, self._player, self._presenter = theme, session, player, presenter
         self.mirror = Mirror(theme, presenter.audience)
@@ -60,7 +60,7 @@ class Console(QWidget):
         player.moved.connect(self._show_place)
         session.frame_ready.connect(self._show_frame)
         session.scene_changed.connect(self._show_next_press)
-        presenter.photographer.taken.connect(self._show_picture)
+        presenter.slide_capture.taken.connect(self._show_picture)
         self._show_place()
         self._tick()
 
@@ -91,11 +91,11 @@ class Console(QWidget):
         self._show_next_press()
         lesson, following = self._player.lesson, self._player.place.slide + 1
         # Its training must not slow the slide that is on show.
-        if not frame.is_settled and self._presenter.photographer.give_way():
+        if not frame.is_settled and self._presenter.slide_capture.give_way():
             self._pictured = None
         if frame.is_settled and self._pictured != following and following < len(lesson.slides) and self._is_awake:
             self._pictured = following
-            self._presenter.photographer.take(lesson, Place(following), self._theme, self._presenter.audience.size())
+            self._presenter.slide_capture.take(lesson, Place(following), self._theme, self._presenter.audience.size())
 
     @Slot(object)
     def _show_picture(self, slide: QWidget) -> None:

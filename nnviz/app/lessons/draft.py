@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from nnviz.app.lessons.player import Player
+from nnviz.app.lessons.player import LessonPlayer
 from nnviz.app.session import Message, Session
 from nnviz.app.work import OpenFile
 from nnviz.data.saving import with_only_used_columns
@@ -23,7 +23,7 @@ _MOST_UNDONE = 200
 class Draft(QObject):
     changed = Signal()
 
-    def __init__(self, session: Session, player: Player, folder: Path, parent: QObject) -> None:
+    def __init__(self, session: Session, player: LessonPlayer, folder: Path, parent: QObject) -> None:
         super().__init__(parent)
         self._session, self._player, self._folder = session, player, folder
         self.file: OpenFile | None = None

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QFrame, QHBoxLayout, QListWidget,
 from nnviz.app.lessons.author import Author
 from nnviz.app.lessons.bar import button_for
 from nnviz.app.lessons.form import Form
-from nnviz.app.lessons.player import Player
+from nnviz.app.lessons.player import LessonPlayer
 from nnviz.spec.lesson import Beat, Place
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import icon_button, text_button
@@ -24,7 +24,7 @@ def _what_it_does(beat: Beat) -> str:
 
 
 class Editor(QFrame):
-    def __init__(self, theme: Theme, player: Player, author: Author, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, theme: Theme, player: LessonPlayer, author: Author, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.setObjectName("card")
         self.setFixedWidth(theme.px(310))

@@ -7,14 +7,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QMenu, QPlainTextEdit, QVBoxLayout, QWidget
 
 from nnviz.app.lessons.author import Author
-from nnviz.app.lessons.player import Player
+from nnviz.app.lessons.player import LessonPlayer
 from nnviz.messages.lesson_checks import check_text
 from nnviz.spec.lesson import TIMELINE, TO_THE_END, has_slow_motion
 from nnviz.spec.lesson_form import MAX_SUMMARY, MAX_TITLE, SETTINGS
 from nnviz.spec.lesson_reading import at_fault
 from nnviz.spec.refusal import Refusal
 from nnviz.stage.registry import VIEWS
-from nnviz.views.company.wording import setting_name
+from nnviz.views.comparisons.wording import setting_name
 from nnviz.views.notation import unmarked
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import text_button
@@ -56,7 +56,7 @@ class Prose(QPlainTextEdit):
 
 
 class Form(QWidget):
-    def __init__(self, theme: Theme, player: Player, author: Author) -> None:
+    def __init__(self, theme: Theme, player: LessonPlayer, author: Author) -> None:
         super().__init__()
         self.setObjectName("clear")
         self._player, self._author = player, author

@@ -89,7 +89,7 @@ class Gallery(QScrollArea):
         self.cards = {name: Card(theme, name, lesson) for name, lesson in _catalogue().items()}
         self._shelves: list[list[Card]] = []
         for is_long, title in ((False, "Short lessons"), (True, "Lectures")):
-            heading, shelf = QHBoxLayout(), Flow(theme.px(10))
+            heading, files = QHBoxLayout(), Flow(theme.px(10))
             heading.addWidget(plain_label(title, theme.font(1.5, bold=True)), 1)
             if not is_long:
                 heading.addWidget(button_for(theme, actions["open"], "folder-open-outline", "Open a file…"))
@@ -100,11 +100,11 @@ class Gallery(QScrollArea):
             ]
             self._shelves.append([self.cards[name] for name in names])
             for name in names:
-                shelf.addWidget(self.cards[name])
+                files.addWidget(self.cards[name])
                 self.cards[name].clicked.connect(partial(self._choose, name, False))
                 self.cards[name].copy.clicked.connect(partial(self._choose, name, True))
             column.addLayout(heading)
-            column.addLayout(shelf)
+            column.addLayout(files)
             column.addSpacing(theme.px(6))
         column.addStretch()
 

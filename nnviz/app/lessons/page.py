@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nnviz.app.appearance import Appearance
 from nnviz.app.banner import Banner
-from nnviz.app.lessons.exposed import Exposed
-from nnviz.app.lessons.player import Player
+from nnviz.app.lessons.player import LessonPlayer
+from nnviz.app.lessons.slide_controls import SlideControls
 from nnviz.app.session import Message, Session
 from nnviz.messages.frames import Frame
 from nnviz.spec.scene import Scene
@@ -22,10 +22,10 @@ _SETTLING_MS = 80
 
 
 class LiveSlide(SlideWidget):
-    def __init__(self, theme: Theme, session: Session, player: Player, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, theme: Theme, session: Session, player: LessonPlayer, actions: Mapping[str, QAction]) -> None:
         super().__init__(theme)
         self._session, self._player = session, player
-        self.exposed, self.banner = Exposed(theme, session, actions), Banner(theme)
+        self.exposed, self.banner = SlideControls(theme, session, actions), Banner(theme)
         self.footer.insertWidget(0, self.exposed, 1)
         self.column.insertWidget(self.column.count() - 1, self.banner)
         self.banner.dismissed.connect(lambda: session.say(None))
@@ -79,9 +79,9 @@ class LiveSlide(SlideWidget):
             dress(self, self.theme)
 
 
-class Page(QWidget):
+class SlidePage(QWidget):
     def __init__(
-        self, session: Session, player: Player, appearance: Appearance, actions: Mapping[str, QAction]
+        self, session: Session, player: LessonPlayer, appearance: Appearance, actions: Mapping[str, QAction]
     ) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)

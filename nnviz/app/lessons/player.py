@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QObject, Signal, Slot
 
-from nnviz.app.lessons.aside import Aside
+from nnviz.app.lessons.stashed_work import StashedWork
 from nnviz.app.session import Session
-from nnviz.messages.backprop import Derivation, Journey, Operations
+from nnviz.messages.backprop import Derivation, Operations, SampleTrace
 from nnviz.messages.commands import Pause, Play, SetPace, StopAt
 from nnviz.messages.frames import Frame
 from nnviz.spec.experiment import Experiment
@@ -14,14 +14,14 @@ from nnviz.views.backprop.stages import WALKING, stages_of
 from nnviz.views.intents import Show
 
 
-class Player(QObject):
+class LessonPlayer(QObject):
     jumped = Signal()  # the run is about to be replaced
     shown = Signal()  # the session has the beat's scene
     moved = Signal()  # the place, or its words, have changed
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
-        self._session, self.aside = session, Aside(session)
+        self._session, self.stashed_work = session, StashedWork(session)
         self.lesson = Lesson("", (Slide("", (Beat(Scene()),)),))
         self.place = Place()
         self._has_arrived = True  # at the beat's last step
@@ -57,7 +57,7 @@ class Player(QObject):
         self._has_arrived, self._is_playing = False, beat.play is not None and not at_its_end
         self.jumped.emit()
         scene, step = (beat.last_scene, beat.last_step) if at_its_end else (beat.scene, beat.step)
-        self.aside.show(scene, step, f"Slide {place.slide + 1}")
+        self.stashed_work.show(scene, step, f"Slide {place.slide + 1}")
         self.shown.emit()
         # Past the session, which goes on remembering the user's own speed and stop.
         session.engine.send(SetPace(self._pace()))
@@ -134,6 +134,6 @@ def _length(scene: Scene, frame: Frame | None) -> int:
     for result in frame.results.values() if frame else ():
         if scene.backprop.revealed and isinstance(result, Derivation):
             return sum(len(each.signed_terms()) for each in (*result.chain, *result.checks, *result.update))
-        if not scene.backprop.revealed and isinstance(result, Journey | Operations):
-            return len(stages_of(result if isinstance(result, Journey) else result.journey)) - 1
+        if not scene.backprop.revealed and isinstance(result, SampleTrace | Operations):
+            return len(stages_of(result if isinstance(result, SampleTrace) else result.journey)) - 1
     return TO_THE_END

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
 from nnviz.app.lessons.audience import Audience
-from nnviz.app.lessons.photographer import Photographer
+from nnviz.app.lessons.slide_capture import SlideCapture
 
 # Plugging a projector in makes several changes in quick succession.
 _SETTLING_MS = 250
@@ -28,7 +28,7 @@ class Presenter(QObject):
         self._window, self._page = window, page
         self.audience = Audience(page, actions)
         self.audience.setWindowIcon(window.windowIcon())
-        self.photographer = Photographer(self)
+        self.slide_capture = SlideCapture(self)
         self.clock = QElapsedTimer()
         self.clock.start()
         self.has_console = False
@@ -59,7 +59,7 @@ class Presenter(QObject):
     def close(self) -> None:
         self._settling.stop()
         self.blockSignals(True)
-        self.photographer.close()
+        self.slide_capture.close()
         self._page.setParent(self._window)
         self.audience.hide()
         self.audience.deleteLater()

@@ -23,7 +23,7 @@ def with_beat(beats: tuple[Beat, ...], at: int, new: Beat) -> tuple[Beat, ...]:
     old = beats[at]
     later = (
         replace(beat, scene=beat.scene.having(experiment=new.scene.experiment))
-        if beat.scene.experiment == old.scene.experiment and beat.scene.company == new.scene.company
+        if beat.scene.experiment == old.scene.experiment and beat.scene.comparisons == new.scene.comparisons
         else beat
         for beat in beats[at + 1 :]
     )

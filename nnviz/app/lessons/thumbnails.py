@@ -6,7 +6,7 @@ from PySide6.QtCore import QEventLoop, QSize, Qt
 
 from nnviz.app.launch import application
 from nnviz.app.lessons.gallery import THUMBNAIL, thumbnail_path
-from nnviz.app.lessons.photographer import Photographer
+from nnviz.app.lessons.slide_capture import SlideCapture
 from nnviz.messages.lesson_checks import catalogue
 from nnviz.spec.lesson import Beat, Lesson, Place, Slide
 from nnviz.spec.scene import Layout
@@ -16,10 +16,10 @@ from nnviz.views.theme import THEMES
 
 def main(names: list[str]) -> None:
     application()
-    photographer, waiting, lessons = Photographer(), QEventLoop(), catalogue()
+    slide_capture, waiting, lessons = SlideCapture(), QEventLoop(), catalogue()
     taken: list[SlideWidget] = []
-    photographer.taken.connect(taken.append)
-    photographer.taken.connect(waiting.quit)
+    slide_capture.taken.connect(taken.append)
+    slide_capture.taken.connect(waiting.quit)
     for name in names or lessons:
         cover = lessons[name].slide(lessons[name].cover)
         view = cover.scene.layout.visible_rows()[0][0]
@@ -28,7 +28,7 @@ def main(names: list[str]) -> None:
         lesson = Lesson("", (Slide("", (beat,), words="above"),))
         for theme in THEMES.values():
             for _ in range(2):  # the first makes the view, and the second has it at its size
-                photographer.take(lesson, Place(), theme, QSize(1280, 960))
+                slide_capture.take(lesson, Place(), theme, QSize(1280, 960))
                 waiting.exec()
                 card = taken[-1].stage.views[view]
                 card.setMaximumSize(THUMBNAIL * 1.5)
@@ -36,7 +36,7 @@ def main(names: list[str]) -> None:
             picture = card.grab().scaled(THUMBNAIL, mode=Qt.TransformationMode.SmoothTransformation)
             thumbnail_path(name, theme).parent.mkdir(exist_ok=True)
             picture.save(str(thumbnail_path(name, theme)), quality=90)
-    photographer.close()
+    slide_capture.close()
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from nnviz.app.panel.rows import Labelled
-from nnviz.data.account import split_in_words
+from nnviz.data.table_summary import split_in_words
 from nnviz.messages.commands import Restart
 from nnviz.messages.description import DataSummary
 from nnviz.spec.editing import with_target

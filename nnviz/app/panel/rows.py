@@ -13,10 +13,10 @@ from nnviz.spec.fields import Control
 from nnviz.spec.names import SAMPLERS, SEARCHES, label
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.settings import Settings
-from nnviz.views.company.sweeps import can_sweep, race_of, suggested
+from nnviz.views.bayes.sampling import start_sampling
+from nnviz.views.comparisons.sweeps import can_sweep, race_of, suggested
 from nnviz.views.intents import Complain, Intent, Set
 from nnviz.views.theme import Theme
-from nnviz.views.theory.sampling import start_sampling
 from nnviz.views.widgets.buttons import Choice
 from nnviz.views.widgets.labels import describe, plain_label
 from nnviz.views.widgets.typed import Field, typed_widths

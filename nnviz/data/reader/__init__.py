@@ -27,11 +27,11 @@ _GUESS = ReadOptions()
 _SPLITTING = 0.45  # its share of the time; the rest goes on the columns
 
 
-def unheard(share: float) -> None:
+def ignore_progress(share: float) -> None:
     pass
 
 
-def read_table(path: Path, options: ReadOptions = _GUESS, report: Report = unheard) -> Table:
+def read_table(path: Path, options: ReadOptions = _GUESS, report: Report = ignore_progress) -> Table:
     """The content decides the format, as a file's ending is often wrong."""
     content = _unpacked(read_bytes(path, MAX_MB))
     refuse_by_signature(content)
@@ -46,7 +46,7 @@ def read_table(path: Path, options: ReadOptions = _GUESS, report: Report = unhea
     return replace(table_from_text(text, options, report), encoding="ascii" if is_plain else encoding.lower())
 
 
-def table_from_text(text: str, options: ReadOptions = _GUESS, report: Report = unheard) -> Table:
+def table_from_text(text: str, options: ReadOptions = _GUESS, report: Report = ignore_progress) -> Table:
     if is_arff(text):
         return arff_table(text, options, report)
     return _table(text_grid(text, options.decimal, lambda share: report(share * _SPLITTING)), options, report)

@@ -8,7 +8,7 @@ import numpy as np
 from nnviz.data.reader.cells import is_filled, shown
 from nnviz.data.reader.grid import MARGIN, Grid, Row
 from nnviz.data.reader.numbers import any_quantity, spread
-from nnviz.data.reader.shape import Shape, filled
+from nnviz.data.reader.shape import RowPattern, filled
 
 _SUM = r"(grand |sub-?)?(totals?|totale|totaal|(zwischen)?summe|sum|suma|somme|gesamt|итого|合计|合計)"
 TOTAL = re.compile(rf"{_SUM}[:.]?( .*)?|.* {_SUM}[:.]?", re.IGNORECASE)  # also "North Total"
@@ -19,7 +19,7 @@ _SUMMARY = re.compile(
 )
 
 
-def find_end(grid: Grid, shape: Shape, start: int) -> int:
+def find_end(grid: Grid, shape: RowPattern, start: int) -> int:
     """One past the last row of data."""
     end = len(grid.rows)
     lowest = max(start + 1, end - MARGIN)
@@ -28,7 +28,7 @@ def find_end(grid: Grid, shape: Shape, start: int) -> int:
     return end - 1 if _ends_with_sums(grid.rows[start:end], shape) else end
 
 
-def without_subtotals(grid: Grid, shape: Shape, kept: list[int]) -> list[int]:
+def without_subtotals(grid: Grid, shape: RowPattern, kept: list[int]) -> list[int]:
     """Drops each row that is labelled as a total, and is the sum of its group or of all the rows above."""
     labelled: set[int] = set()
     for column in {0, *range(shape.extent)} - set(shape.value_columns[1:]):
@@ -53,7 +53,7 @@ def without_subtotals(grid: Grid, shape: Shape, kept: list[int]) -> list[int]:
     return data
 
 
-def _is_footer(grid: Grid, index: int, shape: Shape) -> bool:
+def _is_footer(grid: Grid, index: int, shape: RowPattern) -> bool:
     row = grid.rows[index]
     fit = shape.fit(row)
     texts = [shown(cell) for cell in row if is_filled(cell)]
@@ -69,7 +69,7 @@ def _is_footer(grid: Grid, index: int, shape: Shape) -> bool:
     return is_remark and (not fit.values or set_apart or texts[0].endswith(":"))
 
 
-def _ends_with_sums(rows: list[Row], shape: Shape) -> bool:
+def _ends_with_sums(rows: list[Row], shape: RowPattern) -> bool:
     """A row of totals without a label. In a very small table it could be chance: 1 + 2 = 3."""
     if len(rows) < 6:
         return False

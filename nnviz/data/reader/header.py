@@ -7,13 +7,13 @@ from nnviz.data.reader.cells import is_filled, shown
 from nnviz.data.reader.grid import MARGIN, Grid, Row, extent
 from nnviz.data.reader.numbers import any_quantity
 from nnviz.data.reader.options import Ambiguity
-from nnviz.data.reader.shape import Shape, filled
+from nnviz.data.reader.shape import RowPattern, filled
 from nnviz.spec.refusal import Refusal
 
 _UNIT = re.compile(r"[(\[].*[)\]]|[kcmµ]?[gmlLsVAWN]|[-%€$£]|°[CF]?|\w+/\w+|years?|days?|min|units?")
 
 
-def find_header(grid: Grid, shape: Shape, wanted: bool | None, notes: list[str]) -> tuple[int | None, int]:
+def find_header(grid: Grid, shape: RowPattern, wanted: bool | None, notes: list[str]) -> tuple[int | None, int]:
     """The header's row, and the first row of data."""
     rows = grid.rows
     top = _below_preamble(grid, shape)
@@ -44,7 +44,7 @@ def find_header(grid: Grid, shape: Shape, wanted: bool | None, notes: list[str])
     return header, start
 
 
-def _below_preamble(grid: Grid, shape: Shape) -> int:
+def _below_preamble(grid: Grid, shape: RowPattern) -> int:
     """Details such as "Samples, 150" pass for data, but an empty line and a header follow them."""
     for i, row in enumerate(grid.rows[: min(MARGIN, len(grid.rows) // 2 + 1)]):
         is_header = _could_name(row, shape) and shape.fit(row).words == len(shape.value_columns) > 0
@@ -54,17 +54,17 @@ def _below_preamble(grid: Grid, shape: Shape) -> int:
     return 0
 
 
-def _is_data(row: Row, shape: Shape) -> bool:
+def _is_data(row: Row, shape: RowPattern) -> bool:
     fit = shape.fit(row)
     return fit.values > 0 and not fit.words and not shape.is_sparse(row)
 
 
-def _is_gappy_data(row: Row, shape: Shape) -> bool:
+def _is_gappy_data(row: Row, shape: RowPattern) -> bool:
     fit = shape.fit(row)
     return len(row) == shape.length and not fit.words and (fit.values > 0 or not shape.is_sparse(row))
 
 
-def _is_subheading(row: Row, shape: Shape) -> bool:
+def _is_subheading(row: Row, shape: RowPattern) -> bool:
     fit = shape.fit(row)
     return not fit.values and (fit.words > 0 or _are_units(row))
 
@@ -73,19 +73,19 @@ def _are_units(row: Row) -> bool:
     return all(_UNIT.fullmatch(shown(cell)) for cell in row if is_filled(cell))
 
 
-def _could_name(row: Row, shape: Shape) -> bool:
+def _could_name(row: Row, shape: RowPattern) -> bool:
     is_title = filled(row) == 1 and extent(row) < shape.extent
     return not is_title and (not shape.is_sparse(row) or extent(row) == shape.extent)
 
 
-def _rank(row: Row, shape: Shape) -> tuple[bool, bool, bool, int]:
+def _rank(row: Row, shape: RowPattern) -> tuple[bool, bool, bool, int]:
     """Prefers names to a title, to a row of units, and to group names that span several columns."""
     fit = shape.fit(row)
     fits = extent(row) <= shape.length and len(row) >= shape.extent - 1
     return fit.words > fit.values, fits, not _are_units(row), len(set(filter(is_filled, row)))
 
 
-def _has_names(grid: Grid, index: int, shape: Shape) -> bool:
+def _has_names(grid: Grid, index: int, shape: RowPattern) -> bool:
     row = grid.rows[index]
     fit = shape.fit(row)
     numbers = [found.value for cell in shape.value_cells(row) if (found := any_quantity(cell))]
@@ -99,7 +99,7 @@ def _has_names(grid: Grid, index: int, shape: Shape) -> bool:
     raise Ambiguity("header", f"{grid.cite(index)} may be names or data: set header = true or header = false.")
 
 
-def _heads_other_numbers(grid: Grid, index: int, shape: Shape) -> bool:
+def _heads_other_numbers(grid: Grid, index: int, shape: RowPattern) -> bool:
     """Whether the years in this row have hardly any years below them."""
     row = grid.rows[index]
     columns = [column for column in shape.value_columns if column < len(row) and any_quantity(row[column])]
@@ -108,14 +108,14 @@ def _heads_other_numbers(grid: Grid, index: int, shape: Shape) -> bool:
     return 2 * sum(map(_is_year, below)) < len(below)
 
 
-def _may_split_decimals(grid: Grid, start: int, shape: Shape) -> bool:
+def _may_split_decimals(grid: Grid, start: int, shape: RowPattern) -> bool:
     """Whether the row above would name every column, if 1,5 were one number."""
     if grid.delimiter != "," or not start or grid.follows_gap(start):
         return False
     return 0 < 2 * (shape.extent - len(grid.rows[start - 1])) <= len(shape.value_columns)
 
 
-def _counts_columns(rows: list[Row], shape: Shape) -> bool:
+def _counts_columns(rows: list[Row], shape: RowPattern) -> bool:
     """Whether the first row is 0, 1, 2, ... or a run of years, above numbers of another kind."""
     first, *rest = ([found.value for cell in shape.value_cells(row) if (found := any_quantity(cell))] for row in rows)
     below = [value for row in rest for value in row]

@@ -8,7 +8,7 @@ from nnviz.data.reader.footer import find_end, without_subtotals
 from nnviz.data.reader.grid import Grid, RawColumn, Row, check_size, extent
 from nnviz.data.reader.header import find_header
 from nnviz.data.reader.numbers import any_quantity
-from nnviz.data.reader.shape import Shape
+from nnviz.data.reader.shape import RowPattern
 from nnviz.spec.refusal import Refusal
 
 _CITED = 3
@@ -18,7 +18,7 @@ _CHUNK_CELLS = 20_000
 def body_of(grid: Grid, wanted_header: bool | None) -> tuple[list[RawColumn], list[str]]:
     """The columns, and notes on what was left out. Empties the grid, so that cells are held only once."""
     notes: list[str] = []
-    shape = Shape(grid.rows)
+    shape = RowPattern(grid.rows)
     header, start = find_header(grid, shape, wanted_header, notes)
     end = find_end(grid, shape, start)
     names = None if header is None else grid.rows[header]
@@ -48,7 +48,7 @@ def body_of(grid: Grid, wanted_header: bool | None) -> tuple[list[RawColumn], li
     ], notes
 
 
-def _interrupts(row: Row, names: Row | None, shape: Shape) -> bool:
+def _interrupts(row: Row, names: Row | None, shape: RowPattern) -> bool:
     """A remark between the rows, or the header again where two files were joined."""
     if len(row) == shape.length:
         return row == names and shape.fit(row).words > 0

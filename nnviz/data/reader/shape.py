@@ -16,14 +16,14 @@ class _Content(Enum):
     WORD = auto()
 
 
-class Fit(NamedTuple):
+class RowContents(NamedTuple):
     """What a row has in the columns that usually hold numbers or dates."""
 
     values: int
     words: int
 
 
-class Shape:
+class RowPattern:
     def __init__(self, rows: list[Row]) -> None:
         self._rows = rows
         sample = spread(rows[len(rows) // 3 or 1 :] or rows, 30)  # the top may be a title and a header
@@ -39,9 +39,9 @@ class Shape:
     def value_cells(self, row: Row) -> list[Cell]:
         return [row[column] for column in self.value_columns if column < len(row)]
 
-    def fit(self, row: Row) -> Fit:
+    def fit(self, row: Row) -> RowContents:
         found = Counter(map(_content, self.value_cells(row)))
-        return Fit(found[_Content.VALUE], found[_Content.WORD])
+        return RowContents(found[_Content.VALUE], found[_Content.WORD])
 
     def is_sparse(self, row: Row) -> bool:
         return 2 * filled(row) <= self._filled

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from nnviz.export.code.program import Program
-from nnviz.export.order import Report
+from nnviz.export.options import Report
 from nnviz.export.tables import final_scores
 from nnviz.spec.refusal import Refusal
 from nnviz.training.run import Run

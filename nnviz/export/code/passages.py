@@ -133,7 +133,7 @@ def _first_gradient(problem: Problem) -> str:
     output = problem.description.output
     seed = inspect.getsource(problem.loss.backward).rpartition("return ")[2].strip()
     upstream = f"({seed})" + " * (1 / len(z))" * (problem.settings.objective.reduction == "mean")
-    upstream = upstream if problem.loss.reaches_the_sum else f"through_{output}(z, y, {upstream})"
+    upstream = upstream if problem.loss.fused_with_output else f"through_{output}(z, y, {upstream})"
     return f"def first_gradient(z, t):\n    y = {_OUTPUTS[output]}\n    return {upstream}"
 
 

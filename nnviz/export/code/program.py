@@ -10,8 +10,8 @@ from nnviz.export.code import numbers, passages, turns
 from nnviz.export.sequential import named_arrays, places
 from nnviz.messages.arrays import Array, Floats
 from nnviz.spec.refusal import Refusal
-from nnviz.training.posing import pose
 from nnviz.training.problem import Problem
+from nnviz.training.problem_kinds import make_problem
 from nnviz.training.run import Run
 from nnviz.training.state import State, changed_problem, first_state
 
@@ -27,7 +27,7 @@ class Program:
         self._run, self._loss, self._is_exact = run, loss, is_exact
         made = (change for change in run.experiment.changes if change.step <= run.step)
         self._turns = [(step, list(changes)) for step, changes in groupby(made, lambda change: change.step)]
-        self._problems = [pose(run.experiment.start, run.source)]
+        self._problems = [make_problem(run.experiment.start, run.source)]
         for _, changes in self._turns:
             self._problems.append(self._problems[-1])
             for change in changes:
@@ -81,7 +81,7 @@ class Program:
         yield from [passages.dropout(first.settings.seed)] * self._has_dropout
         yield passages.loss(first, self._is_exact)
         if self._is_exact:
-            outputs = {p.description.output for p in self._problems if not p.loss.reaches_the_sum}
+            outputs = {p.description.output for p in self._problems if not p.loss.fused_with_output}
             yield passages.backprop({*activations, *outputs}, self._has_dropout)
             yield passages.FLATTEN
         yield passages.batches(first.settings.seed)
@@ -167,7 +167,7 @@ class Program:
 
     def _changes(self, before: Problem, after: Problem, state: State, origins: Array) -> Iterator[str]:
         is_new_data = not turns.is_same_data(before, after)
-        is_rebuilt = state.born == state.step
+        is_rebuilt = state.shape_since_step == state.step
         yield from [self._data(after, f"_{state.step}_ON")] if is_new_data else []
         if is_rebuilt:
             yield "old = model.state_dict()"

@@ -36,7 +36,7 @@ def outcome(before: Problem, state: State, changes: list[Change]) -> tuple[Probl
     for offset in (0, 1):
         problem, labelled = (
             before,
-            replace(state, parameters=np.arange(before.shape.size, dtype=float) + offset, born=-1),
+            replace(state, parameters=np.arange(before.shape.size, dtype=float) + offset, shape_since_step=-1),
         )
         for change in changes:
             problem, labelled = changed(problem, labelled, change)

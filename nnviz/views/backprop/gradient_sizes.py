@@ -74,7 +74,7 @@ class GradientSizesView(View):
         # Two curves that are never drawn hold the axis open, so that a healthy network's layers look close.
         bounds = np.broadcast_to(_ALWAYS_SHOWN, (len(track.steps), 2))
         self.plot.show_curves(
-            (track.past, kinds, is_smooth), track.steps, np.hstack([self.drawn, bounds]), kinds, False
+            (track.history_id, kinds, is_smooth), track.steps, np.hstack([self.drawn, bounds]), kinds, False
         )
         first, last = self.drawn[-1, [0, -1]].tolist()
         self.legend.show_values([*[""] * layers, number(last / first) if first else "–"])

@@ -6,13 +6,13 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
 from nnviz.messages.arrays import Array, Floats
-from nnviz.messages.backprop import BatchPoints, BatchPointsRequest, Journey, JourneyRequest, MovedMapRequest
+from nnviz.messages.backprop import BatchPoints, BatchPointsRequest, JourneyRequest, MovedMapRequest, SampleTrace
 from nnviz.messages.frames import Frame
-from nnviz.messages.requests import MapRequest, Window
+from nnviz.messages.requests import MapRequest, VisibleUnits
 from nnviz.messages.results import DecisionMap
 from nnviz.spec.backprop import DataPoint
 from nnviz.spec.scene import Scene
-from nnviz.views.backprop.stages import Stage, stage_at
+from nnviz.views.backprop.stages import AnimationStage, stage_at
 from nnviz.views.backprop.tween import STAGE_SECONDS, Tween
 from nnviz.views.boundary.view import BoundaryView
 from nnviz.views.intents import Show
@@ -26,7 +26,7 @@ class Spotlight(Addon):
     def __init__(self, view: BoundaryView) -> None:
         super().__init__(view)
         self._view, self._plot, self._theme = view, view.plot, view.theme
-        self.stage: Stage | None = None
+        self.stage: AnimationStage | None = None
         self.tween = Tween(self)
         self.batch, self.journey = view.subscribe(self._show_batch), view.subscribe(self._show_journey)
         self.moved = view.subscribe(self._show_moved)
@@ -38,7 +38,7 @@ class Spotlight(Addon):
     def show_scene(self, scene: Scene) -> None:
         is_on, was_on = scene.layout.shows("backprop"), self.batch.request is not None
         self.batch.ask(BatchPointsRequest(scene.backprop.sample) if is_on else None)
-        self.journey.ask(JourneyRequest(scene.backprop.sample, Window(1)) if is_on else None)
+        self.journey.ask(JourneyRequest(scene.backprop.sample, VisibleUnits(1)) if is_on else None)
         if was_on != is_on:
             # The latest filter hears first, and the tools for drawing keep a press on a point to themselves.
             self._plot.viewport().installEventFilter(self)
@@ -50,7 +50,7 @@ class Spotlight(Addon):
         if self.moved.request and own.request and frame.get(own.request) is not own.result:
             self.moved.result = None  # the view is about to show its own map, so ours must be shown again
 
-    def _show_journey(self, journey: Journey) -> None:
+    def _show_journey(self, journey: SampleTrace) -> None:
         self._follow()
 
     def _show_batch(self, batch: BatchPoints) -> None:
@@ -72,12 +72,12 @@ class Spotlight(Addon):
 
     def _tick(self) -> None:
         self._ask_for_moved()
-        if self.stage == Stage("sample"):
+        if self.stage == AnimationStage("sample"):
             self._plot.redraw()
 
     def _ask_for_moved(self) -> None:
         own = self._view.map
-        if self.stage == Stage("update") and isinstance(own.request, MapRequest):
+        if self.stage == AnimationStage("update") and isinstance(own.request, MapRequest):
             self.moved.ask(MovedMapRequest(own.request, self.tween.eased))
         elif self.moved.request:
             self.moved.ask(None)
@@ -106,11 +106,11 @@ class Spotlight(Addon):
             self._plot.draw_lines(painter, before, mapping, QColor(theme.faint))
         *others, chosen = (QPointF(x, y) for x, y in self._places(batch.x[:, points.axes], batch.y, mapping))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        is_pooling = self.stage == Stage("batch")
+        is_pooling = self.stage == AnimationStage("batch")
         painter.setPen(theme.pen(theme.gradient, 2.2) if is_pooling else theme.pen(theme.muted, 1))
         for centre in others:
             painter.drawEllipse(centre, theme.px(6), theme.px(6))
-        closing = 1 - self.tween.eased if self.stage == Stage("sample") else 0
+        closing = 1 - self.tween.eased if self.stage == AnimationStage("sample") else 0
         radius = theme.scale * (10 + 45 * closing)
         for colour, width in ((QColor(theme.surface), 7), (QColor(theme.forward), 4)):
             painter.setPen(theme.pen(colour, width))

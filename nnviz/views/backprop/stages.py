@@ -3,8 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
-from nnviz.messages.backprop import Journey
-from nnviz.messages.real_data import has_digits
+from nnviz.messages.backprop import SampleTrace
+from nnviz.messages.images import has_digits
 from nnviz.spec.backprop import NotationName
 from nnviz.spec.ids import new_id
 from nnviz.spec.names import label
@@ -14,7 +14,7 @@ Kind = Literal["sample", "sum", "activation", "loss", "seed", "slope", "weights"
 WALKING = new_id()
 
 
-class Stage(NamedTuple):
+class AnimationStage(NamedTuple):
     kind: Kind
     layer: int = 0
 
@@ -23,27 +23,27 @@ class Stage(NamedTuple):
         return self.kind in ("sample", "sum", "activation", "loss")
 
 
-def stages_of(journey: Journey) -> list[Stage]:
+def stages_of(journey: SampleTrace) -> list[AnimationStage]:
     layers = journey.sample.layers
-    stages = [Stage("sample")]
+    stages = [AnimationStage("sample")]
     for layer in range(len(layers)):
-        stages += [Stage("sum", layer), Stage("activation", layer)]
-    stages.append(Stage("loss"))
+        stages += [AnimationStage("sum", layer), AnimationStage("activation", layer)]
+    stages.append(AnimationStage("loss"))
     if layers[-1].output_gradients is not None:
-        stages.append(Stage("seed"))
+        stages.append(AnimationStage("seed"))
     for layer in reversed(range(len(layers))):
-        stages += [Stage("slope", layer), Stage("weights", layer)]
+        stages += [AnimationStage("slope", layer), AnimationStage("weights", layer)]
         if layer or has_digits(journey.sample.description.data):
-            stages.append(Stage("back", layer))
-    return [*stages, *[Stage("batch")] * journey.is_pooled, Stage("update")]
+            stages.append(AnimationStage("back", layer))
+    return [*stages, *[AnimationStage("batch")] * journey.is_pooled, AnimationStage("update")]
 
 
-def stage_at(journey: Journey, place: int) -> Stage:
+def stage_at(journey: SampleTrace, place: int) -> AnimationStage:
     stages = stages_of(journey)
     return stages[min(place, len(stages) - 1)]
 
 
-def caption(journey: Journey, stage: Stage, notation: NotationName) -> tuple[str, str]:
+def caption(journey: SampleTrace, stage: AnimationStage, notation: NotationName) -> tuple[str, str]:
     """A headline, and the rule behind it."""
     headline, rule = _caption(journey, stage)
     if notation == "mazur":
@@ -51,7 +51,7 @@ def caption(journey: Journey, stage: Stage, notation: NotationName) -> tuple[str
     return headline, rule
 
 
-def _caption(journey: Journey, stage: Stage) -> tuple[str, str]:
+def _caption(journey: SampleTrace, stage: AnimationStage) -> tuple[str, str]:
     sample, description, (kind, layer) = journey.sample, journey.sample.description, stage
     is_last = layer == len(sample.layers) - 1
     where = "Output" if is_last else f"Layer {layer + 1}"

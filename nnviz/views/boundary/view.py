@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from nnviz.messages.description import Description, Input, Rect
 from nnviz.messages.frames import Frame
-from nnviz.messages.real_data import has_digits
+from nnviz.messages.images import has_digits
 from nnviz.messages.requests import MapRequest, PointsRequest, PredictionRequest
 from nnviz.messages.results import Points, Prediction
 from nnviz.spec.names import ON_DATA

@@ -11,9 +11,9 @@ from nnviz.messages.landscape import Plane, Route, RouteRequest, Slice, SliceReq
 from nnviz.spec.formula import VARIABLES
 from nnviz.spec.names import ANY_KIND
 from nnviz.spec.scene import Scene
-from nnviz.views.company.others import Others
+from nnviz.views.comparisons.others import Others
 from nnviz.views.landscape.flat import FlatPlot, height_colours, shade_of
-from nnviz.views.landscape.handling import Handling
+from nnviz.views.landscape.interaction import LandscapeInteraction
 from nnviz.views.landscape.routes import Traveller, arrows, draw_arrow, draw_path
 from nnviz.views.landscape.solid import SHADES, Relief, Solid
 from nnviz.views.notation import brief, number, percent, symbol, typeset_formula
@@ -57,7 +57,7 @@ class LandscapeView(View):
         self.others: Others[Route] = Others(self, self._show_travellers)
         self.body.addWidget(self.readout)
         self.body.addWidget(self.hint)
-        self.handling = Handling(self)
+        self.handling = LandscapeInteraction(self)
         self.formula = ""
         self._probe: int | None = None
 

@@ -12,7 +12,7 @@ from nnviz.messages.lesson_numbers import LiveNumber, live_number
 from nnviz.spec.lesson_text import Paragraph, Span, marked, paragraphs
 from nnviz.spec.refusal import Refusal
 from nnviz.views.backprop.close_up.typeset import draw_symbol
-from nnviz.views.lessons.setting import AXIS, FORMULA_SIZE, Page, set_out
+from nnviz.views.lessons.text_layout import AXIS, FORMULA_SIZE, TextLayout, set_out
 from nnviz.views.notation import brief, number
 from nnviz.views.theme import Theme
 
@@ -29,7 +29,7 @@ class Words(QWidget):
         self._theme, self._size, self._bold, self._colour = theme, size, bold, QColor(colour or theme.ink)
         self._text: tuple[Paragraph, ...] = ()
         self._numbers: dict[str, LiveNumber] = {}
-        self._page: Page | None = None
+        self._page: TextLayout | None = None
         self.values: dict[str, str] = {}
 
     @property
@@ -90,7 +90,7 @@ class Words(QWidget):
         self.setAccessibleDescription(self.text())
         self.update()
 
-    def _set(self) -> Page:
+    def _set(self) -> TextLayout:
         for share in _SHRINKING if self._page is None else ():
             page = set_out(self._text, self._theme, self._size * share, self.width(), self._bold, self._digits)
             self._page = page

@@ -10,8 +10,8 @@ from nnviz.messages.results import Parameters, UnitMaps
 from nnviz.spec.address import Address, Neuron
 from nnviz.spec.scene import NetworkOptions, Selection
 from nnviz.views.network.geometry import Geometry, Remove, Resize, Target
-from nnviz.views.network.lettering import lettering
-from nnviz.views.network.pulses import Pulses
+from nnviz.views.network.labels import lettering
+from nnviz.views.network.pulses import GradientPulses
 from nnviz.views.network.tiles import Tiles
 from nnviz.views.network.wires import BiasBars, Wires, flat_pen, widest_wire, wire_pen
 from nnviz.views.notation import output_names
@@ -22,7 +22,7 @@ from nnviz.views.theme import Theme
 _PULSE_MS = 20
 
 
-class Canvas(QWidget):
+class NetworkCanvas(QWidget):
     resized = Signal()
 
     def __init__(self, theme: Theme) -> None:
@@ -35,7 +35,7 @@ class Canvas(QWidget):
         self.options, self.selection = NetworkOptions(), Selection()
         self.has_buttons = True
         self.hovered: Target | None = None
-        self.pulses = Pulses()
+        self.pulses = GradientPulses()
         self.weight_limit = self.bias_limit = 1.0
         self._maps: UnitMaps | None = None
         self._weights: Floats = np.empty(0)

@@ -53,7 +53,7 @@ def draw_legend_pulse(painter: QPainter, box: QRectF, theme: Theme, head: int) -
     )
 
 
-class Pulses:
+class GradientPulses:
     """Batch gradients change too fast to follow, so a moving pulse keeps the size that it set out with."""
 
     def __init__(self) -> None:

@@ -5,15 +5,15 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from nnviz.messages.frames import Frame
-from nnviz.messages.requests import ParametersRequest, UnitMapsRequest, Window
+from nnviz.messages.requests import ParametersRequest, UnitMapsRequest, VisibleUnits
 from nnviz.messages.results import Parameters, UnitMaps
 from nnviz.spec.address import Address, Neuron
 from nnviz.spec.names import MAX_LAYERS
 from nnviz.spec.scene import Scene
 from nnviz.views.intents import Set
-from nnviz.views.network.canvas import Canvas
+from nnviz.views.network.canvas import NetworkCanvas
 from nnviz.views.network.geometry import Remove, Resize, most_units
-from nnviz.views.network.handling import Handling
+from nnviz.views.network.interaction import NetworkInteraction
 from nnviz.views.network.pulses import draw_legend_pulse, widest_pulse
 from nnviz.views.network.tiles import enlarged
 from nnviz.views.network.wires import widest_wire
@@ -46,7 +46,7 @@ class NetworkView(View):
         )
         for control in (self.fewer_layers, self.layer_count, self.more_layers, self.edges):
             self.controls.addWidget(control)
-        self.canvas, self.legend = Canvas(theme), Legend(theme)
+        self.canvas, self.legend = NetworkCanvas(theme), Legend(theme)
         describe(
             self.legend,
             "Scales",
@@ -55,7 +55,7 @@ class NetworkView(View):
         )
         self.body.addWidget(self.canvas, 1)
         self.body.addWidget(self.legend)
-        self.handling = Handling(self.canvas, self.intended.emit)
+        self.handling = NetworkInteraction(self.canvas, self.intended.emit)
 
         self.fewer_layers.clicked.connect(lambda: self.intended.emit(Set({"model.hidden": self._hidden[:-1]})))
         self.more_layers.clicked.connect(
@@ -96,7 +96,7 @@ class NetworkView(View):
 
     def _ask(self) -> None:
         window, geometry = (
-            Window(most_units(self.theme, self.canvas.height()), self._firsts),
+            VisibleUnits(most_units(self.theme, self.canvas.height()), self._firsts),
             self.canvas.layout_of,
         )
         cells = max(12, min(32, geometry.side // 2)) if geometry else 16

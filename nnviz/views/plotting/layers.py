@@ -12,7 +12,7 @@ _FINE = 8  # pixels to one of the screen's, for the little that no vector format
 _draw_pixels = QPainter.drawPixmap
 
 
-class Layer(QPixmap):
+class CachedLayer(QPixmap):
     """Its pixels are those of any pixmap, so whatever cannot use the strokes still has a picture."""
 
     def __init__(self, pixels: QPixmap, ratio: float, strokes: tuple[QPicture, ...] = ()) -> None:
@@ -56,7 +56,7 @@ class Layer(QPixmap):
 class Recorder(QPainter):
     """Paints on a layer. Use it in a `with` block."""
 
-    def __init__(self, layer: Layer) -> None:
+    def __init__(self, layer: CachedLayer) -> None:
         self._layer, self._picture = layer, QPicture()
         super().__init__(self._picture)
 
@@ -91,15 +91,15 @@ def recording() -> Iterator[None]:
 
 def copied(pixmap: QPixmap) -> QPixmap:
     """To paint on, leaving the original as it is."""
-    return Layer(pixmap, pixmap.ratio, pixmap.strokes) if isinstance(pixmap, Layer) else QPixmap(pixmap)
+    return CachedLayer(pixmap, pixmap.ratio, pixmap.strokes) if isinstance(pixmap, CachedLayer) else QPixmap(pixmap)
 
 
 def _draw_strokes(painter: QPainter, *arguments: Any) -> None:
     match arguments:
-        case (x, y, Layer() as layer):
+        case (x, y, CachedLayer() as layer):
             size = QSizeF(layer.size()) / layer.devicePixelRatio()
             layer.replay(painter, QRectF(QPointF(x, y), size), QRectF(layer.rect()))
-        case (QRectF() as target, Layer() as layer, QRectF() as source):
+        case (QRectF() as target, CachedLayer() as layer, QRectF() as source):
             layer.replay(painter, target, source)
         case _:
             _draw_pixels(painter, *arguments)

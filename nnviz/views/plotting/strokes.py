@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from nnviz.messages.arrays import Array, Floats
-from nnviz.views.plotting.layers import SMOOTH, Layer, Recorder, is_recording
+from nnviz.views.plotting.layers import SMOOTH, CachedLayer, Recorder, is_recording
 
 # Qt's rasteriser works in fixed point, and is slow or wrong on lines that run far off the widget.
 FARTHEST = 30_000.0
@@ -94,7 +94,7 @@ def _draw_one_by_one(painter: QPainter, sheet: QPixmap, sprites: list[list[float
         painter.save()
         painter.translate(x, y)
         painter.rotate(degrees)
-        if isinstance(sheet, Layer):
+        if isinstance(sheet, CachedLayer):
             sheet.replay(painter, target, source, as_pixels=sheet.width() > _FEW_SPRITES * width)
         else:
             painter.drawImage(target, sheet.copy(source.toRect()).toImage())
@@ -108,7 +108,7 @@ def blank(size: QSizeF, ratio: float, colour: str | None = None) -> QPixmap:
     pixmap.fill(QColor(colour) if colour else Qt.GlobalColor.transparent)
     if not is_recording():
         return pixmap
-    layer = Layer(pixmap, ratio)
+    layer = CachedLayer(pixmap, ratio)
     if colour:
         with Recorder(layer) as painter:
             painter.fillRect(QRectF(0, 0, size.width(), size.height()), QColor(colour))
@@ -116,6 +116,6 @@ def blank(size: QSizeF, ratio: float, colour: str | None = None) -> QPixmap:
 
 
 def smooth_painter(pixmap: QPixmap) -> QPainter:
-    painter = Recorder(pixmap) if isinstance(pixmap, Layer) else QPainter(pixmap)
+    painter = Recorder(pixmap) if isinstance(pixmap, CachedLayer) else QPainter(pixmap)
     painter.setRenderHints(SMOOTH)
     return painter

@@ -4,18 +4,18 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from nnviz.messages.real_data import DIGIT_SIDE
+from nnviz.messages.images import DIGIT_SIDE
 from nnviz.spec.address import Address, Neuron
 from nnviz.spec.backprop import BackpropOptions
 from nnviz.spec.scene import Selection
-from nnviz.views.backprop.animation.figures import Figures
+from nnviz.views.backprop.animation.background import Background
+from nnviz.views.backprop.animation.numbers import NumberPainter
 from nnviz.views.backprop.animation.plan import Plan
-from nnviz.views.backprop.animation.pulses import Pulses, draw_pulses, pulses_of, widest_pulse
-from nnviz.views.backprop.animation.scenery import Scenery
+from nnviz.views.backprop.animation.pulses import StagePulses, draw_pulses, pulses_of, widest_pulse
 from nnviz.views.backprop.animation.story import Story
 from nnviz.views.backprop.animation.tags import Tags, tags_for
 from nnviz.views.backprop.ink import plate
-from nnviz.views.backprop.stages import Stage
+from nnviz.views.backprop.stages import AnimationStage
 from nnviz.views.backprop.tween import Tween
 from nnviz.views.plotting.strokes import blank, smooth_painter
 from nnviz.views.theme import Theme
@@ -25,7 +25,7 @@ from nnviz.views.widgets.wheel import Notches
 _ARRIVAL = 0.78
 
 
-class Canvas(QWidget):
+class AnimationCanvas(QWidget):
     resized = Signal()
     picked = Signal(object)  # an Address, a Neuron or None
     pointed = Signal()
@@ -49,7 +49,7 @@ class Canvas(QWidget):
         self._planned: object = None
         self._staged: object = None
         self._stills: dict[tuple[int, int], QPixmap] = {}
-        self._pulses: dict[int, Pulses | None] = {}
+        self._pulses: dict[int, StagePulses | None] = {}
         self._wheel = Notches()
 
     def go_to(self, place: int, seconds: float) -> None:
@@ -70,8 +70,8 @@ class Canvas(QWidget):
         chosen = self.selection.parameter
         if (staged := (self.plan, story, chosen, ratio)) != self._staged:
             self._staged, self._stills, self._pulses = staged, {}, {}
-            self._scenery = Scenery(self.plan, story, chosen if chosen and self.plan.shows(chosen) else None, ratio)
-            self.figures = Figures(self.plan, self.tags, story, options.notation)
+            self._scenery = Background(self.plan, story, chosen if chosen and self.plan.shows(chosen) else None, ratio)
+            self.figures = NumberPainter(self.plan, self.tags, story, options.notation)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.prepare()
@@ -107,7 +107,7 @@ class Canvas(QWidget):
             self._veil(painter, plan, story.stages[place], min(4 * phase, 1 - max(0, faded)))
             draw_pulses(painter, self.theme, pulses, widest_pulse(plan), along, growth=1 - max(0, faded))
 
-    def _veil(self, painter: QPainter, plan: Plan, stage: Stage, strength: float) -> None:
+    def _veil(self, painter: QPainter, plan: Plan, stage: AnimationStage, strength: float) -> None:
         """Pales a thicket of edges, so that the pulses on them stand out."""
         if stage.kind in ("sum", "weights", "back") and self.tags[stage.layer] is None:
             left, right = plan.spans[stage.layer][1] + 2, plan.spans[stage.layer + 1][0] - 2

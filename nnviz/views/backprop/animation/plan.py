@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontMetricsF
 
 from nnviz.messages.arrays import Floats
 from nnviz.messages.description import Description
-from nnviz.messages.real_data import DIGIT_SIDE, has_digits
+from nnviz.messages.images import DIGIT_SIDE, has_digits
 from nnviz.spec.address import Address, Neuron
 from nnviz.spec.backprop import NotationName
 from nnviz.views.notation import output_names, pretty

@@ -17,7 +17,7 @@ from nnviz.views.theme import Theme
 _BACKWARDS = [2, 3, 0, 1]
 
 
-class Pulses(NamedTuple):
+class StagePulses(NamedTuple):
     paths: Floats  # [pulse, (x1, y1, x2, y2)]
     values: Floats
     limit: float
@@ -28,7 +28,7 @@ def widest_pulse(plan: Plan) -> int:
     return plan.theme.px(float(np.clip(120 / max(map(len, plan.edges)) ** 0.5, 19, 28)))
 
 
-def pulses_of(plan: Plan, story: Story, place: int, is_tagged: list[bool]) -> Pulses | None:
+def pulses_of(plan: Plan, story: Story, place: int, is_tagged: list[bool]) -> StagePulses | None:
     (kind, layer), limits, sample = story.stages[place], story.limits, story.journey.sample
     here, units, outputs = sample.layers[layer], list(plan.columns[layer + 1]), list(plan.columns[-1])
     boxes = [plan.boxes[Neuron(layer, unit)] for unit in units]
@@ -37,33 +37,37 @@ def pulses_of(plan: Plan, story: Story, place: int, is_tagged: list[bool]) -> Pu
         case "sample" if not plan.has_image:
             boxes = [plan.boxes[Neuron(-1, unit)] for unit in plan.columns[0]]
             entering = np.array([(0, box.center().y(), box.center().x(), box.center().y()) for box in boxes])
-            return Pulses(entering, here.inputs[list(plan.columns[0])], limits.value, "value")
+            return StagePulses(entering, here.inputs[list(plan.columns[0])], limits.value, "value")
         case "sum":
-            return Pulses(plan.edges[layer], story.carried_forward[layer][:, 1:].ravel(), limits.value, "value")
+            return StagePulses(plan.edges[layer], story.carried_forward[layer][:, 1:].ravel(), limits.value, "value")
         case "activation":
-            return Pulses(across, here.outputs[units], limits.value, "value")
+            return StagePulses(across, here.outputs[units], limits.value, "value")
         case "loss":
-            return Pulses(_to_the_loss(plan), sample.layers[-1].activations[outputs], limits.value, "value")
+            return StagePulses(_to_the_loss(plan), sample.layers[-1].activations[outputs], limits.value, "value")
         case "seed" if (seeds := sample.layers[-1].output_gradients) is not None:
-            return Pulses(_to_the_loss(plan)[:, _BACKWARDS], seeds[outputs], limits.gradient, "gradient")
+            return StagePulses(_to_the_loss(plan)[:, _BACKWARDS], seeds[outputs], limits.gradient, "gradient")
         case "slope":
             paths = _to_the_loss(plan) if here.output_gradients is None else across
-            return Pulses(paths[:, _BACKWARDS], here.sum_gradients[units], limits.gradient, "gradient")
+            return StagePulses(paths[:, _BACKWARDS], here.sum_gradients[units], limits.gradient, "gradient")
         case "weights":
             paths = np.hstack([plan.edges[layer][:, 2:], _part_way(plan.edges[layer], 0.42)])
-            return Pulses(paths, story.own_gradients[layer][:, 1:].ravel(), limits.gradient, "gradient")
+            return StagePulses(paths, story.own_gradients[layer][:, 1:].ravel(), limits.gradient, "gradient")
         case "back":
             paths = plan.edges[layer][:, _BACKWARDS]
-            return Pulses(paths, story.carried_back[layer].ravel(), limits.gradient, "gradient")
+            return StagePulses(paths, story.carried_back[layer].ravel(), limits.gradient, "gradient")
         case "update":
             # An edge with numbers shows its change in those.
             blocks = zip(story.journey.blocks, is_tagged, strict=True)
             changes = np.concatenate([block.changes[:, 1:].ravel() * (not tagged) for block, tagged in blocks])
-            return Pulses(np.tile(_part_way(np.concatenate(plan.edges), 0.42), 2), changes, limits.change, "change")
+            return StagePulses(
+                np.tile(_part_way(np.concatenate(plan.edges), 0.42), 2), changes, limits.change, "change"
+            )
     return None
 
 
-def draw_pulses(painter: QPainter, theme: Theme, pulses: Pulses, head: int, along: float, growth: float = 1) -> None:
+def draw_pulses(
+    painter: QPainter, theme: Theme, pulses: StagePulses, head: int, along: float, growth: float = 1
+) -> None:
     ratio = painter.device().devicePixelRatioF()
     sheet = _sheet(theme, pulses.role, round(head * ratio))
     side, scales = sheet.height(), growth * np.sqrt(np.minimum(np.abs(pulses.values) / pulses.limit, 1))
@@ -74,7 +78,7 @@ def draw_pulses(painter: QPainter, theme: Theme, pulses: Pulses, head: int, alon
 
 def draw_sample_pulse(painter: QPainter, box: QRectF, theme: Theme, role: str, sign: int) -> None:
     spot = np.tile([box.center().x(), box.center().y()], (1, 2))
-    draw_pulses(painter, theme, Pulses(spot, np.array([float(sign)]), 1, role), theme.px(13), 0)
+    draw_pulses(painter, theme, StagePulses(spot, np.array([float(sign)]), 1, role), theme.px(13), 0)
 
 
 def _part_way(paths: Floats, along: float) -> Floats:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from nnviz.messages.arrays import Floats
-from nnviz.messages.backprop import Journey
+from nnviz.messages.backprop import SampleTrace
 from nnviz.messages.backprop_formulas import Role
 from nnviz.spec.address import Address, Neuron
-from nnviz.views.backprop.stages import Kind, Stage, stages_of
+from nnviz.views.backprop.stages import AnimationStage, Kind, stages_of
 from nnviz.views.plotting.scales import round_up
 
 
@@ -31,7 +31,7 @@ class Limits(NamedTuple):
 class Story:
     """Arrays are cut down to the units shown. Those of edges are [unit, bias and then inputs]."""
 
-    def __init__(self, journey: Journey) -> None:
+    def __init__(self, journey: SampleTrace) -> None:
         self.journey, self.stages = journey, stages_of(journey)
         self._places = {stage: place for place, stage in enumerate(self.stages)}
         self.carried_forward: list[Floats] = []
@@ -52,17 +52,21 @@ class Story:
         )
 
     def has_reached(self, place: int, kind: Kind, layer: int = 0) -> bool:
-        return self._places.get(Stage(kind, layer), np.inf) <= place
+        return self._places.get(AnimationStage(kind, layer), np.inf) <= place
 
     def cells(self, place: int, neuron: Neuron) -> list[Cell | None]:
         """A unit's sum and activation, then the gradients at those two. None is not known yet."""
         (layer, unit), layers = neuron, self.journey.sample.layers
         here, arriving = layers[layer], layers[layer].output_gradients
-        known: list[tuple[Stage, Floats | None, Role]] = [
-            (Stage("sum", layer), here.sums, "value"),
-            (Stage("activation", layer), here.outputs, "value"),
-            (Stage("slope", layer), here.sum_gradients, "gradient"),
-            (Stage("seed") if layer == len(layers) - 1 else Stage("back", layer + 1), arriving, "gradient"),
+        known: list[tuple[AnimationStage, Floats | None, Role]] = [
+            (AnimationStage("sum", layer), here.sums, "value"),
+            (AnimationStage("activation", layer), here.outputs, "value"),
+            (AnimationStage("slope", layer), here.sum_gradients, "gradient"),
+            (
+                AnimationStage("seed") if layer == len(layers) - 1 else AnimationStage("back", layer + 1),
+                arriving,
+                "gradient",
+            ),
         ]
         return [
             Cell(float(values[unit]), role, self._places[stage] == place)

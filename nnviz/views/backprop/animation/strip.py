@@ -5,7 +5,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from nnviz.views.backprop.ink import LEFT, plate, text_colour, write
 from nnviz.views.backprop.picture import Picture
-from nnviz.views.backprop.stages import Stage
+from nnviz.views.backprop.stages import AnimationStage
 from nnviz.views.theme import Theme
 
 
@@ -17,9 +17,9 @@ class Strip(Picture):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFixedHeight(theme.px(33))
         self._place, self.caption = 0, ("", "")
-        self._stages: list[Stage] = []
+        self._stages: list[AnimationStage] = []
 
-    def show_stage(self, stages: list[Stage], place: int, caption: tuple[str, str]) -> None:
+    def show_stage(self, stages: list[AnimationStage], place: int, caption: tuple[str, str]) -> None:
         if (stages, place, caption) != (self._stages, self._place, self.caption):
             self._stages, self._place, self.caption = stages, place, caption
             self.setAccessibleDescription(": ".join(caption))
@@ -48,5 +48,5 @@ class Strip(Picture):
             self.chosen.emit(max(0, min(count - 1, int(event.position().x() / self.width() * count))))
 
 
-def _role(stage: Stage) -> str:
+def _role(stage: AnimationStage) -> str:
     return "value" if stage.is_forward else "plain" if stage.kind == "update" else "gradient"

@@ -4,13 +4,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from nnviz.messages.backprop import Journey, JourneyRequest
+from nnviz.messages.backprop import JourneyRequest, SampleTrace
 from nnviz.messages.commands import Pause, Step
 from nnviz.messages.frames import Frame
-from nnviz.messages.requests import Window
+from nnviz.messages.requests import VisibleUnits
 from nnviz.spec.address import Address, Neuron
 from nnviz.spec.scene import Scene, Selection
-from nnviz.views.backprop.animation.canvas import Canvas
+from nnviz.views.backprop.animation.canvas import AnimationCanvas
 from nnviz.views.backprop.animation.plan import most_units
 from nnviz.views.backprop.animation.story import Story
 from nnviz.views.backprop.animation.strip import Strip
@@ -45,7 +45,7 @@ class BackpropView(View):
         for control in (self.earlier_sample, self.sample, self.later_sample, self.back, self.play, self.forward):
             self.controls.addWidget(control)
         self.controls.addWidget(self.speed)
-        self.strip, self.canvas, self.legend = Strip(theme), Canvas(theme), Legend(theme)
+        self.strip, self.canvas, self.legend = Strip(theme), AnimationCanvas(theme), Legend(theme)
         describe(self.legend, "Scales", ABOUT_THE_SCALES)
         for part in (self.strip, self.canvas, self.legend):
             self.body.addWidget(part, part is self.canvas)
@@ -123,10 +123,10 @@ class BackpropView(View):
         self.canvas.tween.stop()
 
     def _ask(self) -> None:
-        window = Window(most_units(self.theme, self.canvas.height()), self._firsts)
+        window = VisibleUnits(most_units(self.theme, self.canvas.height()), self._firsts)
         self.journey.ask(JourneyRequest(self.scene.backprop.sample, window, self.scene.selection.parameter))
 
-    def _show_journey(self, journey: Journey) -> None:
+    def _show_journey(self, journey: SampleTrace) -> None:
         is_first, sample = self.canvas.story is None, journey.sample
         self.canvas.story = story = Story(journey)
         if is_first:

@@ -11,7 +11,7 @@ from nnviz.messages.arrays import Floats
 from nnviz.messages.backprop import Contributions, ContributionsRequest
 from nnviz.messages.backprop_formulas import decimal
 from nnviz.spec.scene import Scene
-from nnviz.views.backprop.close_up.page import Page
+from nnviz.views.backprop.close_up.page import CloseUpPage
 from nnviz.views.backprop.ink import LEFT, RIGHT, arrow, plate, text_colour, write
 from nnviz.views.backprop.picture import Picture
 from nnviz.views.network.wires import flat_pen
@@ -134,7 +134,7 @@ class Arrows(Picture):
         return width
 
 
-class BatchPage(Page):
+class BatchPage(CloseUpPage):
     def __init__(self, view: View) -> None:
         super().__init__(view)
         self.bars, self.arrows = Bars(self.theme), Arrows(self.theme)

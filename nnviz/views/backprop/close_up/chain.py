@@ -7,8 +7,8 @@ from nnviz.messages.backprop import Derivation, DerivationRequest
 from nnviz.spec.address import Address
 from nnviz.spec.ids import new_id
 from nnviz.spec.scene import Scene
-from nnviz.views.backprop.close_up.page import Page
-from nnviz.views.backprop.close_up.sheet import Sheet
+from nnviz.views.backprop.close_up.page import CloseUpPage
+from nnviz.views.backprop.close_up.sheet import EquationSheet
 from nnviz.views.view import View
 from nnviz.views.widgets.address_picker import AddressPicker
 from nnviz.views.widgets.buttons import text_button
@@ -17,10 +17,12 @@ _FACTOR_MS = 110
 _REVEALING = new_id()  # undone as one
 
 
-class ChainPage(Page):
+class ChainPage(CloseUpPage):
     def __init__(self, view: View) -> None:
         super().__init__(view)
-        self.sheet = Sheet(self.theme, "The chain rule", "Click a weight, or a gradient at a sum, to derive that")
+        self.sheet = EquationSheet(
+            self.theme, "The chain rule", "Click a weight, or a gradient at a sum, to derive that"
+        )
         self.row.addWidget(self.sheet)
         self.picker = AddressPicker("Weight…", "Choose any weight or bias by number, or click one in the network")
         self.by_hand = text_button("One by one", "Page Down reveals the next factor; Page Up hides it", checkable=True)

@@ -10,23 +10,28 @@ from nnviz.messages.backprop import Operations
 from nnviz.spec.backprop import BackpropOptions
 from nnviz.views.backprop.ink import LEFT, RIGHT, arrow, plate, squeezed, text_colour, write
 from nnviz.views.backprop.picture import Picture
-from nnviz.views.backprop.stages import Stage, stages_of
+from nnviz.views.backprop.stages import AnimationStage, stages_of
 from nnviz.views.theme import Theme
 
 _NARROWEST = 124
 _MOST_LINES = 8
 
 
-def turns(operations: Operations) -> list[tuple[Stage, Stage]]:
+def turns(operations: Operations) -> list[tuple[AnimationStage, AnimationStage]]:
     """The stages in which each box runs forward and backward."""
     found, last = [], len(operations.journey.sample.layers) - 1
     for box in operations.boxes:
         if box.layer is None:
-            found.append((Stage("loss"), Stage("slope", last) if box.gradients is None else Stage("seed")))
+            found.append(
+                (
+                    AnimationStage("loss"),
+                    AnimationStage("slope", last) if box.gradients is None else AnimationStage("seed"),
+                )
+            )
         elif box.parameters:
-            found.append((Stage("sum", box.layer), Stage("weights", box.layer)))
+            found.append((AnimationStage("sum", box.layer), AnimationStage("weights", box.layer)))
         else:
-            found.append((Stage("activation", box.layer), Stage("slope", box.layer)))
+            found.append((AnimationStage("activation", box.layer), AnimationStage("slope", box.layer)))
     return found
 
 
@@ -42,7 +47,7 @@ class Graph(Picture):
         self.active: list[int] = []
         self.rects: dict[int, QRectF] = {}
         self._focus = 0.0  # the box that is kept in the middle, where not all fit
-        self._passed: list[Stage] = []
+        self._passed: list[AnimationStage] = []
         self._zoom = 1.0
 
     def show_operations(self, operations: Operations, options: BackpropOptions) -> None:
@@ -115,7 +120,7 @@ class Graph(Picture):
         has_returned = False
         if box:
             is_multiply = box.layer is not None and found.boxes[place - 1].layer != box.layer
-            has_returned = (Stage("back", box.layer or 0) if is_multiply else stages[place][1]) in self._passed
+            has_returned = (AnimationStage("back", box.layer or 0) if is_multiply else stages[place][1]) in self._passed
         shape = f"{1 if sample.place is None else sample.batch_size:,} × {len(values):,}"
         for way, is_known, numbers, role in ((-1, has_come, values, "value"), (1, has_returned, gradients, "gradient")):
             y, hue = rect.center().y() + way * rect.height() / 5, theme.forward if way < 0 else theme.gradient

@@ -10,8 +10,8 @@ from nnviz.messages.backprop_formulas import decimal
 from nnviz.spec.address import Neuron
 from nnviz.spec.names import label
 from nnviz.spec.scene import Scene
-from nnviz.views.backprop.close_up.page import Page
-from nnviz.views.backprop.close_up.sheet import Sheet
+from nnviz.views.backprop.close_up.page import CloseUpPage
+from nnviz.views.backprop.close_up.sheet import EquationSheet
 from nnviz.views.backprop.close_up.softmax import SoftmaxTable
 from nnviz.views.backprop.ink import LEFT, text_colour, write
 from nnviz.views.plotting.plot import Mapping, Plot
@@ -90,11 +90,11 @@ class Curve(Plot):
             self.dragged.emit(round(20 * min(max(z, mapping.x.low), mapping.x.high)) / 20)
 
 
-class NeuronPage(Page):
+class NeuronPage(CloseUpPage):
     def __init__(self, view: View) -> None:
         super().__init__(view)
         self.sheet, self.curve = (
-            Sheet(self.theme, "The unit’s sum", "Click a weight for its chain rule"),
+            EquationSheet(self.theme, "The unit’s sum", "Click a weight for its chain rule"),
             Curve(self.theme),
         )
         self.softmax = SoftmaxTable(self.theme)

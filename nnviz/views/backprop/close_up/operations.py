@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QPlainTextEdit, QWidget
 from nnviz.messages.backprop import Operations, OperationsRequest
 from nnviz.spec.scene import Scene
 from nnviz.views.backprop.close_up.graph import Graph
-from nnviz.views.backprop.close_up.page import Page
+from nnviz.views.backprop.close_up.page import CloseUpPage
 from nnviz.views.backprop.ink import text_colour
 from nnviz.views.theme import Theme
 from nnviz.views.view import View
@@ -55,7 +55,7 @@ class _Source(QPlainTextEdit):
             self.setFont(font)
 
 
-class OperationsPage(Page):
+class OperationsPage(CloseUpPage):
     def __init__(self, view: View) -> None:
         super().__init__(view)
         self.graph, self.source = Graph(self.theme), _Source(self.theme)

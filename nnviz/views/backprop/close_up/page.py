@@ -8,7 +8,7 @@ from nnviz.views.intents import Show
 from nnviz.views.view import View
 
 
-class Page(QWidget):
+class CloseUpPage(QWidget):
     def __init__(self, view: View) -> None:
         super().__init__()
         self.view, self.theme = view, view.theme

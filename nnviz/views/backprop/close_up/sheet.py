@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QResizeEvent
 
 from nnviz.messages.backprop_formulas import Equation, Term, decimal
-from nnviz.views.backprop.close_up.setting import Setting, Word, leaves, set_out, symbol_size, title_font
+from nnviz.views.backprop.close_up.equation_layout import EquationLayout, Word, leaves, set_out, symbol_size, title_font
 from nnviz.views.backprop.close_up.typeset import Typesetter, draw_symbol
 from nnviz.views.backprop.ink import LEFT, plate, text_colour, write
 from nnviz.views.backprop.picture import Picture
@@ -14,7 +14,7 @@ from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import icon_button
 
 
-class Sheet(Picture):
+class EquationSheet(Picture):
     """What would be too small on one leaf carries on over the next."""
 
     followed = Signal(object)  # the Address behind a factor that was clicked
@@ -24,7 +24,7 @@ class Sheet(Picture):
         self.setMouseTracking(True)
         self.equations: Sequence[Equation] = ()
         self.revealed: int | None = None  # how many numbers show; None is all
-        self.setting = Setting(1, [], [], 0)
+        self.setting = EquationLayout(1, [], [], 0)
         self.leaves, self.leaf = [slice(0, 0)], 0
         self.turn = icon_button(theme, "chevron-right", "There is more: turn to the next equations, or back", size=22)
         self.turn.setParent(self)

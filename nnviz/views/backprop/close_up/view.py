@@ -10,7 +10,7 @@ from nnviz.views.backprop.close_up.batch import BatchPage
 from nnviz.views.backprop.close_up.chain import ChainPage
 from nnviz.views.backprop.close_up.neuron import NeuronPage
 from nnviz.views.backprop.close_up.operations import OperationsPage
-from nnviz.views.backprop.close_up.page import Page
+from nnviz.views.backprop.close_up.page import CloseUpPage
 from nnviz.views.backprop.stages import WALKING, stages_of
 from nnviz.views.theme import Theme
 from nnviz.views.view import View
@@ -34,7 +34,7 @@ class CloseUpView(View):
         super().__init__(theme)
         self.chain, self.neuron = ChainPage(self), NeuronPage(self)
         self.batch, self.operations = BatchPage(self), OperationsPage(self)
-        self.pages: dict[PageName, Page] = {name: getattr(self, name) for name in get_args(PageName)}
+        self.pages: dict[PageName, CloseUpPage] = {name: getattr(self, name) for name in get_args(PageName)}
         self.tabs = Segments(_TABS)
         self.notation = Choice("Notation", "Indices for layer, unit and input, or Mazur’s w1 to w8", characters=6)
         self.decimals = Choice("Decimals", "The network shows fewer where they would not fit", characters=6)

@@ -1,0 +1,1 @@
+"""Posteriors, samplers and their predictions."""

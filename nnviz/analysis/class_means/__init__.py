@@ -1,0 +1,1 @@
+"""Class means, and the regions of the best possible classifier."""

@@ -1,0 +1,1 @@
+"""Radial bases, and how much data a model needs."""

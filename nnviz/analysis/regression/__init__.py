@@ -1,0 +1,1 @@
+"""How well a regression fits, and its coefficients."""

@@ -1,0 +1,88 @@
+"""A run at one step, copied, so that a slow analysis can finish while training moves on."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, TypeVar
+
+import torch
+
+from nnviz.messages.results import Scores
+from nnviz.model.network import Network
+from nnviz.training.run import Run
+from nnviz.training.scoring import Slow, is_finite, score
+from nnviz.training.slow_steps import SLOW, SlowStep, step_cost
+from nnviz.training.trainer import Update, next_update
+
+_T = TypeVar("_T")
+# An analysis yields None to pause, and may yield a rough result before a better one.
+Answers = Iterator[_T | None]
+
+
+class StepNotReady(Exception):
+    """An analysis needs the next step, which is slow. It is started again once that is ready."""
+
+
+class RunSnapshot:
+    def __init__(self, run: Run, is_resting: bool) -> None:
+        """While the run `is_resting`, analyses may go on to refine their results."""
+        self.is_resting = is_resting
+        self.is_waiting = False  # for a slow step
+        self.scores = run.quick_scores() if is_resting else run.recent_scores()
+        self.step, self.history_id, self.problem, self.state = (
+            run.step,
+            run.history_id,
+            run.problem,
+            run.trainer.state(),
+        )
+        self.run, self.experiment = run, run.experiment  # the run moves on, but its past stays as it is
+        self.description = run.problem.description
+        self.recorded_scores = run.history.scores.before(self.scores.step)
+        self.recorded_parameters = run.trail.before(run.step)
+        self.samples = run.kept_samples()
+        self.trail_fineness = run.trail.per_doubling
+        self.recorded_gradients = run.gradient_sizes.before(run.step + 1)
+        self._scoring: Slow[Scores] | None = None
+        self._on_all_rows: Scores | None = None
+        self._update: Update | None = None
+        self._slow_step: SlowStep | None = None
+
+    def scores_on_all_rows(self) -> Slow[Scores]:
+        """Several analyses may wait for this at once, and they share the work."""
+        self._scoring = self._scoring or score(self.problem, self.problem.objective(self.network), self.step)
+        while self._on_all_rows is None:
+            try:
+                next(self._scoring)
+            except StopIteration as done:
+                self._on_all_rows = done.value if is_finite(self.problem, done.value) else self.scores
+            else:
+                yield
+        return self._on_all_rows
+
+    @property
+    def update(self) -> Update:
+        """The step that training takes next."""
+        if self._update is None and step_cost(self.problem) <= SLOW:
+            self._update = next_update(self.problem, self.state)
+        if self._update is None:
+            raise StepNotReady
+        return self._update
+
+    def wait_for_the_step(self) -> bool:
+        """For a moment. Whether it is ready."""
+        if self._update is None:
+            if self._slow_step is None or self._slow_step.was_given_up:
+                self._slow_step = SlowStep.after(self.problem, self.state)
+            self._update = self._slow_step.result(0.001)
+        return self._update is not None
+
+    @cached_property
+    def network(self) -> Network:
+        return self.problem.network(self.state.parameters)
+
+    @cached_property
+    def sketching_network(self) -> Network:
+        """In float32, which is plenty for a picture and several times as fast on a grid."""
+        return self.problem.network(self.state.parameters, torch.float32)
+
+
+Analyses = dict[type, Callable[[Any, RunSnapshot], Answers[Any]]]

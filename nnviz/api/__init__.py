@@ -1,0 +1,1 @@
+"""The Python API. See docs/python-api.md."""

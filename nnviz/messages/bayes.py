@@ -1,0 +1,117 @@
+"""Posteriors, samplers and their predictions."""
+
+from dataclasses import dataclass
+
+from nnviz.messages.arrays import Floats
+from nnviz.messages.description import Rect, Shape
+from nnviz.messages.requests import Inputs, Request
+from nnviz.messages.results import DecisionMap
+from nnviz.messages.unavailable import Unavailable
+from nnviz.spec.address import Address
+from nnviz.spec.names import ON_DATA
+from nnviz.spec.theory import Belief
+
+MOST_EXACT_PARAMETERS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Believed:
+    map: DecisionMap  # its lines are contours of the prediction
+    sample_lines: Floats  # the boundary or curve of each of some kept samples
+
+
+@dataclass(frozen=True)
+class BeliefMapRequest(Request[Believed | Unavailable]):
+    kinds = ON_DATA
+    belief: Belief
+    inputs: Inputs
+    rect: Rect
+
+
+@dataclass(frozen=True, eq=False)
+class Probed:
+    means: Floats  # [probe, output]
+    deviations: Floats
+
+
+@dataclass(frozen=True)
+class ProbeRequest(Request[Probed | Unavailable]):
+    kinds = ON_DATA
+    belief: Belief
+    inputs: Inputs
+    places: tuple[tuple[float, float], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class WeightSpace:
+    """The posterior of two parameters. Lines are [segment, 4], at 1, 2 and 3 deviations."""
+
+    rect: Rect
+    optimum: Floats
+    ellipses: Floats
+    contours: Floats
+    is_marginal: bool  # or a slice, with the other parameters where Laplace expects them
+
+
+@dataclass(frozen=True)
+class WeightSpaceRequest(Request[WeightSpace | Unavailable]):
+    kinds = ON_DATA
+    pair: tuple[Address, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """A sampler's next proposal, in the plane of two parameters."""
+
+    drift: Floats
+    noise: Floats
+    path: Floats
+    odds: float
+    is_accepted: bool
+
+
+@dataclass(frozen=True, eq=False)
+class SamplerChain:
+    step: int
+    shape: Shape
+    addresses: tuple[Address, ...]
+    here: Floats
+    samples: Floats  # [sample, 2]
+    kept: int
+    acceptance: float
+    effective: float
+    attempt: Attempt | None
+
+
+@dataclass(frozen=True)
+class ChainRequest(Request[SamplerChain]):
+    kinds = ON_DATA
+    pair: tuple[Address, ...]
+    with_attempt: bool
+
+
+@dataclass(frozen=True, eq=False)
+class SampleFunctions:
+    kept: int
+    next_step: int | None  # at which a sample is kept; None without a sampler
+    maps: tuple[DecisionMap, ...]  # of the latest samples, each with its step
+
+
+@dataclass(frozen=True)
+class GalleryRequest(Request[SampleFunctions]):
+    kinds = ON_DATA
+    inputs: Inputs
+    most: int
+
+
+@dataclass(frozen=True, eq=False)
+class Tilt:
+    """A single neuron's sum over the plane: a = at_origin + slope · place."""
+
+    at_origin: float
+    slope: Floats
+
+
+@dataclass(frozen=True)
+class TiltRequest(Request[Tilt]):
+    inputs: Inputs

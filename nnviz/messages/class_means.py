@@ -1,0 +1,66 @@
+"""Class means, and the regions of the best possible classifier."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from nnviz.messages.arrays import Array, Floats
+from nnviz.messages.description import DataSummary, Rect
+from nnviz.messages.requests import Inputs, Request
+from nnviz.messages.results import DecisionMap, Track
+from nnviz.messages.unavailable import Unavailable
+from nnviz.spec.names import ON_DATA
+
+
+@dataclass(frozen=True, eq=False)
+class Means:
+    """The last layer's weights beside the conditional means of its inputs. Arrays are [class, dimension]."""
+
+    step: int
+    names: tuple[str, ...]  # of the dimensions
+    dimensions: int  # how many there are in all
+    classes: tuple[str, ...]
+    weights: Floats
+    means: Floats
+    correlations: Floats  # [dimension]; NaN where either side is constant
+    h_score: float
+    over_time: Track  # the correlations
+
+
+@dataclass(frozen=True)
+class MeansRequest(Request[Means]):
+    form: Literal["raw", "regulated", "corrected"]
+    most: int  # dimensions
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding:
+    """Features f(x) and class vectors g(y), both less their means, in two dimensions."""
+
+    names: tuple[str, str]
+    data: DataSummary
+    features: Floats
+    labels: Array
+    class_vectors: Floats
+
+
+@dataclass(frozen=True)
+class EmbeddingRequest(Request[Embedding]):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    """What the best possible classifier would do, from the generator's own density."""
+
+    map: DecisionMap
+    centres: Floats  # [centre, input]; none where the classes have no centres to move
+    labels: Array
+    priors: Floats
+    bayes_error: float  # NaN until it has been worked out
+
+
+@dataclass(frozen=True)
+class RegionsRequest(Request[Regions | Unavailable]):
+    is_of_the_data, kinds = True, ON_DATA
+    inputs: Inputs
+    rect: Rect

@@ -1,0 +1,33 @@
+"""Which classes a classifier takes for which."""
+
+from dataclasses import dataclass
+
+from nnviz.messages.arrays import Array, Floats
+from nnviz.messages.description import DataSummary
+from nnviz.messages.requests import Request
+from nnviz.spec.names import ON_DATA
+from nnviz.spec.real_data import Part
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    """The rows are those of the chosen cell, or every mistake: the surest first, and not all if they are many."""
+
+    step: int
+    data: DataSummary
+    part: Part
+    counts: Array  # [true class, predicted class]
+    cell: tuple[int, int] | None
+    rows: Array
+    inputs: Array  # [row, raw input]
+    actual: Array
+    predicted: Array
+    outputs: Floats  # for the predicted class
+
+
+@dataclass(frozen=True)
+class ConfusionRequest(Request[Confusion]):
+    is_expensive = True
+    kinds = ON_DATA
+    part: Part
+    cell: tuple[int, int] | None

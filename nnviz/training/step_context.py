@@ -1,0 +1,97 @@
+"""What a method is, and what it may ask about the objective round the present parameters."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import torch
+from torch import Tensor
+
+from nnviz.messages.arrays import Floats
+from nnviz.model.objective import Objective
+from nnviz.model.surface import tracing
+from nnviz.training.chance import StepChance
+from nnviz.training.problem import Problem
+
+Memory = dict[str, Tensor]
+
+
+class Proposal(NamedTuple):
+    """What a sampler tried."""
+
+    drift: Floats  # the gradient's part of the first leap
+    noise: Floats  # the random part
+    path: Floats  # [leap, parameter], from the present state to the proposal
+    odds: float
+    is_accepted: bool
+
+
+def newton_blocks(problem: Problem) -> list[list[int]]:
+    return problem.blocks() if problem.settings.training.one_basis else [list(range(problem.trained))]
+
+
+class StepContext:
+    def __init__(self, problem: Problem, objective: Objective) -> None:
+        """`objective` is on the parameters that the method moves."""
+        self._problem, self.spec, self.trained = problem, problem.settings.training, problem.trained
+        self.batch: tuple[Tensor, Tensor, Sequence[Tensor]]
+        self._objective, self.step = objective, 0
+        self.is_watched = False  # whether a sampler should say what it tried
+        self.proposal: Proposal | None = None
+        self.between_passes: Callable[[], None] = lambda: None  # it may raise, to give up a long step
+
+    @cached_property
+    def blocks(self) -> list[list[int]]:
+        return newton_blocks(self._problem)
+
+    @cached_property
+    def order(self) -> list[int]:
+        return [index for block in self._problem.blocks() for index in block]
+
+    @cached_property
+    def _chance(self) -> StepChance:
+        return StepChance(self._problem.settings.seed)
+
+    def chance(self) -> torch.Generator:
+        return self._chance.at(self.step)
+
+    def value_here(self) -> float:
+        return float(self._objective.value(*self.batch))
+
+    def gradient_here(self) -> Tensor:
+        self.between_passes()
+        return self._objective.gradient(*self.batch)
+
+    def value(self, w: Tensor) -> float:
+        self.between_passes()
+        return float(self._problem.value(w, *self.batch))
+
+    def hessian(self, w: Tensor, rows: Sequence[int]) -> Tensor:
+        """Some of its rows, by autograd."""
+        with tracing():
+            x, target, masks = self.batch
+            w = w.clone().requires_grad_()
+            value = self._problem.value(w, x.clone(), target.clone(), [mask.clone() for mask in masks])
+            (gradient,) = torch.autograd.grad(value, w, create_graph=True)
+            picks = torch.zeros(len(rows), len(w), dtype=w.dtype)
+            picks[range(len(rows)), rows] = 1
+            if not gradient.requires_grad:  # the objective is a plane
+                return picks * 0
+            (second,) = torch.autograd.grad(gradient, w, picks, is_grads_batched=True, allow_unused=True)
+        return picks * 0 if second is None else second
+
+
+class Method(Protocol):
+    def init(self, w: Tensor) -> Memory:
+        """The tensors that the method remembers, all 0."""
+
+    def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, context: StepContext) -> None:
+        """Updates the parameters and the memory in place."""
+
+
+def context_of_all_rows(problem: Problem, parameters: Floats) -> tuple[StepContext, Tensor]:
+    """For use outside training: on every training row, with a copy of the parameters for it to move."""
+    network = problem.network(parameters)
+    context = StepContext(problem, problem.objective(network))
+    context.batch = (*problem.rows("train"), ())
+    return context, network.parameters

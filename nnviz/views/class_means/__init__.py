@@ -1,0 +1,1 @@
+"""What the last layer has learned, beside the class means and the best possible classifier."""

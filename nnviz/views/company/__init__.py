@@ -1,1 +1,0 @@
-"""Ghosts and races."""

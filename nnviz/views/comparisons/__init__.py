@@ -1,0 +1,1 @@
+"""Ghosts and races: other runs beside the current one."""

@@ -1,0 +1,1 @@
+"""The confusion matrix, and the rows behind its cells."""

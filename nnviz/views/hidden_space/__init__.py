@@ -1,0 +1,1 @@
+"""The data as a hidden layer represents it."""

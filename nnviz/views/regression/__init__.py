@@ -1,0 +1,1 @@
+"""Views of a regression: its residuals, errors and coefficients."""

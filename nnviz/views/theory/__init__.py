@@ -1,1 +1,0 @@
-"""Theory beside practice: Bayesian prediction, conditional means, MAP regions and radial bases."""
