@@ -14,7 +14,7 @@ from nnviz.spec.refusal import Refusal, quoted
 
 
 def as_array(values: Any) -> Array:
-    """Python objects that are all numbers become numbers."""
+    """Converts to a numpy array. An object array that holds only numbers becomes a float array."""
     try:
         array = values.detach().cpu().numpy() if isinstance(values, torch.Tensor) else np.asarray(values)
     except (ValueError, TypeError, NotImplementedError) as error:
@@ -51,7 +51,7 @@ def points(x: Any, y: Any, outputs: int | None = None, task: str | None = None) 
             are_whole and looks_like_labels(targets)
         )
     elif are_whole and outputs > 1 and 0 <= distinct[0] <= distinct[-1] < outputs:
-        return data | {"task": "classification", "classes": outputs}  # as torch's losses count them
+        return data | {"task": "classification", "classes": outputs}  # class indices, as in torch's losses
     else:
         are_labels = are_whole and len(distinct) == max(2, outputs)
     are_labels = are_labels or (outputs is None and str(getattr(y, "dtype", "")) == "category")
@@ -72,7 +72,7 @@ def raw_inputs(x: Any, dataset: Dataset) -> Floats:
     if rows.ndim < 2:
         rows = rows.reshape(-1, 1) if len(inputs) == 1 else rows.reshape(1, -1)
     elif rows.ndim > 2:
-        rows = rows.reshape(len(rows), -1)  # pictures
+        rows = rows.reshape(len(rows), -1)  # flatten images
     if rows.dtype.kind not in "biuf":
         return np.array([dataset.parse([str(cell) for cell in row]) for row in rows])
     if rows.shape[1] != len(inputs):
@@ -123,6 +123,6 @@ def _is_one_hot(targets: Array) -> bool:
 
 
 def _column_names(x: Any) -> list[str]:
-    """Of a DataFrame, unless they are only its default numbers."""
+    """A DataFrame's column names, or an empty list if it has only the default integer ones."""
     columns = list(x.columns) if hasattr(x, "columns") and hasattr(x, "iloc") else []
     return [str(name).strip() for name in columns] if any(isinstance(name, str) for name in columns) else []

@@ -47,7 +47,7 @@ atexit.register(_export_process.close)
 
 @contextmanager
 def _torch_defaults() -> Iterator[None]:
-    """nnviz computes on one thread of the CPU, whatever modes its caller has set, and gives torch back as it was."""
+    """Runs on the CPU whatever torch modes the caller has set, then restores them and the caller's thread count."""
     threads = torch.get_num_threads()
     # A device context slows every operation down, so it is entered only when needed.
     on_the_cpu = nullcontext() if torch.get_default_device().type == "cpu" else torch.device("cpu")
@@ -89,12 +89,12 @@ class Run:
 
     @property
     def classes(self) -> list[str]:
-        """Their names, in the order of `predict`'s columns. With one output, that is the second one's probability."""
+        """The class names, in the order of `predict`'s columns. A single output is the second class's probability."""
         return list(self._run.problem.dataset.names.classes)
 
     @property
     def notes(self) -> list[str]:
-        """On how a table was read, such as the rows and columns that were left out."""
+        """Notes on how a table was read, such as the rows and columns that were left out."""
         return list(self._run.problem.dataset.names.notes)
 
     @property
@@ -105,7 +105,7 @@ class Run:
     @property
     @_torch_defaults()
     def remarks(self) -> list[str]:
-        """What keeps it from learning, or may surprise, with what helps. Usually there are none."""
+        """Warnings about poor or surprising training, each with a remedy. Usually there are none."""
         return remarks_on(self._run)
 
     @property
@@ -138,7 +138,7 @@ class Run:
 
     @property
     def train_data(self) -> tuple[Array, Array]:
-        """Inputs in their own units, and class numbers or targets."""
+        """Inputs in their original units, and class indices or targets."""
         return _copies(self._run.problem.dataset.train)
 
     @property
@@ -173,7 +173,7 @@ class Run:
 
     @_torch_defaults()
     def predict(self, x: ArrayLike) -> Floats:
-        """[row, output]: probabilities, or the target's own units. A sampler's is the mean over its samples."""
+        """[row, output]: probabilities, or values in the target's original units. A sampler averages its samples."""
         problem, states = self._run.problem, self.samples
         if not len(states):
             return predict(problem, self._run.trainer.network, self._raw(x))
@@ -200,13 +200,13 @@ class Run:
 
     @_torch_defaults()
     def export(self, path: File, **options: Any) -> None:
-        """Writes what the ending asks for, with the options of `nnviz export`; the size is `width` and `height`."""
+        """Exports by file extension, with the options of `nnviz export`. Give the size as `width` and `height`."""
         order = ExportOptions.read({"path": Path(path), **_plain(options)})
         check_writable(order.path)
         if order.ending not in _DRAWN:
             making.export(self._saved, order)
             return
-        # A process can have one Qt application for good, and an offscreen one could never show a window.
+        # Draw in a child process. A process gets only one QApplication, and an offscreen one can never show a window.
         with TemporaryDirectory(prefix="nnviz-") as folder:
             self.save(copy := Path(folder, f"run{RUN_SUFFIX}"))
             _export_process.export(copy, order)
@@ -221,7 +221,7 @@ class Run:
 
     @_torch_defaults()
     def _packed(self, folder: Path) -> bytes:
-        """For a window of this program's own. Empty if the experiment says it all."""
+        """The run as bytes, to send to a window opened by `show`. Empty if the experiment alone describes it."""
         is_new = not self.step and self._saved.scene == Scene().having(experiment=self.experiment)
         return b"" if is_new else pack_run(copies_of_runs(*self._saved), folder, keeps_unused_columns=True)
 
@@ -275,7 +275,7 @@ def _setting(settings: dict[str, Any], section: str, key: str) -> Any:
 
 
 def _task(settings: dict[str, Any], y: Any) -> str | None:
-    """Whoever asks for a squared loss on -1 and +1 means those very numbers. As classes they would be 0 and 1."""
+    """A squared loss on targets such as -1 and +1 means regression: as classes they would become 0 and 1."""
     output, loss = _setting(settings, "model", "output"), _setting(settings, "objective", "loss")
     fits_numbers = output == "linear" or loss == "squared" or _setting(settings, "model", "weights") is not None
     targets = as_array(y)
@@ -287,7 +287,7 @@ def _task(settings: dict[str, Any], y: Any) -> str | None:
 
 
 def _leave_out_unused_columns(data: dict[str, Any], features: Any) -> None:
-    """Of a DataFrame, so that they get into no file."""
+    """Drops a DataFrame's unused columns, so that they are never saved to a file."""
     columns = data.get("columns", [])
     if isinstance(features, list) and features and all(name in columns for name in features):
         used = [place for place, name in enumerate(columns) if name in features]
@@ -306,7 +306,7 @@ def _copies(rows: Rows) -> tuple[Array, Array]:
 
 
 def _plain(value: Any) -> Any:
-    """With arrays, numpy's numbers and paths as a file would have them."""
+    """Converts arrays, numpy scalars and paths to the plain values that a TOML file would hold."""
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

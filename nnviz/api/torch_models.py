@@ -42,7 +42,7 @@ class Original(NamedTuple):
 
 def settings_for(model: nn.Module, x: Any, y: Any, task: str | None) -> tuple[dict[str, Any], Original]:
     _check_is_ordinary(model)
-    points(x, y)  # bad arrays are refused before the model sees them
+    points(x, y)  # reject bad arrays before the model sees them
     copy = deepcopy(model)
     some_rows = torch.tensor(np.atleast_2d(as_array(x)[:8].T).T.astype(float))
     original = Original(copy, chain_of(copy, some_rows.to(next(copy.parameters(), some_rows))))
@@ -85,7 +85,7 @@ def settings_for(model: nn.Module, x: Any, y: Any, task: str | None) -> tuple[di
 
 
 def trained(run: Run, original: Original | None) -> nn.Module:
-    """In the original's own form, unless the network's shape or activations have been changed since."""
+    """The trained weights in a copy of the user's model, or in a new Sequential if the architecture has changed."""
     model = sequential(run)
     if original is None or _outline(model) != _outline(original.chain):
         return model
@@ -103,7 +103,7 @@ def trained(run: Run, original: Original | None) -> nn.Module:
 
 
 def _check_is_ordinary(model: nn.Module) -> None:
-    """nnviz trains every weight, each by itself and as it is."""
+    """Rejects hooks and frozen, shared or parametrised weights: nnviz trains every weight directly."""
     for path, module in model.named_modules():
         name = f"layer {path}, {type(module).__name__}," if path else type(module).__name__
         hooks = (module._forward_hooks, module._forward_pre_hooks, module._backward_hooks, module._backward_pre_hooks)

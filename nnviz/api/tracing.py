@@ -70,7 +70,7 @@ def chain_of(model: nn.Module, x: Tensor) -> nn.Sequential:
     try:
         with torch.no_grad(), torch.random.fork_rng(devices=[]):
             expected = model.eval()(x.clone())
-            model.train()  # so that dropout shows
+            model.train()  # so that dropout is recorded
             with recorder:
                 is_the_end = model(traced) is recorder.latest
             found = recorder.chain.eval()(x.reshape(len(x), -1).clone()) if is_the_end else None

@@ -1,4 +1,4 @@
-"""The yardstick: a plain PyTorch loop that draws nothing."""
+"""The baseline: a plain PyTorch training loop that draws nothing."""
 
 import time
 from itertools import cycle, pairwise

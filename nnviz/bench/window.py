@@ -1,4 +1,4 @@
-"""Plays an experiment flat out in the real window, and counts what is really painted."""
+"""Plays an experiment at full speed in the real window, and counts the frames that are actually painted."""
 
 import math
 import tempfile
@@ -40,7 +40,7 @@ class Report:
     window: str
     seconds: float
     fps: float
-    map_fps: float  # how often the decision map was new: a large network's takes several frames
+    map_fps: float  # decision map updates per second: a large network's map takes several frames
     gap_p99_ms: float
     steps_per_second: float
     baseline_steps_per_second: float
@@ -72,10 +72,10 @@ class Played:
 
 
 class PaintCounter(QObject):
-    """A frame counts if training has moved, and a view has painted a new result. Its time is that of its last paint."""
+    """Counts frames in which the step advanced and a view painted a new result. Each is timed by its last paint."""
 
     def __init__(self, session: Session, stage: Stage, readout: QWidget | None) -> None:
-        """A `readout` of the step counts as a view."""
+        """`readout`, a widget that shows the step, counts as a view."""
         super().__init__(stage)
         self._results: dict[View, list[object]] = {view: [] for view in stage.shown}
         self._unpainted: dict[QObject, View | None] = {}

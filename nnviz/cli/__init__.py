@@ -37,7 +37,7 @@ def nnviz() -> None:
 @table_options
 def open_window(file: Path | None, slide: int | None, table: TableOptions) -> None:
     """Open the window. The word "open" can be left out."""
-    gc.disable()  # the window collects for itself, and the imports go faster without
+    gc.disable()  # the window runs the collector itself, and imports are faster without it
     if table and not file:
         raise Refusal(f"--{next(iter(table))}: give a table too.")
     from nnviz.processes import engine
@@ -113,7 +113,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):  # on Windows a pipe would get a code page, which has no ∂
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        # Taken as a pattern, marks[1].csv would open marks1.csv.
+        # Windows would expand marks[1].csv as a glob pattern and open marks1.csv.
         nnviz.main(prog_name="nnviz", standalone_mode=False, windows_expand_args=False)
     except (Refusal, click.ClickException) as error:
         message = error.format_message() if isinstance(error, click.ClickException) else str(error)

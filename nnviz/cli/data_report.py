@@ -41,7 +41,7 @@ def read_and_report(path: Path, options: dict[str, object], as_json: bool) -> No
     except Refusal as refusal:
         if is_told:
             raise
-        # The table itself was read. Only the guess at what to learn from it has failed.
+        # The table was read; only guessing the target and the task failed.
         dataset, notes = None, (*table.notes, f"Cannot be trained on as it is. {refusal}")
         candidates = refusal.__context__.candidates if isinstance(refusal.__context__, UnclearTarget) else ()
     if as_json:

@@ -22,7 +22,7 @@ def explain_and_report(saved: SavedRun, steps: int, request: DerivationRequest, 
     if run.problem.description.kind not in request.kinds:
         raise Refusal(f"explain needs a network, not a model of kind {quoted(run.problem.description.kind)}.")
     if not run.experiment.changes:
-        _check_address(run, request)  # before the wait, not after it
+        _check_address(run, request)  # fail before training rather than after
     train_until(run, steps, None)
     run.quick_scores()
     _check_address(run, request)

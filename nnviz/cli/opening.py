@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 def opened(file: Path, slide: int | None = None, table: Mapping[str, Any] | None = None) -> "SavedRun":
     """A saved run, or a new run of an experiment or a table.
 
-    For a lesson it is the slide of that number, trained to the end of its actions, or else the first, at step 0.
-    `table` has keys of [data].
+    For a lesson, the given slide is trained to the end of its actions; without a slide, the first is opened at step 0.
+    `table` holds keys of [data].
     """
     if lesson := lesson_in(file, slide, table):
         chosen = lesson.slide(slide or 1)
@@ -44,7 +44,7 @@ def lesson_in(file: Path, slide: int | None = None, table: Mapping[str, Any] | N
 
 
 def opened_lesson(path: Path, slide: int | None = None) -> Lesson:
-    """With every run in it tried."""
+    """Opens a lesson and checks that its runs can be built."""
     lesson = _with_slide(open_lesson(path), slide)
     from nnviz.training.checks import check_experiments
 
@@ -53,7 +53,7 @@ def opened_lesson(path: Path, slide: int | None = None) -> Lesson:
 
 
 def _with_slide(lesson: Lesson, slide: int | None) -> Lesson:
-    lesson.slide(1 if slide is None else slide)  # refuses one that it lacks
+    lesson.slide(1 if slide is None else slide)  # raises Refusal if there is no such slide
     return lesson
 
 
@@ -71,9 +71,9 @@ def _lesson_path(file: Path, slide: int | None, table: Mapping[str, Any] | None)
 
 
 def check_for(file: Path, slide: int | None, table: Mapping[str, Any]) -> Check | None:
-    """Refuses a bad file in the terminal, before any window opens, and gives what only the engine can check.
+    """Rejects a bad file in the terminal before any window opens, and returns the checks that need the engine.
 
-    The window can ask about an unclear table.
+    Tables are let through, because the window can ask about an ambiguous one.
     """
     if path := _lesson_path(file, slide, table):
         experiments = experiments_to_check(_with_slide(open_lesson(path), slide), path)
@@ -96,7 +96,7 @@ def ask_the_engine(process: ChildProcess, check: Check) -> None:
 
 
 def check_destination(path: Path) -> None:
-    """Before the training, not after it."""
+    """Called before training, so that a bad path fails early."""
     if path.suffix.lower() != RUN_SUFFIX:
         raise Refusal(f"--save: the name must end in {RUN_SUFFIX}.")
     check_writable(path)

@@ -20,7 +20,7 @@ def print_rows(rows: Iterable[tuple[str, str]]) -> None:
 
 
 def _printable(text: str) -> str:
-    """Names from a file must not be able to steer the terminal."""
+    """Replaces control characters, so that names from a file cannot inject terminal escape sequences."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 

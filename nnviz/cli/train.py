@@ -35,7 +35,7 @@ def train_and_report(
     if rows and run.problem.description.surface:
         raise Refusal("--predict: a surface makes no predictions.")
     if not any(change.data for change in run.experiment.changes):
-        _predictions(run, rows)  # a mistyped row is refused before the wait, not after it
+        _predictions(run, rows)  # reject a mistyped row before training rather than after
     train_until(run, steps, epochs)
     run.quick_scores()
     if save:
@@ -103,7 +103,7 @@ def _predictions(run: Run, rows: Sequence[str]) -> list[Floats]:
 
 
 def _prediction(run: Run, raw: Floats) -> Floats:
-    """A sampler's is the average over its kept samples."""
+    """For a sampler, this is the mean over its kept samples."""
     problem, states = run.problem, run.kept_samples()[1]
     if not len(states):
         return predict(problem, run.trainer.network, raw[None])[0]  # type: ignore[no-any-return]
@@ -124,7 +124,8 @@ def _for_people(run: Run, scores: Scores, predictions: dict[str, Floats]) -> Ite
         return
     yield "Data", f"{data.name}: {data.train_rows:,} training rows, {data.test_rows:,} test rows"
     yield "Task", prediction_task(data)
-    yield from (("", note) for note in data.notes if note != run.problem.dataset.names.leak)  # that is a remark
+    # A leak is printed as a remark.
+    yield from (("", note) for note in data.notes if note != run.problem.dataset.names.leak)
     yield label(run.problem.description.kind), f"{shape}, {run.problem.trained:,} trained parameters"
     yield "Steps", f"{run.step:,} (epochs done: {run.trainer.epoch:,})"
     yield from _explanations(run)

@@ -1,1 +1,1 @@
-"""What passes between the window and the model thread. Arrays in here are never written to."""
+"""Messages between the window and the engine process. Their arrays are never modified."""

@@ -44,13 +44,13 @@ class ProbeRequest(Request[Probed | Unavailable]):
 
 @dataclass(frozen=True, eq=False)
 class WeightSpace:
-    """The posterior of two parameters. Lines are [segment, 4], at 1, 2 and 3 deviations."""
+    """The posterior of two parameters. Lines are [segment, 4], at 1, 2 and 3 standard deviations."""
 
     rect: Rect
     optimum: Floats
     ellipses: Floats
     contours: Floats
-    is_marginal: bool  # or a slice, with the other parameters where Laplace expects them
+    is_marginal: bool  # if not, a slice with the other parameters at their mean under the Laplace approximation
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class ChainRequest(Request[SamplerChain]):
 @dataclass(frozen=True, eq=False)
 class SampleFunctions:
     kept: int
-    next_step: int | None  # at which a sample is kept; None without a sampler
+    next_step: int | None  # the next step at which a sample is kept; None without a sampler
     maps: tuple[DecisionMap, ...]  # of the latest samples, each with its step
 
 
@@ -106,7 +106,7 @@ class GalleryRequest(Request[SampleFunctions]):
 
 @dataclass(frozen=True, eq=False)
 class Tilt:
-    """A single neuron's sum over the plane: a = at_origin + slope · place."""
+    """A single neuron's weighted sum over the input plane: a = at_origin + slope · position."""
 
     at_origin: float
     slope: Floats

@@ -17,7 +17,7 @@ class Means:
 
     step: int
     names: tuple[str, ...]  # of the dimensions
-    dimensions: int  # how many there are in all
+    dimensions: int  # the total number, including those not listed
     classes: tuple[str, ...]
     weights: Floats
     means: Floats
@@ -29,12 +29,12 @@ class Means:
 @dataclass(frozen=True)
 class MeansRequest(Request[Means]):
     form: Literal["raw", "regulated", "corrected"]
-    most: int  # dimensions
+    most: int  # the most dimensions to list
 
 
 @dataclass(frozen=True, eq=False)
 class Embedding:
-    """Features f(x) and class vectors g(y), both less their means, in two dimensions."""
+    """Features f(x) and class vectors g(y), both centred, in two dimensions."""
 
     names: tuple[str, str]
     data: DataSummary
@@ -50,7 +50,7 @@ class EmbeddingRequest(Request[Embedding]):
 
 @dataclass(frozen=True, eq=False)
 class Regions:
-    """What the best possible classifier would do, from the generator's own density."""
+    """The Bayes-optimal classifier, computed from the data generator's true density."""
 
     map: DecisionMap
     centres: Floats  # [centre, input]; none where the classes have no centres to move

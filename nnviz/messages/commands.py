@@ -26,7 +26,7 @@ class Pause:
 
 @dataclass(frozen=True)
 class Step:
-    """Pauses, and moves on or back."""
+    """Pauses, then steps forwards or backwards."""
 
     steps: int = 1
 
@@ -43,7 +43,7 @@ class Seek:
 
 @dataclass(frozen=True)
 class SetPace:
-    steps_per_second: float  # infinity is flat out
+    steps_per_second: float  # infinity means full speed
 
 
 @dataclass(frozen=True)
@@ -59,14 +59,14 @@ class Open(HasId):
 @dataclass(frozen=True, eq=False)
 class OpenRun(HasId):
     path: Path
-    folder: Path | None = None  # that the paths in it start from, if not its own
+    folder: Path | None = None  # the base of its relative paths, if not the file's own folder
 
 
 @dataclass(frozen=True, eq=False)
 class SaveRun(HasId):
     path: Path
     scene: Scene
-    is_light: bool = False  # nnviz's own copy: quick to write, slower to rewind in
+    is_light: bool = False  # for nnviz's internal copies: quicker to write, slower to rewind
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +82,7 @@ class Revisit(HasId):
 
     experiment: Experiment
     step: int
-    checkpoints: Path | None = None  # a saved run that may spare a new engine some of the training
+    checkpoints: Path | None = None  # a saved run whose checkpoints may save a restarted engine some training
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +103,7 @@ class Restart(HasId):
 class Check(HasId):
     """Asks whether these can be opened, and changes nothing."""
 
-    experiments: tuple[tuple[str, Experiment], ...] = ()  # each with the place that a refusal should name
+    experiments: tuple[tuple[str, Experiment], ...] = ()  # each with the location to name in an error
     run_file: Path | None = None
 
 
@@ -126,18 +126,18 @@ class Acknowledge:
     painting_seconds: float = 0.0
 
 
-# After one of these, a frame that is already on its way shows a run that has gone.
+# After one of these, any frame already in transit shows the previous run.
 NewGeneration = Open | OpenRun | Revisit | Restart
 Editing = NewGeneration | Apply
-# A notice with the same id says how it went.
+# These get a reply with the same id.
 Answered = Editing | SetComparisons | SaveRun | Check
-# Frames say how many of the others have been obeyed.
+# These are left out of `Frame.commands_obeyed`.
 Uncounted = Acknowledge | Check | Preload
 Command = Answered | Uncounted | Play | Pause | Step | FinishEpoch | Seek | SetPace | StopAt | Watch
 
 
 def without_the_superseded(waiting: list[Command]) -> list[Command]:
-    """A drag sends commands faster than a slow one can be obeyed. Of those in a row, only the last matters."""
+    """Drops each command that the next one overrides, because a drag can send them faster than they are handled."""
     kept = [command for command in waiting if isinstance(command, Acknowledge)]
     others = [command for command in waiting if not isinstance(command, Acknowledge)]
     superseded = [_supersedes(later, command) for command, later in pairwise(others)]

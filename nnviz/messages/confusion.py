@@ -1,4 +1,4 @@
-"""Which classes a classifier takes for which."""
+"""The confusion matrix."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from nnviz.spec.real_data import Part
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
-    """The rows are those of the chosen cell, or every mistake: the surest first, and not all if they are many."""
+    """`rows` are those of the chosen cell, or else all mistakes: most confident first, and limited in number."""
 
     step: int
     data: DataSummary

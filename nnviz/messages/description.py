@@ -28,7 +28,7 @@ class Input:
     name: str
     low: float
     high: float
-    typical: float  # the training rows' mean, or their commonest category
+    typical: float  # the mean of the training rows, or their most common category
     categories: tuple[str, ...] = ()
 
 
@@ -39,9 +39,9 @@ class DataSummary(HasId):
     name: str
     task: Task
     inputs: tuple[Input, ...]
-    telling: tuple[int, ...]  # the one or two inputs that say most about the target
+    telling: tuple[int, ...]  # the one or two inputs that are most informative about the target
     shared_unit: bool
-    features: tuple[str, ...]  # what the first layer sees; a category is several
+    features: tuple[str, ...]  # the first layer's inputs; a categorical column gives several
     chosen: tuple[str, ...]  # data.features, with its default filled in
     offered: tuple[str, ...]  # what data.features may name
     targets: tuple[str, ...]
@@ -53,14 +53,14 @@ class DataSummary(HasId):
     notes: tuple[str, ...]  # what was left out, and why
 
     def axes(self, names: tuple[str, str] | None) -> tuple[int, ...]:
-        """The inputs to draw against: those named, if this data has them both."""
+        """The inputs to plot against: the named pair if the data has both, otherwise `telling`."""
         known = [item.name for item in self.inputs]
         if names and len(known) > 2 and names[0] != names[1] and all(name in known for name in names):
             return known.index(names[0]), known.index(names[1])
         return self.telling
 
     def extent(self, axes: tuple[int, ...]) -> Rect:
-        """A rectangle round all the data. With one input, the target is up."""
+        """A rectangle around all the data. With one input, the vertical axis is the target."""
         spans = [(self.inputs[axis].low, self.inputs[axis].high) for axis in axes]
         spans += [(0.0, 1.0) if self.classes else self.target_range] * (2 - len(axes))
         margins = [0.06 * (high - low) or max(1.0, abs(low) / 10) for low, high in spans]
@@ -73,7 +73,7 @@ class Shape:
     """Where each parameter lies in the flat vector: all weights, layer by layer, then all biases."""
 
     widths: tuple[int, ...]  # features, hidden layers, outputs
-    biased_layers: int = 99  # radial bases have only their radii, and a point on a surface has none
+    biased_layers: int = 99  # how many layers have biases: 1 for radial bases (the radii), 0 for a surface
 
     @property
     def layers(self) -> int:
@@ -148,4 +148,4 @@ class Description:
     output: str
     loss: LossName
     kind: Kind = "mlp"
-    surface: str = ""  # its formula, if the model is a point on a surface, whose data is a blank
+    surface: str = ""  # the formula, if the model is a point on a surface; its data is then a dummy

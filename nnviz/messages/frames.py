@@ -17,9 +17,9 @@ Query = tuple[str, Request[Any]]  # a run's name, and what is asked of it
 
 @dataclass(frozen=True)
 class Divergence:
-    step: int  # the last that can be shown
+    step: int  # the last step that can be shown
     symptom: str
-    calm_step: int  # from before it began
+    calm_step: int  # a step from before the divergence began
     cause: str
     remedy: str
     values: Mapping[str, Any]  # the remedy, as dotted keys
@@ -30,7 +30,7 @@ class Divergence:
 
 @dataclass(frozen=True, eq=False)
 class RunStatus:
-    """Where one of the runs on show has got to."""
+    """The state of one of the displayed runs."""
 
     step: int
     experiment: Experiment
@@ -49,16 +49,16 @@ class Frame:
     furthest: int
     playing: bool
     experiment: Experiment
-    settings: Settings  # as they stand at this step
+    settings: Settings  # in force at this step
     description: Description
-    divergence: Divergence | None  # when no run of the race can go on
+    divergence: Divergence | None  # set only when every run of the race has stopped
     statuses: Mapping[str, RunStatus]  # of the current run, its rivals and the ghosts
     results: Mapping[Query, object]
     is_settled: bool  # nothing more will come until the next command
-    broken: frozenset[Query] = frozenset()  # whose analyses have met a fault
-    awaited: frozenset[Query] = frozenset()  # whose first results are being worked out
+    broken: frozenset[Query] = frozenset()  # queries whose analyses raised an exception
+    awaited: frozenset[Query] = frozenset()  # queries whose first results are still being computed
     is_in_a_slow_step: bool = False
-    update_rule: str = ""  # the method's, in words
+    update_rule: str = ""  # the optimiser's docstring
 
     def in_force(self, key: str, run: str = CURRENT) -> Any:
         """A setting's present value, with any default that depends on the data filled in."""
@@ -88,7 +88,7 @@ class Edited:
     experiment: Experiment
     step_before: int
     furthest: int
-    left_behind: int | None = None  # how far the old experiment had got, if this one branches off its past
+    left_behind: int | None = None  # the old run's furthest step, if the edit branched off earlier
     scene: Scene | None = None  # of a saved run
 
 
@@ -107,7 +107,7 @@ class Done:
 class Refused:
     command_id: int
     reason: str
-    is_fault: bool = False  # of nnviz itself, which is reported by itself
+    is_fault: bool = False  # an internal error, which is also reported separately as Failed
 
 
 class ChildProcessFault(RuntimeError):
@@ -116,7 +116,7 @@ class ChildProcessFault(RuntimeError):
 
 @dataclass(frozen=True)
 class Failed:
-    """A fault in nnviz itself. The run is intact."""
+    """An internal error in nnviz. The run is intact."""
 
     reason: str
     summary: str = field(default="", compare=False)

@@ -12,7 +12,7 @@ _GRID_LINES, _GRID_POINTS = 11, 41
 
 
 def input_grid(rect: Rect, inputs: int) -> Floats:
-    """[line, point, (x, y)]: the lines that the hidden space warps. One input has just the one."""
+    """[line, point, (x, y)]: the grid lines that the hidden layers warp. With one input there is one line."""
     if inputs == 1:
         return np.column_stack([np.linspace(rect.left, rect.right, 200), np.zeros(200)])[None]
     shares = np.stack(np.meshgrid(np.linspace(0, 1, _GRID_POINTS), np.linspace(0, 1, _GRID_LINES)), axis=-1)
@@ -22,7 +22,7 @@ def input_grid(rect: Rect, inputs: int) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """The data as one layer sees it. Places are [..., (across, up)]."""
+    """The data as one layer represents it. Positions are [..., (x, y)]."""
 
     step: int
     description: Description
@@ -33,9 +33,9 @@ class Space:
     train_count: int  # the test rows follow
     grid: Floats  # [line, point, place]; no lines where the inputs are pixels
     axes: Floats | None  # [unit, 2]: the principal components, if there are more than two units
-    explained: tuple[float, ...]  # the share of the variance along each of them
+    explained: tuple[float, ...]  # the fraction of the variance along each of them
     rect: Rect | None
-    outputs: Floats | None  # [row, column, output]: what the later layers make of `rect`, with two units
+    outputs: Floats | None  # [row, column, output]: the later layers' output over `rect`, if there are two units
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Digits, and the weights that see them."""
+"""Digit images, and first-layer weights shown as images."""
 
 from dataclasses import dataclass
 

@@ -12,13 +12,13 @@ from nnviz.spec.names import ANY_KIND
 
 @dataclass(frozen=True, eq=False)
 class Plane(HasId):
-    """The parameters at a place are origin + place @ basis. A curve has one axis."""
+    """The parameters at a point of the plane are origin + point @ basis. A 1-D slice has one axis."""
 
     shape: Shape
     origin: Floats
     basis: Floats  # [axis, parameter], orthonormal
     addresses: tuple[Address, ...]  # if the axes are single parameters
-    explained: float  # the share of the path's variance that lies in the plane; NaN while there is no path
+    explained: float  # the fraction of the path's variance that lies in the plane; NaN while there is no path
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ class Slice:
 class Comparison:
     step: int
     true_loss: float  # at the run's real parameters
-    slice_loss: float  # at their shadow on the plane
+    slice_loss: float  # at their projection onto the plane
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ class Route:
     steps: Array
     places: Floats  # [step, axis]; the last is the present
     downhill: Floats  # minus the gradient of the next batch
-    momentum: Floats  # minus what the method remembers of earlier gradients
+    momentum: Floats  # minus the optimiser's running average of earlier gradients
     next_place: Floats
     now: Comparison
     next_loss: float
@@ -59,7 +59,7 @@ class Route:
 @dataclass(frozen=True)
 class SliceRequest(Request[Slice]):
     kinds = ANY_KIND
-    pair: tuple[Address, ...] | None  # None for the principal plane; the first two stand in for any missing
+    pair: tuple[Address, ...] | None  # None for the principal plane; missing parameters default to the first two
     aspect: float = 1.0
     reach: float = 1.0  # 2 shows twice as far
 

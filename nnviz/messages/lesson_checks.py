@@ -1,4 +1,4 @@
-"""Opens and saves lessons with their words checked too, which takes a knowledge of the requests."""
+"""Opens and saves lessons, and checks their text too. It is here because live numbers refer to requests."""
 
 from pathlib import Path
 
@@ -19,16 +19,16 @@ def open_lesson(path: Path) -> Lesson:
 
 
 def save_lesson(lesson: Lesson, path: Path) -> None:
-    """Never writes a file that would be refused."""
+    """Never writes a file that could not be opened again."""
     with at_fault(f"{path.name} was not saved"):
         check_words(lesson)
     write_lesson(lesson, path)
 
 
 def experiments_to_check(lesson: Lesson, path: Path) -> tuple[tuple[str, Experiment], ...]:
-    """Each with its place. Some faults show only when a run is built, which needs torch."""
+    """Each experiment with its location in the lesson. Some errors appear only on building a run, which needs torch."""
     found: list[tuple[str, Experiment]] = []
-    slides = () if path in bundled_lessons().values() else lesson.slides  # the tests play those
+    slides = () if path in bundled_lessons().values() else lesson.slides  # the tests cover bundled lessons
     for number, slide in enumerate(slides, start=1):
         for action, beat in enumerate(slide.beats):
             place = f"{path.name}: slide {number}" + (f": action {action}" if action else "")

@@ -1,4 +1,4 @@
-"""The live numbers in a slide's words: what each asks of the run, and how it is read from a frame."""
+"""Live numbers in a slide's text: the request that each needs, and how its value is read from a frame."""
 
 import dataclasses
 import importlib
@@ -31,8 +31,8 @@ class LiveNumber:
     name: str
     path: tuple[str, ...]
     form: str
-    request: Request[Any] | None = None  # None where the frame has it anyway, or a view must ask for it
-    choice: str = ""  # among several requests of one kind: the value of one of its fields
+    request: Request[Any] | None = None  # None if every frame has the value, or if a view must request it
+    choice: str = ""  # selects among several requests of one type, by the value of one field
 
     @property
     def query(self) -> Query | None:
@@ -60,7 +60,7 @@ class LiveNumber:
         if self.name in ("weight", "bias") and isinstance(self.request, TrailsRequest):
             trails = frame.get(self.request, self.run)
             return trails.track.values[-1, 0] if trails and trails.addresses == self.request.first else None
-        # A view's own request comes first, so that the words agree with the picture.
+        # Prefer a view's own request, so that the text agrees with the picture.
         kind = _requests().get(self.name)
         asked = [request for run, request in frame.results if run == self.run and type(request) is kind]
         chosen = (each for each in asked if not self.choice or self.choice in map(str, vars(each).values()))
@@ -135,7 +135,7 @@ def _part(whole: Any, key: str) -> Any:
 
 @cache
 def _requests() -> dict[str, type]:
-    """Every request, by its name in a text: LeastSquaresRequest is least_squares."""
+    """Every request class, by the name used in slide text: LeastSquaresRequest is least_squares."""
     for module in pkgutil.iter_modules(messages.__path__):
         importlib.import_module(f"{messages.__name__}.{module.name}")
     names = {kind: kind.__name__.removesuffix("Request") for kind in Request.__subclasses__()}

@@ -10,7 +10,7 @@ from nnviz.spec.names import ON_DATA
 
 @dataclass(frozen=True, eq=False)
 class BasesShown:
-    """In the data's own units. A radius of 1 is `unit` long along each axis."""
+    """In the data's original units. A radius of 1 is `unit` long along each axis."""
 
     centres: Floats
     radii: Floats

@@ -9,7 +9,7 @@ from nnviz.messages.requests import Request
 
 
 class Errors(NamedTuple):
-    """In the target's own units. NaN where there are no rows."""
+    """In the target's original units. NaN where there are no rows."""
 
     mse: float
     mae: float
@@ -36,7 +36,7 @@ class FitRequest(Request[Fit]):
 
 @dataclass(frozen=True, eq=False)
 class LeastSquares:
-    """The best linear function of the features, on the training rows, in own units."""
+    """The least-squares linear fit to the training rows' features, in original units."""
 
     data: DataSummary
     slopes: Floats
@@ -53,7 +53,7 @@ class LeastSquaresRequest(Request[LeastSquares]):
 
 @dataclass(frozen=True, eq=False)
 class Slopes:
-    """How one output's sum changes with each feature, on average, in own units."""
+    """The mean derivative of one output's weighted sum with respect to each feature, in original units."""
 
     step: int
     description: Description

@@ -1,4 +1,4 @@
-"""Why a run that has not blown up still learns nothing, or less than it seems to."""
+"""Explanations of why a run that has not diverged still learns nothing, or less than it seems to."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,9 +10,9 @@ from nnviz.spec.names import ANY_KIND
 
 @dataclass(frozen=True)
 class Remark:
-    topic: str  # stays the same while the figures in the text move
+    topic: str  # stays the same while the numbers in the text change
     text: str
-    remedy: str = ""  # on a button
+    remedy: str = ""  # a button's label
     values: Mapping[str, Any] = field(default_factory=dict)  # the remedy, as dotted keys
     restarts: bool = False  # whether the remedy needs a fresh start
 
@@ -22,7 +22,7 @@ class Remark:
 
 @dataclass(frozen=True)
 class Remarks:
-    all: tuple[Remark, ...]  # the gravest first
+    all: tuple[Remark, ...]  # the most serious first
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What a view can ask to be told about a run, frame after frame."""
+"""Requests for the results that a view wants in every frame."""
 
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
@@ -23,10 +23,10 @@ Inputs = tuple[str, str] | None  # the plane's two inputs, by name; None leaves 
 
 @dataclass(frozen=True)
 class Request(Generic[Result]):
-    # Whether the result depends on the data alone, and so stands while the network learns.
+    # Whether the result depends only on the data, and so stays valid during training.
     is_of_the_data: ClassVar[bool] = False
-    kinds: ClassVar[tuple[Kind, ...]] = ("mlp",)  # of model that can answer it
-    # Whether it is dear to answer or to paint, and so may sit out frames of a playing run. None: by its last answer.
+    kinds: ClassVar[tuple[Kind, ...]] = ("mlp",)  # the kinds of model that support it
+    # Whether it is slow to compute or paint, and so may skip frames during playback. None: judge by its last result.
     is_expensive: ClassVar[bool | None] = None
 
 
@@ -51,7 +51,7 @@ class ScoresRequest(Request[Scores]):
 @dataclass(frozen=True)
 class CurvesRequest(Request[Curves]):
     kinds = ANY_KIND
-    on_all_rows: bool = True  # once the run rests
+    on_all_rows: bool = True  # once the run is paused
 
 
 @dataclass(frozen=True)
@@ -75,10 +75,10 @@ class PointsRequest(Request[Points]):
 class MapRequest(Request[DecisionMap]):
     kinds, is_expensive = ON_DATA, False
     inputs: Inputs
-    rect: Rect | None = None  # None: round all the data
+    rect: Rect | None = None  # None: a rectangle around all the data
     aspect: float = 1.0  # the picture's width over its height
     target: int = 0
-    detail: float = 1.0  # the share of the usual cells: a small picture needs fewer
+    detail: float = 1.0  # a fraction of the usual number of cells: a small picture needs fewer
 
 
 @dataclass(frozen=True)

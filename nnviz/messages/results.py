@@ -1,4 +1,4 @@
-"""Answers to requests. Each names the step that it is true of, which a slow one may have left behind."""
+"""Results of requests. Each carries the step that it was computed at, which lags behind the run if it was slow."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ class Scores:
     penalty: float
     train_accuracy: float
     test_accuracy: float
-    sampled: int | None = None  # the rows of each part that were scored, if not all
+    sampled: int | None = None  # how many training and test rows each were scored, if not all
 
     @property
     def values(self) -> tuple[float, ...]:
@@ -26,9 +26,9 @@ class Scores:
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """Values against steps. The last row is the present step; the others are settled."""
+    """Values against steps. The last row is the current step; the others are final."""
 
-    history_id: object  # an id: while this stays the same, so do the settled rows
+    history_id: object  # while this is unchanged, so are the final rows
     steps: Array
     values: Floats  # [step, curve]
 
@@ -65,7 +65,7 @@ class DecisionMap:
     data: DataSummary
     axes: tuple[int, ...]
     rect: Rect  # through the centres of the outermost cells
-    outputs: Floats  # [row, column, output]: probabilities, or the target's own units
+    outputs: Floats  # [row, column, output]: probabilities, or values in the target's original units
     lines: Floats  # [segment, (x1, y1, x2, y2)]: the boundary, or a regression's level lines
 
 
@@ -91,7 +91,7 @@ class Parameters:
     description: Description
     columns: tuple[range, ...]  # the units shown, from the inputs to the outputs
     layers: tuple[Block, ...]
-    has_update: bool = True  # if not, a step takes too long to work out unasked, and its gradients and changes are 0
+    has_update: bool = True  # False if a step is too slow to preview: gradients and changes are then 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,8 +9,8 @@ from nnviz.spec.experiment import Experiment
 @dataclass(frozen=True)
 class ShowRun:
     experiment: Experiment
-    saved_run: bytes  # empty for a run that is no more than its experiment
-    folder: Path  # that the saved run's paths start from
+    saved_run: bytes  # empty if the experiment alone describes the run
+    folder: Path  # the base of the saved run's relative paths
     lesson: Path | None
 
 

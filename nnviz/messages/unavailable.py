@@ -5,6 +5,6 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Unavailable:
-    """In place of a result: why there is none yet."""
+    """Returned in place of a result, with the reason why there is none yet."""
 
     reason: str

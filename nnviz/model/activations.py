@@ -1,6 +1,6 @@
-"""Operations without parameters. Each docstring gives the function, then its slope.
+"""Operations without parameters. Each docstring gives the function, then its derivative.
 
-Plain numbers are kept out of the common ones: torch takes longer to wrap a 1 than to do the sum.
+The common ones avoid Python scalars: torch takes longer to convert a 1 to a tensor than to do the arithmetic.
 """
 
 import math

@@ -21,7 +21,7 @@ INITIALISATIONS: dict[str, Callable[[np.random.Generator, int, int], Floats]] = 
 
 
 def drawn(shape: Shape, init: str, seed: int, occasion: int = 0) -> Floats:
-    """Each unit has its own stream, so adding one leaves the others' draws alone."""
+    """Each unit has its own random stream, so adding a unit does not change the others' weights."""
     vector = np.zeros(shape.size)
     for layer in range(shape.layers):
         weights, biases = shape.weights(vector, layer), shape.biases(vector, layer)

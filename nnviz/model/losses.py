@@ -1,7 +1,7 @@
-"""A loss ends the chain: its `backward` takes no upstream gradient, it starts one.
+"""A loss is the last link of the chain, so its `backward` takes no upstream gradient: it produces the first one.
 
-z is the output layer's sum, y its prediction, and t the target. `forward` gives one term for each sample
-and output; they add up to the loss.
+z is the output layer's weighted sum, y its prediction, and t the target. `forward` gives one term for each sample and
+output; they add up to the loss.
 """
 
 from typing import Protocol
@@ -11,7 +11,7 @@ from torch.nn import functional
 
 
 class Loss(Protocol):
-    # Whether `backward` gives dL/dz, in one go through the output's activation, in place of dL/dy.
+    # Whether `backward` includes the output activation, and so gives dL/dz instead of dL/dy.
     fused_with_output: bool
     # The loss is in the target's unit to this power.
     unit_power: int

@@ -1,6 +1,7 @@
-"""`forward` for the thousands of rows of a map or a score: the same numbers to rounding, several times as fast.
+"""A faster `forward` for the thousands of rows of a decision map or a score. It agrees up to rounding.
 
-torch is slow along a short last axis, so the results here lie in memory a unit at a time, not a row at a time.
+torch is slow along a short last axis, so these results are stored unit by unit (column-major), which is several times
+as fast.
 """
 
 import numpy as np
@@ -17,7 +18,7 @@ def forward_many(operation: Operation, x: Tensor) -> Tensor:
     if isinstance(operation, Softmax):
         return x.t().softmax(0).t()
     if isinstance(operation, Tanh):
-        y = torch.empty_like(x)  # aligned as replay needs
-        np.tanh(x.numpy(), out=y.numpy())  # a tenth of torch's time
+        y = torch.empty_like(x)  # torch's alignment keeps replays exact
+        np.tanh(x.numpy(), out=y.numpy())  # ten times as fast as torch's tanh
         return y
     return operation.forward(x)

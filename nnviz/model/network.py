@@ -28,7 +28,7 @@ class Trace(NamedTuple):
 
     @property
     def sums(self) -> Tensor:
-        """The output layer's, before its activation."""
+        """The output layer's weighted sums, before its activation."""
         return self.values[-2]
 
     @property
@@ -43,7 +43,7 @@ class Trace(NamedTuple):
 
 @lru_cache(maxsize=16)
 def _as_tensor(number: float, dtype: torch.dtype) -> Tensor:
-    """torch takes longer to wrap a plain number than to multiply by it."""
+    """Cached, because torch takes longer to convert a Python number than to multiply by it."""
     with torch.inference_mode(False):
         return torch.tensor(number, dtype=dtype, device="cpu")
 
@@ -66,20 +66,20 @@ class Network:
         return Trace(chain, values)
 
     def forward_batched(self, x: Tensor) -> Trace:
-        """`forward` on many rows that are only looked at. autograd cannot go through it."""
+        """A faster `forward` for many rows, for evaluation only. It does not support autograd."""
         values = [x]
         for operation in self._chain:
             values.append(forward_many(operation, values[-1]))
         return Trace(self._chain, values)
 
     def backward(self, trace: Trace, loss: Loss, target: Tensor, share: float) -> None:
-        """Fills `gradient`. Each sample's loss counts `share` times: 1 for a sum, 1 / n for a mean."""
+        """Fills `gradient`. Each sample's loss is weighted by `share`: 1 for a sum, 1 / n for a mean."""
         upstream = self._to_the_first(trace, loss, target, share)
-        # The data has nothing to learn, so the gradient need not pass the first weights.
+        # The inputs need no gradient, so the first layer computes only that of its weights.
         self.layers[0].multiply.store_gradient(trace.values[0], upstream)
 
     def _to_the_first(self, trace: Trace, loss: Loss, target: Tensor, share: float) -> Tensor:
-        """Goes back through the chain, and gives the gradient that reaches its first operation."""
+        """Backpropagates through the chain, and returns the gradient that reaches its first operation."""
         chain, values = trace
         upstream = loss.backward(values[-1], target) * _as_tensor(share, target.dtype)
         for i in range(len(chain) - 1 - loss.fused_with_output, 0, -1):

@@ -34,7 +34,7 @@ class Objective:
         return (self.l2 and self.l2 / 2 * w.dot(w)) + (self.l1 and self.l1 * w.abs().sum())
 
     def gradient(self, x: Tensor, target: Tensor, dropout: Sequence[Tensor] = ()) -> Tensor:
-        """Of the batch's loss plus the penalties. It is 0 for a parameter that is not trained."""
+        """The gradient of the batch's loss plus the penalties. It is 0 for a parameter that is not trained."""
         network = self.network
         network.backward(network.forward(x, dropout), self.loss, target, 1 / x.shape[0] if self.is_mean else 1)
         if self.l2:

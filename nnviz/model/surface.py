@@ -1,4 +1,4 @@
-"""A point on a surface, which offers what a network does: a flat vector, its gradient and a value."""
+"""A point on a surface, with the interface of a network: a flat parameter vector, its gradient and a value."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,7 +14,7 @@ from nnviz.spec.formula import Term, evaluate
 
 @contextmanager
 def tracing() -> Iterator[None]:
-    """For autograd, which needs clones of whatever training has made."""
+    """Enables autograd. Tensors made during training are inference tensors, and must be cloned first."""
     with torch.inference_mode(False), torch.enable_grad():
         yield
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from nnviz.processes.connection import Connection
 from nnviz.spec.stopping import on_signals, stop_at_once
 
-# The child loads this very nnviz by its location. Putting its folder first on sys.path would let anything installed
-# beside it replace a module of the standard library.
+# The child imports this same nnviz by its path. Putting its folder first on sys.path would let anything installed
+# beside it shadow a module of the standard library.
 _PROGRAM = """
 import importlib.machinery, importlib.util, sys
 sys.path.append(sys.argv[1])
@@ -27,11 +27,11 @@ _LEAVING_SECONDS = 0.3
 
 
 class ChildProcess:
-    """`function` is written "module:name", and is given its end of the connection. It ends when the parent does."""
+    """Calls `function` ("module:name") with the child's end of the connection. The child exits with its parent."""
 
     def __init__(self, function: str, environment: Mapping[str, str] | None = None) -> None:
         self._process = subprocess.Popen(
-            # With -P, no file in the user's folder stands in for a module.
+            # -P stops files in the working directory from shadowing modules.
             [sys.executable, "-P", "-c", _PROGRAM, str(Path(__file__).parents[2]), function],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -49,7 +49,7 @@ class ChildProcess:
         return self._process.poll() is None
 
     def stop(self, seconds: float | None = _LEAVING_SECONDS) -> None:
-        """From any thread. The child has this long to remove its half-written files, and is then killed."""
+        """Gives the child `seconds` to remove its half-written files, then kills it. Safe to call from any thread."""
         self.connection.close()
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(seconds)
@@ -60,7 +60,7 @@ class ChildProcess:
 
 
 def run(function: str) -> None:
-    """The child's side."""
+    """The entry point in the child process."""
     on_signals(stop_at_once)
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     with suppress(OSError):
@@ -71,7 +71,7 @@ def run(function: str) -> None:
 
 
 def _enlarge(pipe: int) -> None:
-    """Only Linux can, and it may refuse."""
+    """Enlarges a pipe's buffer. Only Linux supports this, and it may refuse."""
     if sys.platform == "linux":
         import fcntl
 

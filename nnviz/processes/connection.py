@@ -15,7 +15,7 @@ class Connection:
     """Any thread may send, and one thread receives. Its own two threads only move bytes."""
 
     def __init__(self, incoming: IO[bytes], outgoing: IO[bytes], on_end: Callable[[], None] = lambda: None) -> None:
-        # Both are called on the reading thread. The end counts as an arrival too.
+        # Both are called on the reading thread. `on_arrival` is also called when the connection closes.
         self.on_arrival: Callable[[], None] = lambda: None
         self.on_end = on_end
         self._pickling, self._sending = Pickling(), Lock()
@@ -42,7 +42,7 @@ class Connection:
         return self._pickling.loads(content)
 
     def close(self, seconds: float | None = 0.0) -> None:
-        """Sends what is waiting, and then the end."""
+        """Sends the queued messages, then closes the outgoing pipe."""
         self._outbox.put(None)
         self._writer.join(seconds)
 

@@ -1,1 +1,1 @@
-"""The model thread, and its owner on the GUI side."""
+"""The engine process: its model thread handles commands, trains and sends frames to the window."""

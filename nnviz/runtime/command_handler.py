@@ -47,7 +47,7 @@ class CommandHandler:
 
     @contextmanager
     def _reporting(self, command: commands.Answered) -> Iterator[None]:
-        """Whoever waits for the command must hear of it, whatever has gone wrong."""
+        """Turns any exception into a reply, so that the sender of the command is never left waiting."""
         try:
             yield
         except Refusal as refusal:
@@ -68,7 +68,7 @@ class CommandHandler:
                 workspace.take_up(runs[CURRENT], (run for name, run in runs.items() if name != CURRENT))
             case commands.Revisit(experiment, step, checkpoints):
                 spare = []
-                with suppress(Refusal):  # training from the start gives the same run
+                with suppress(Refusal):  # the checkpoints only save time: retraining gives the same run
                     spare = list(open_run(checkpoints).runs.values()) if checkpoints else []
                 workspace.revisit(experiment, step, spare)
             case commands.Restart(values):

@@ -1,4 +1,4 @@
-"""Gathers all that the views need to know into a frame."""
+"""Collects everything that the views need into a Frame."""
 
 from nnviz.analysis.observer import Observer
 from nnviz.messages.frames import Frame, RunStatus

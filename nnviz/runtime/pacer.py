@@ -1,4 +1,4 @@
-"""Moves the workspace's cursor through time, at a pace or flat out, and has the runs follow it."""
+"""Advances the workspace's cursor, at a set rate or at full speed, and trains the runs up to it."""
 
 import math
 import time
@@ -7,7 +7,7 @@ from nnviz.training.workspace import Workspace
 
 # Training is cut into slices this long, so that a command never waits for longer.
 _SLICE_SECONDS = 0.0015
-# A machine that cannot keep the pace does not build up a debt of steps.
+# Limits the backlog of steps on a machine that cannot keep up with the pace.
 _MOST_DEBT_SECONDS = 0.1
 
 
@@ -34,7 +34,7 @@ class Pacer:
             self.playing, self._owed, self._last_time = True, 1.0, time.perf_counter()
 
     def pause(self) -> None:
-        """Also gives up a long seek."""
+        """Also cancels a seek that is in progress."""
         self.seek(self._workspace.leader.step)
 
     def seek(self, step: int) -> None:
@@ -47,7 +47,7 @@ class Pacer:
     def finish_epoch(self) -> None:
         run = self._workspace.leader
         epoch = run.trainer.epoch + 1
-        while run.step + run.trainer.steps_until(epoch) <= self._workspace.cursor:  # a press before the last is done
+        while run.step + run.trainer.steps_until(epoch) <= self._workspace.cursor:  # an earlier request is unfinished
             epoch += 1
         self.seek(run.step + run.trainer.steps_until(epoch))
 
@@ -64,7 +64,7 @@ class Pacer:
         workspace.catch_up(steps)
         if steps == self._slice_steps:
             affordable = int(steps * _SLICE_SECONDS / max(time.perf_counter() - now, 1e-6))
-            # One slow slice may only have recorded scores or a checkpoint, so it counts for little.
+            # A slice may be slow only because it recorded scores or a checkpoint, so shrink by at most half.
             self._slice_steps = max(1, steps // 2, min(steps + 1 + steps // 2, affordable))
         if workspace.leader.is_stuck:
             self.playing = False

@@ -6,9 +6,9 @@ from nnviz.processes.connection import Connection
 
 
 def serve(connection: Connection) -> None:
-    gc.disable()  # the imports go faster without
+    gc.disable()  # imports are faster without garbage collection
     from nnviz.runtime.loop import Loop
 
-    gc.freeze()  # what they made lives for good, and would take 100 ms to look through
+    gc.freeze()  # imported objects are never freed, and scanning them would take 100 ms
     gc.enable()
     Loop(connection).run()

@@ -1,4 +1,4 @@
-"""Stands in for a view that has met a fault."""
+"""A placeholder for a view that raised an exception."""
 
 from functools import cache
 

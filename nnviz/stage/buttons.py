@@ -6,7 +6,7 @@ from nnviz.views.view import View
 
 
 class Buttons:
-    """They wait in a hidden widget, where the view can go on showing and hiding them to no effect."""
+    """Removed buttons move to a hidden parent, so the view's own show and hide calls have no visible effect."""
 
     def __init__(self, view: View) -> None:
         self._view, self._is_offered = view, True

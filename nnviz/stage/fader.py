@@ -1,4 +1,4 @@
-"""Pales a view while its picture is of an earlier run or state, and the new one is slow to come."""
+"""Fades a view while its picture is out of date and the new one is slow to compute."""
 
 import time
 
@@ -21,7 +21,7 @@ class Fader(QWidget):
         self.hide()
 
     def follow(self) -> None:
-        """After each frame. They keep coming while an analysis is at work."""
+        """Call after each frame. Frames keep arriving while an analysis is running."""
         if not any(feed.is_outdated for feed in self._view.feeds):
             if self._since is not None:
                 self._since = None

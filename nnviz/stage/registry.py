@@ -1,4 +1,4 @@
-"""Every view that a layout may name, and what features add to one another's views."""
+"""Every view that a layout may name, and the add-ons that features attach to other views."""
 
 from nnviz.spec.scene import ViewName
 from nnviz.views import backprop

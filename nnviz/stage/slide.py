@@ -1,4 +1,4 @@
-"""One slide as the audience sees it. It needs no window: give it a slide and frames, and answer its Watch."""
+"""One slide as the audience sees it. It needs no window: give it a slide and frames, and handle the Watch it emits."""
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
@@ -17,11 +17,11 @@ from nnviz.views.widgets.labels import plain_label
 
 _ROOM = QSize(860, 620)  # what a slide needs at scale 1
 _WIDE_VIEWS = ("backprop", "close_up", "digit_network", "digit", "activations", "race", "predictions")
-_BESIDE, _USUAL_ABOVE, _MOST_ABOVE = 0.35, 0.155, 0.36  # the words' share of the width, or of the height
+_BESIDE, _USUAL_ABOVE, _MOST_ABOVE = 0.35, 0.155, 0.36  # the text's share of the width, or of the height
 
 
 def slide_theme(theme: Theme, size: QSize, text_size: float = 1.0) -> Theme:
-    """Type and lines as large as a slide of that size has room for."""
+    """The theme, with fonts and lines scaled to fit a slide of this size."""
     times = min(size.width() / _ROOM.width(), size.height() / _ROOM.height())
     return theme.scaled(max(0.6, round(times * min(text_size, 1.2) * 20) / 20))
 
@@ -39,7 +39,7 @@ class SlideWidget(QFrame):
         self.title.setFixedHeight(theme.px(40))
         self.steps, self.number = plain_label(font=theme.font(1.1, bold=True)), plain_label(muted=True)
         self.steps.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.steps.setFixedSize(theme.px(98), theme.px(18))  # so that a new number lays nothing out
+        self.steps.setFixedSize(theme.px(98), theme.px(18))  # so that a new number causes no relayout
         self.credit = Words(theme, "Credit", 0.95, colour=theme.muted)
         self.footer = QHBoxLayout()
         self.footer.setSpacing(theme.px(12))
@@ -62,7 +62,7 @@ class SlideWidget(QFrame):
         self._coming: Scene | None = None
 
     def show_slide(self, lesson: Lesson, place: Place, is_played: bool = True) -> None:
-        """The words, at once. For a whole slide as a handout has it, the place is `lesson.end_of(index)`."""
+        """Shows the slide's text immediately. For a finished slide, as in a handout, pass `lesson.end_of(index)`."""
         self._slide = slide = lesson.slides[place.slide]
         self._answer = slide.beats[place.beat].text if is_played else ""
         self.title.show_text(slide.title)
@@ -77,7 +77,7 @@ class SlideWidget(QFrame):
         self._arrange()
 
     def show_scene(self, scene: Scene, with_next_frame: bool = False) -> None:
-        """A scene of another run waits for that run's first frame, which says what its views can show."""
+        """A scene of another run is deferred until that run's first frame, which decides which views apply."""
         if with_next_frame or self._coming:
             self._coming = scene
         else:

@@ -9,7 +9,7 @@ from nnviz.spec.lesson import Slide
 from nnviz.views.lessons.words import Words
 from nnviz.views.theme import Theme
 
-_SIZES = (1.75, 1.6, 1.42)  # the largest that fits
+_SIZES = (1.75, 1.6, 1.42)  # the largest that fits is used
 _TEXT_SHARES = (0.5, 0.44, 0.56, 0.38, 0.62, 0.32)  # of the width, beside the card
 
 
@@ -40,7 +40,7 @@ class SlideText(QWidget):
             self.update()
 
     def fit_a_band(self, width: int, usual_height: int) -> int:
-        """Few words are set larger. Gives the height that they need."""
+        """Picks the largest font that fits a horizontal band, and returns the height that the text needs."""
         for size in _SIZES[1:]:
             self._band_size = size
             self._set_size(size)
@@ -68,7 +68,7 @@ class SlideText(QWidget):
             part.set_size(size)
 
     def _heights(self, text_width: int, card_width: int) -> tuple[int, int, int]:
-        """Of the text, of the question and of the longest answer."""
+        """The heights of the text, the question and the longest answer."""
         if (slide := self._slide) is None:
             return 0, 0, 0
         inside = card_width - 3 * self._pad

@@ -1,4 +1,4 @@
-"""Shows a Scene's views in rows, feeds them frames, and gathers what they ask for."""
+"""Lays out a Scene's views in rows, passes frames to them, and collects their requests."""
 
 from collections.abc import Callable, Collection
 
@@ -43,7 +43,7 @@ class Stage(QSplitter):
         self._with_buttons: Collection[str] | None = None
         self._is_ragged = False
         self._generation = 0
-        self._broken: set[ViewName] = set()  # a placard stands in for each
+        self._broken: set[ViewName] = set()  # each is replaced by a BrokenView
         self._swapping = QTimer(self, singleShot=True, interval=0)  # a view cannot be removed while it paints
         self._swapping.timeout.connect(self._swap)
         # One event may change several requests: they go out together.
@@ -62,7 +62,7 @@ class Stage(QSplitter):
             self._tell(view, view.show_scene, scene)
 
     def show_frame(self, frame: Frame, scene: Scene | None = None) -> None:
-        """With a scene, the two are taken up together."""
+        """If a scene is given, it is applied together with the frame."""
         is_new, self._description = frame.description != self._description, frame.description
         if scene or (is_new and self._rows_wanted() != self._rows):
             self.show_scene(scene or self._scene)
@@ -76,13 +76,13 @@ class Stage(QSplitter):
                 self._give_up(view)
         self._is_ragged |= scene is not None
         if self._is_ragged and frame.is_settled and not self._asking.isActive():
-            # A settled frame may have set out before the latest requests came.
+            # A settled frame may have been sent before the engine got the latest requests.
             feeds = (feed for view in self.shown for feed in view.feeds if feed.request)
             self._is_ragged = any(feed.result is None for feed in feeds)
             self._freshen(frame)
 
     def ask_also(self, queries: Collection[Query] = ()) -> None:
-        """Renews the views' requests, and adds these."""
+        """Sends the views' requests again, together with these extra queries."""
         self._also = frozenset(queries)
         self._asking.start()
 
@@ -112,7 +112,7 @@ class Stage(QSplitter):
         self._swapping.start()
 
     def _swap(self) -> None:
-        """Puts placards in the place of broken views, and new views in the place of placards that have served."""
+        """Replaces broken views with placeholders, and placeholders with new views when they are retried."""
         rows, self._rows = self._rows, []
         for name in [
             name for name, view in self.views.items() if isinstance(view, BrokenView) != (name in self._broken)
@@ -127,7 +127,7 @@ class Stage(QSplitter):
         self.show_scene(self._scene)
 
     def _freshen(self, frame: Frame) -> None:
-        """A view that comes in with a new run gets its first results in any order, and is resized as they come."""
+        """Redraws with fresh scales: after a new run, a view's first results arrive in any order and resize it."""
         with scales_afresh():
             for view, feed in ((each, feed) for each in self.shown for feed in each.feeds):
                 if feed.request and feed.result is frame.get(feed.request, feed.run):
@@ -168,7 +168,7 @@ class Stage(QSplitter):
         self._asking.start()
 
     def _share_room(self) -> None:
-        """Where views are crowded in, they shrink below their usual least, or they would overlap."""
+        """Lowers the views' minimum sizes when space is short, so that they do not overlap."""
         least, gap = _SMALLEST * self._theme.scale, QSize(self.handleWidth(), self.handleWidth())
         for row in self._rows:
             across, down = (len(self._rows), len(row))[:: 1 if self._in_columns else -1]

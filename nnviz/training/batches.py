@@ -26,10 +26,10 @@ def epoch_order(seed: int, epoch: int, rows: int) -> Tensor:
 
 
 def batches(problem: Problem, epoch: int, rows_seen: int, most: int = 256) -> Iterator[_Batch]:
-    """Inputs and targets without end, each with the epoch and rows seen once it has been trained on."""
+    """Yields (inputs, targets, epoch, rows seen) for ever. The two counters are those after the batch is used."""
     count = max(1, min(most, _VALUES_AT_ONCE // (problem.batch_size * problem.shape.widths[0])))
     cut = _cut(problem, epoch, rows_seen, count)
-    # Short epochs are cheaper to shuffle several in a row. A drag drops its trainers, so this starts with few.
+    # Shuffling several short epochs in a row is cheaper. A drag discards its trainers quickly, so start with few.
     for ahead in chain([1 + count // 32, 1 + count // 4], repeat(count)):
         yield from list(islice(cut, ahead))
 
@@ -82,7 +82,7 @@ class DropoutMasks:
 
 
 class NextBatch(NamedTuple):
-    rows: Array  # their places among the training rows
+    rows: Array  # indices into the training rows
     x: Tensor
     target: Tensor
     dropout: list[Tensor]

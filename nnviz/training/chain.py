@@ -1,4 +1,4 @@
-"""Which of a sampler's states are kept, and what they say."""
+"""Which of a sampler's states are kept, and their effective sample size."""
 
 from typing import NamedTuple
 
@@ -11,9 +11,9 @@ _SAMPLE_BYTES = 2_000_000
 
 
 class Keeping(NamedTuple):
-    """Every `thin`th state after the burn-in. Past `room` of them the spacing doubles, to bound the memory."""
+    """Keeps every `thin`th state after the burn-in. Beyond `room` samples the spacing doubles, to bound memory."""
 
-    first: int  # the step before the first that can be kept
+    first: int  # the last step of the burn-in
     thin: int
     room: int
 
@@ -25,7 +25,7 @@ class Keeping(NamedTuple):
         return self.first + (max(0, step - self.first) // stride + 1) * stride
 
     def among(self, steps: Array, now: int) -> Array:
-        """Marks the recorded samples that count at a step. A longer burn-in drops some after the fact."""
+        """A mask of the recorded samples that count at step `now`. Lengthening the burn-in drops earlier ones."""
         stride = self.stride(now)
         return np.asarray((steps > self.first) & ((stride == self.thin) | ((steps - self.first) % stride == 0)))
 
@@ -37,7 +37,7 @@ def keeping(problem: Problem, began: int) -> Keeping | None:
 
 
 def effective_sample_size(samples: Floats) -> float:
-    """Of the worst parameter: n over the sum of its autocorrelations, cut off by Geyer's rule. At most n."""
+    """n over the sum of the autocorrelations (truncated by Geyer's rule), for the worst parameter. At most n."""
     count = len(samples)
     if count < 4:
         return np.nan

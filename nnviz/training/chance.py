@@ -4,7 +4,7 @@ from nnviz.data.streams import Stream, stream
 
 
 class StepChance:
-    """Random numbers that depend on the seed and the step alone. A sampler has no dropout, so the two share them."""
+    """Random numbers that depend only on the seed and the step. Dropout and samplers, never both on, share them."""
 
     def __init__(self, seed: int) -> None:
         self._first_seed = int(stream(seed, Stream.EACH_STEP).integers(2**32))

@@ -1,4 +1,4 @@
-"""Finds the faults that only building a run can show, before an audience does."""
+"""Finds the errors that appear only when a run is built, so that they do not first appear in a lecture."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ from nnviz.training.run import Run
 
 
 def check_experiments(experiments: Iterable[tuple[str, Experiment]]) -> None:
-    """Each comes with the place that a refusal should name, if any."""
+    """Each experiment is paired with the location to name in an error message, or with an empty string."""
     for place, experiment in experiments:
         if place:
             with at_fault(place):

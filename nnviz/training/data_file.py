@@ -37,10 +37,10 @@ def unpack_table(packed: dict[str, Any], store: ArrayStore) -> Table:
 
 
 def pack_datasets(run: Run, budget: int, store: ArrayStore, only_the_ends: bool) -> list[dict[str, Any]]:
-    """What chance decided about the data. The first and the present data sets always fit, and others if they can."""
+    """Packs generated rows and random splits: always the first and current data sets, others if within budget."""
     if run.problem.description.surface:
         return []
-    source, stages = copy(run.source), dict(_stages(run.experiment))  # the model thread goes on using the original
+    source, stages = copy(run.source), dict(_stages(run.experiment))  # the model thread still uses the original
     present = max(made for made in stages if not made or run.experiment.changes[made - 1].step <= run.step)
     packed, keys = [], []
     for made in dict.fromkeys((0, present) if only_the_ends else (0, present, *stages)):
@@ -87,7 +87,7 @@ def _stages(experiment: Experiment) -> Iterator[tuple[int, Settings]]:
 
 
 def _check_column(column: Column, rows: int) -> None:
-    """It must be as the table reader leaves it."""
+    """Checks that the column is one that the table reader could have produced."""
     _check_words(column.name, column.why_ignored, column.gap_word, *column.categories)
     require(column.kind in ("number", "category", "ignored") and bool(column.categories) == (column.kind == "category"))
     require(column.values.dtype == np.float64 and len(column.values) == rows > 0)
@@ -96,5 +96,5 @@ def _check_column(column: Column, rows: int) -> None:
 
 
 def _check_words(*words: str) -> None:
-    """Raises TypeError or UnicodeError for what is not text."""
+    """Raises TypeError or UnicodeError for anything that is not valid text."""
     "".join(words).encode()

@@ -1,4 +1,4 @@
-"""Notices a run that has gone wrong, and works out where it began and why."""
+"""Detects divergence, and works out when it began and why."""
 
 from bisect import bisect_left
 from collections.abc import Callable
@@ -23,12 +23,12 @@ _GROWN = 3
 _LARGE_INPUT = 50
 HUGE_WEIGHT = 1e6
 
-# The problem, the parameters and the training loss at a past step.
+# Gives the problem, the parameters and the training loss at a past step.
 Replay = Callable[[int], tuple[Problem, Floats, float]]
 
 
 def has_run_away(problem: Problem, loss: float, usual: float) -> bool:
-    """Only the loss is judged: weights that grow slowly while it falls are no fault."""
+    """Only the loss is checked: weights that grow slowly while it falls are not divergence."""
     if abs(loss) > _EXPLODED * (usual + problem.loss_unit):
         return not problem.description.surface or abs(loss) > _EXPLODED * _relief(problem)
     is_bottomless = problem.description.loss == "signed" and not problem.settings.objective.l2
@@ -39,7 +39,7 @@ def has_run_away(problem: Problem, loss: float, usual: float) -> bool:
 def diagnose(step: int, recorded: tuple[Array, Floats], replay: Replay) -> Divergence:
     steps, losses = recorded[0], recorded[1][:, 0]
     problem, _, loss = replay(step)
-    # The last record at which the loss was still near its best, and then the very step.
+    # Find the last recorded step at which the loss was near its best, then bisect for the exact step.
     best = np.minimum.accumulate(np.abs(losses))
     limit = 2 * best + 0.01 * abs(losses[0])
     row = int(np.flatnonzero(np.abs(losses) <= limit)[-1])
@@ -62,7 +62,7 @@ def diagnose(step: int, recorded: tuple[Array, Floats], replay: Replay) -> Diver
 
 
 def _first(after: int, last: int, holds: Callable[[int], bool]) -> int:
-    """The first step after one at which something holds, or the step after the last."""
+    """The first step in (after, last] at which `holds` is true, or `last + 1` if there is none."""
     return after + 1 + bisect_left(range(after + 1, last + 1), True, key=holds)
 
 
@@ -88,7 +88,7 @@ def _growth(problem: Problem, before: Floats, after: Floats) -> dict[str, float]
 
 @repeatable()
 def _relief(problem: Problem) -> float:
-    """How high or deep a surface is at the corners of its picture."""
+    """The surface's largest absolute value at the corners of its plot."""
     left, right, bottom, top = SURFACES[problem.settings.model.surface].extent
     corners = torch.tensor(
         [[x, y][: problem.shape.size] for x in (left, right) for y in (bottom, top)], dtype=torch.float64
@@ -97,7 +97,7 @@ def _relief(problem: Problem) -> float:
 
 
 def _cause(problem: Problem, calm: Floats, loss: float) -> tuple[str, str, dict[str, Any]]:
-    """The likely cause, and a remedy in words and as settings."""
+    """The likely cause, the remedy's label, and the settings that apply the remedy."""
     settings, training = problem.settings, problem.settings.training
     rate, l2, is_sgd = training.learning_rate, settings.objective.l2, training.method == "sgd"
     largest = max(problem.description.data.inputs, key=lambda item: max(-item.low, item.high))

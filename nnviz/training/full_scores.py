@@ -13,7 +13,7 @@ _RECENT_CHANGES = 8
 
 
 def full_steps(run: Run, before: int) -> list[int]:
-    """The recorded steps that get a score on all rows. The more that costs, the fewer they are."""
+    """The recorded steps to score on all rows. There are fewer of them when scoring is expensive."""
     problem, history = run.problem, run.history
     cost = (len(problem.dataset.train) + len(problem.dataset.test)) * problem.cost_of_a_row()
     per_doubling = min(history.scores.per_doubling, max(1, _BUDGET // cost))
@@ -23,7 +23,7 @@ def full_steps(run: Run, before: int) -> list[int]:
 
 
 def full_scores(run: Run, steps: list[int]) -> Slow[tuple[Array, Floats]]:
-    """The steps, and `Scores.values` at each. The history keeps what has been worked out."""
+    """The steps, and `Scores.values` at each. Results are cached in the history."""
     history, known = run.history, run.history.full_scores
     if wanted := [step for step in steps if step not in known]:
         replay = run.branch(run.experiment)

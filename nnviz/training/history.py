@@ -1,4 +1,4 @@
-"""What a run remembers. Every schedule depends on step numbers alone, never on speed."""
+"""A run's recorded scores, parameters and checkpoints. What is recorded depends on step numbers, never on speed."""
 
 from bisect import bisect_right
 from copy import copy
@@ -15,12 +15,12 @@ BUDGET = 150_000_000  # bytes, for all the histories of a workspace
 _TRAILS_SHARE = 0.22
 _FIRST_INTERVAL = 128
 _MOST_CHECKPOINTS = 8192
-_TOLERANCE = 1e-4  # of the largest parameter
-_DOUBLINGS = 20  # that a trail makes room for at first: a million steps
+_TOLERANCE = 1e-4  # relative to the largest parameter
+_DOUBLINGS = 20  # doublings of the step count that a trail is first sized for: a million steps
 
 
 class Checkpoint(NamedTuple):
-    """From before the changes at its step, so that it outlives an edit of them."""
+    """The state before the changes at its step, so that it stays valid when they are edited."""
 
     settings: Settings
     state: State
@@ -29,11 +29,12 @@ class Checkpoint(NamedTuple):
 class History:
     def __init__(self, first: Checkpoint, is_expensive_to_score: bool = False) -> None:
         self.scores = Series(5, np.float64, FINEST // 4 if is_expensive_to_score else FINEST)
-        # These two have a series for each shape that the network has had, by the step at which it got it.
+        # These two hold one series for each shape that the network has had, keyed by the step at which that shape
+        # began.
         self.trails: dict[int, Series] = {}
         self.gradients: dict[int, Series] = {}
         self.samples: dict[int, Series] = {}  # by the step at which the chain began
-        self.is_sampled = False  # whether any of `scores` is of a sample of the rows
+        self.is_sampled = False  # whether any of `scores` was computed on a sample of the rows
         self.full_scores: dict[int, tuple[float, ...]] = {}  # on all rows, by step
         self.loaded_until = -1  # the last step that was recorded in a file, perhaps on another machine
         self.departure: int | None = None  # the first step at which a replay has differed from that record
@@ -58,7 +59,7 @@ class History:
         )
 
     def trail(self, shape_since_step: int, size: int) -> Series:
-        """The parameters. A large network's are recorded sparsely."""
+        """The parameters over time. A large network's are recorded less often."""
         if shape_since_step not in self.trails:
             per_doubling = min(FINEST, max(1, int(BUDGET * _TRAILS_SHARE) // (4 * size * _DOUBLINGS)))
             self.trails[shape_since_step] = Series(
@@ -85,7 +86,7 @@ class History:
         return min([due, *(checkpoint.state.step for checkpoint in later)])
 
     def compare(self, step: int, replayed: Array, recorded: Array) -> None:
-        """Notes a difference that is more than rounding."""
+        """Sets `departure` if the replay differs from the record by more than rounding error."""
         if np.abs(replayed - recorded).max() > _TOLERANCE * np.abs(recorded).max():
             self.departure = min(step, self.departure or step)
 
@@ -99,7 +100,7 @@ class History:
         self.limit(self._budget)
 
     def limit(self, budget: int) -> None:
-        """Thins the history until it fits. Nothing is lost but the speed of a seek and the detail of a path."""
+        """Thins the history to fit the budget. This only makes seeking slower and plotted paths coarser."""
         if budget > 2 * self._budget:  # replays will fill in what was thinned out
             self.interval = max(_FIRST_INTERVAL, self.interval >> (budget // self._budget).bit_length() - 1)
         self._budget = budget
@@ -119,7 +120,7 @@ class History:
         return self.checkpoints[self._checkpoints_until(step) - 1]
 
     def cut(self, step: float) -> Self:
-        """The history that still holds if things change at this step."""
+        """A copy with only the part that stays valid if the experiment changes at this step."""
         kept = copy(self)
         kept.scores = self.scores.cut(step)
         kept.full_scores = {at: scores for at, scores in self.full_scores.copy().items() if at < step}

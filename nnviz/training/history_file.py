@@ -44,7 +44,7 @@ class ArrayStore:
 def pack_history(run: Run, budget: int, store: ArrayStore) -> dict[str, Any]:
     history = run.history
     history.limit(budget)
-    # With the present state among them, the run carries on from these very weights on any machine.
+    # Include the current state, so that the run resumes from exactly these weights on any machine.
     states = {checkpoint.state.step: checkpoint.state for checkpoint in (*history.checkpoints, run.checkpoint())}
     ordered = [states[step] for step in sorted(states)]
     vectors = [array.ravel() for state in ordered for array in (state.parameters, *state.memory.values())]
@@ -73,7 +73,7 @@ def pack_history(run: Run, budget: int, store: ArrayStore) -> dict[str, Any]:
 
 
 def unpack_history(run: Run, packed: dict[str, Any], store: ArrayStore) -> Run:
-    """Gives a new run its saved past. Anything that does not fit the experiment raises ValueError."""
+    """Restores a new run's saved history. Raises ValueError if it does not match the experiment."""
     first, *others = _checkpoints(run, packed["checkpoints"], store.take(packed["vectors"], 1))
     require(first.state.step == 0 and packed["interval"] >= 1 and 0 <= packed["step"] <= packed["furthest"] < 2**53)
     require(any(checkpoint.state.step == packed["step"] for checkpoint in (first, *others)))

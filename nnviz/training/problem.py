@@ -1,4 +1,4 @@
-"""Settings joined to their data: everything about a step that is not learned."""
+"""Settings combined with their data: everything that a training step needs, except the learned state."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
@@ -21,7 +21,7 @@ from nnviz.spec.names import LossName
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.settings import Settings
 
-# Multiplications that fit in a millisecond or two: the most that is done without a pause.
+# The most multiplications to do without yielding: a millisecond or two.
 PASS_BUDGET = 20_000_000
 
 
@@ -34,7 +34,7 @@ _batches: WeakKeyDictionary[Dataset, dict[tuple[object, ...], Batch]] = WeakKeyD
 
 
 class Problem:
-    """A network on data. Make one with `make_problem`, which also knows the other kinds of model."""
+    """An MLP and its data. Create one with `make_problem`, which also handles the other kinds of model."""
 
     def __init__(self, settings: Settings, source: Source) -> None:
         self.settings, self.source = settings, source
@@ -50,7 +50,7 @@ class Problem:
         self.rows_per_pass = max(8, PASS_BUDGET // self.cost_of_a_row())
 
     def network(self, parameters: Array, dtype: torch.dtype | None = None) -> Network:
-        """On a copy of the parameters."""
+        """A network built on a copy of the parameters."""
         return self.network_on(torch.tensor(parameters, dtype=dtype or self.dtype))
 
     def network_on(self, parameters: Tensor) -> Network:
@@ -60,15 +60,15 @@ class Problem:
         return first_parameters(self.shape, self.settings.model, self.settings.seed)
 
     def fresh_parameters(self, occasion: int) -> Floats:
-        """For the units that a change adds."""
+        """Newly drawn parameters, for the units that a change adds."""
         return drawn(self.shape, self.settings.model.init, self.settings.seed, occasion)
 
     def blocks(self) -> list[list[int]]:
-        """The trained parameters, in the groups and the order in which a search takes them."""
+        """Indices of the trained parameters, grouped and ordered as the search methods visit them."""
         return [list(range(self.trained))]
 
     def value(self, parameters: Tensor, x: Tensor, target: Tensor, dropout: Sequence[Tensor] = ()) -> Tensor:
-        """The objective at any parameters. autograd and vmap can both go through it."""
+        """The objective at the given parameters. Works under autograd and vmap."""
         return self.objective(self.network_on(parameters)).value(x, target, dropout)
 
     @property
@@ -83,7 +83,7 @@ class Problem:
 
     @property
     def loss_unit(self) -> float:
-        """What turns the objective into the target's own units."""
+        """The factor that converts the objective to the target's original units."""
         return float(float(np.max(self.target_scaling.scale)) ** self.loss.unit_power)
 
     def objective(self, network: Network) -> Objective:
@@ -93,7 +93,7 @@ class Problem:
         )
 
     def rows(self, part: Literal["train", "test"], most: int | None = None) -> Batch:
-        """All of a part's rows as tensors, or a fixed sample of them."""
+        """All training or test rows as tensors, or a fixed sample of at most `most`."""
         rows: Rows = getattr(self.dataset, part)
         count = min(len(rows), most or len(rows))
         return self._cached((part, count), lambda: rows.at(shown_rows(len(rows), count)))
@@ -102,7 +102,7 @@ class Problem:
         return self.target_scaling.undo(prediction.numpy())
 
     def cost_of_a_row(self) -> int:
-        """In multiplications. An activation in float32 takes as long as about 60 of them."""
+        """The cost of one row, in multiplications. A float32 activation takes as long as about 60 of them."""
         return self.shape.size + 60 * sum(self.shape.widths[1:])
 
     def _shape(self, features: int, outputs: int) -> Shape:

@@ -1,4 +1,4 @@
-"""Makes the problem that some settings describe, of whichever kind."""
+"""Builds the right kind of Problem for the given settings."""
 
 import numpy as np
 import torch
@@ -24,9 +24,9 @@ from nnviz.training.step_context import newton_blocks
 
 # A Hessian takes a backward pass over the batch for each parameter.
 _MOST_NEWTON_WORK = 2_000_000
-# Going back needs all that the forward pass made, which for this many units and rows is about 2 GB.
+# The backward pass needs every value from the forward pass: about 2 GB for this many units × rows.
 _MOST_BATCH_VALUES = 64_000_000
-# One row that nothing reads, so that a step on a surface is an epoch.
+# A dummy data set of one row, so that each step on a surface counts as an epoch.
 _BLANK = points(DataSpec(source="points", x=((0.0,),), y=(0.5,)), 0)
 
 

@@ -1,4 +1,4 @@
-"""Radial bases on data."""
+"""The problem for a radial basis function network."""
 
 import numpy as np
 from torch import Tensor
@@ -17,7 +17,7 @@ _ROUNDS = 25
 
 class RadialProblem(Problem):
     def cost_of_a_row(self) -> int:
-        return 20 * self.shape.size  # it is all sums and squares of arrays, and no product of matrices
+        return 20 * self.shape.size  # element-wise operations are slower than matrix products
 
     def _shape(self, features: int, outputs: int) -> Shape:
         return Shape((features, self.settings.model.bases, outputs), biased_layers=1)
@@ -34,7 +34,7 @@ class RadialProblem(Problem):
         return self.shape.size if self.settings.model.train_radii else self.shape.weight_count
 
     def blocks(self) -> list[list[int]]:
-        """Each basis's weights, centre and radius."""
+        """One block for each basis: its weights, centre and radius."""
         places = np.arange(self.shape.size)
         parts = self.shape.weights(places, 1).T, self.shape.weights(places, 0), self.shape.biases(places, 0)
         return [[int(i) for i in basis if i < self.trained] for basis in np.column_stack(parts)]
@@ -56,7 +56,7 @@ class RadialProblem(Problem):
 
 
 def k_means(x: Floats, count: int, random: np.random.Generator) -> Floats:
-    """Lloyd's rounds, from starts that are each the best of a few drawn far from the earlier ones."""
+    """Lloyd's algorithm, started by greedy k-means++."""
     centres = x[[random.integers(len(x))]]
     while len(centres) < count:
         far = _squared_distances(x, centres).min(axis=1) + 1e-12

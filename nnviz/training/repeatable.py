@@ -6,7 +6,10 @@ import torch
 
 @contextmanager
 def repeatable() -> Iterator[None]:
-    """The mode for all arithmetic on a run. Both settings hold per thread; a second thread reorders sums."""
+    """Inference mode on one torch thread, for all arithmetic on a run.
+
+    Both settings apply only to the calling thread. A second torch thread would reorder sums and change the rounding.
+    """
     if torch.get_num_threads() != 1:
         torch.set_num_threads(1)
     with torch.inference_mode():

@@ -40,7 +40,7 @@ def _with_its_table(experiment: Experiment) -> Experiment:
 
 
 class Run:
-    """At any step, the changes of that step have been made."""
+    """The state at a step always includes the changes scheduled for that step."""
 
     trainer: Trainer
 
@@ -49,8 +49,8 @@ class Run:
         self.source = source if source and source.serves(experiment.data) else Source(experiment.data)
         self.furthest = 0
         self.divergence: Divergence | None = None
-        self._slow_update: Update | None = None  # the next step, if it has been taken on another thread
-        # Differs between any two runs whose pasts may differ, so that a view knows when to redraw its curves.
+        self._slow_update: Update | None = None  # the next step, if it was computed on another thread
+        # Differs between runs whose histories may differ, so that a view knows when to redraw its curves.
         self.history_id = new_id()
         problem = make_problem(experiment.start, self.source)
         self._check(problem, experiment.changes)
@@ -80,7 +80,7 @@ class Run:
         return self.divergence is not None and self.step >= self.divergence.step
 
     def kept_samples(self) -> tuple[Array, Floats]:
-        """A sampler's steps and states so far."""
+        """The steps and parameter vectors of the samples kept so far."""
         rule, series = keeping(self.problem, self.trainer.chain), self.history.samples.get(self.trainer.chain)
         if rule is None or series is None:
             return np.empty(0, int), np.empty((0, self.problem.shape.size))
@@ -89,14 +89,14 @@ class Run:
         return (steps, states) if counted.all() else (steps[counted], states[counted])
 
     def advance(self, steps: int) -> None:
-        """Trains on, or as far as the last finite state."""
+        """Trains for this many steps, or up to the last finite state."""
         goal = min(self.step + steps, self.divergence.step if self.divergence else math.inf)
         if not self._train_until(goal) and not self.is_stuck:
             (self._stop if self._has_run_away() else self._fall_back)()
         self.furthest = max(self.furthest, self.step)
 
     def advance_briefly(self, steps: int) -> bool:
-        """Like `advance`, but waits only a moment for a slow step. False if that is still being worked out."""
+        """Like `advance`, but waits only briefly for a slow step. Returns False if that step is still running."""
         if step_cost(self.problem) > SLOW and not self.is_stuck:
             self._slow_update, steps = SlowStep.after(self.problem, self.trainer.state()).result(), 1
             if self._slow_update is None:
@@ -105,7 +105,7 @@ class Run:
         return True
 
     def approach(self, step: int) -> None:
-        """Jumps to the nearest known state from which training reaches this step."""
+        """Jumps to the latest known state from which training can reach this step."""
         checkpoint = self.history.checkpoint_for(step)
         if not checkpoint.state.step <= self.step <= step:
             self._restore(checkpoint)
@@ -115,14 +115,14 @@ class Run:
         self.advance(step - self.step)
 
     def quick_scores(self) -> Scores:
-        """Scores the present step, after falling back from it if it is not finite."""
+        """Scores the current step. If the scores are not finite, first rewinds to the last finite step."""
         if (scores := self._finite_scores()) is None:
             self._fall_back()
             return self.quick_scores()
         return scores
 
     def recent_scores(self) -> Scores:
-        """The present step's if they come cheap, and otherwise the last recorded."""
+        """The current step's scores if they are cheap to compute, otherwise the last recorded ones."""
         if not is_expensive_to_score(self.problem):
             return self.quick_scores()
         steps, values = self.history.scores.before(self.step + 1)
@@ -131,7 +131,7 @@ class Run:
         return Scores(int(steps[-1]), train, test, penalty, accuracies[0], accuracies[1], sampled)
 
     def branch(self, experiment: Experiment) -> Self:
-        """A run of another experiment, which shares this one's past and stands no later than where they part."""
+        """A run of another experiment that shares this history. Its step is no later than where the two differ."""
         parting = first_difference(self.experiment, experiment)
         if parting < 0:
             return type(self)(experiment, self.source)
@@ -147,15 +147,15 @@ class Run:
             raise Refusal("that would make the loss infinite or undefined.")
         child._check(child.problem, experiment.changes[bisect_right(experiment.changes, child.step, key=_STEP) :])
         if not child.divergence and not child._changes_at(child.step) and child._has_run_away():
-            child._stop()  # the change that let it go on has been taken back
+            child._stop()  # the change that let it continue has been undone
         return child
 
     def checkpoint(self) -> Checkpoint:
-        """The present step, before its changes."""
+        """A checkpoint of the current step, from before that step's changes."""
         return self._arrival if self._changes_at(self.step) else Checkpoint(self.problem.settings, self.trainer.state())
 
     def resume(self, history: History, step: int, furthest: int) -> bool:
-        """Takes up a saved past. False if that step is not finite."""
+        """Continues from a saved history. Returns False if the state at `step` is not finite."""
         self.history, self.furthest = history, furthest
         if not (self._restore(history.checkpoint_for(step)) and self._finite_scores()):
             return False
@@ -215,7 +215,7 @@ class Run:
         return update.is_finite
 
     def _rejoin_the_record(self) -> None:
-        """A replay on another machine may drift. It goes on from each saved checkpoint, as a seek would."""
+        """A replay may drift on another machine, so reset to each saved checkpoint on reaching it, as a seek would."""
         saved = self.history.checkpoint_for(self.step).state
         if saved.step == self.step and not np.array_equal(self._parameters, saved.parameters):
             self.history.compare(self.step, self._parameters, saved.parameters)
@@ -226,7 +226,7 @@ class Run:
         return self.trainer.network.parameters.numpy()
 
     def _restore(self, checkpoint: Checkpoint) -> bool:
-        """Takes up a checkpoint and makes the changes of its step."""
+        """Loads a checkpoint and applies the changes at its step."""
         self._arrival = checkpoint
         problem, state = make_problem(checkpoint.settings, self.source), checkpoint.state
         changes = self._changes_at(state.step)
@@ -257,7 +257,7 @@ class Run:
         return at_once(score(self.problem, self.trainer.objective, self.step, quick_rows(self.problem)))
 
     def _has_run_away(self) -> bool:
-        """Judged at recorded steps only, against the loss at the start and just after the last change."""
+        """Checked only at recorded steps, against the loss at the start and just after the last change."""
         steps, scores = self.history.scores.before(self.step + 1)
         changes = self.experiment.changes
         made = bisect_right(changes, self.step, key=_STEP)
@@ -266,7 +266,7 @@ class Run:
         return steps[-1] == self.step and has_run_away(self.problem, float(scores[-1, 0]), float(usual))
 
     def _fall_back(self) -> None:
-        """Finds the last finite step, between the last one scored and this one, by halving."""
+        """Bisects between the last scored step and this one for the last finite step, and stops there."""
         bad = self.step
         good = int(self.history.scores.before(bad)[0][-1])
         while bad - good > 1:
@@ -279,7 +279,7 @@ class Run:
         self._stop()
 
     def _stop(self) -> None:
-        """Ends the run where it stands."""
+        """Stops the run at the current step and diagnoses the divergence."""
         step = self.furthest = self.step
         self.history = self.history.cut(step + 1)
         witness = copy(self)

@@ -55,9 +55,9 @@ def save_run(saved: SavedRun, path: Path, is_light: bool = False, keeps_unused_c
 
 
 def pack_run(saved: SavedRun, folder: Path, is_light: bool = False, keeps_unused_columns: bool = False) -> bytes:
-    """Thins the histories that it is given: hand it a snapshot.
+    """Thins the histories in place, so pass it copies (see `copies_of_runs`).
 
-    A light file has few checkpoints. Only nnviz's own copies of open work keep the unused columns of a table.
+    A light file has few checkpoints. Only nnviz's internal copies of open work keep a table's unused columns.
     """
     store = ArrayStore({})
     experiments, tables = _with_tables(saved.runs, keeps_unused_columns)
@@ -101,7 +101,7 @@ def _with_tables(runs: Mapping[str, Run], keeps_all: bool) -> tuple[dict[str, Ex
 
 
 def open_run(path: Path, folder: Path | None = None) -> SavedRun:
-    """The path of its table starts from `folder`: by default, the file's own."""
+    """The table's path is relative to `folder`, which defaults to the run file's folder."""
     try:
         return unpack_run(read_bytes(path, _MAX_MB), folder or path.absolute().parent)
     except Refusal as refusal:
@@ -130,12 +130,12 @@ def _arrays(content: bytes) -> dict[str, Array]:
             members = {name.removesuffix(".npy"): archive.read(name) for name in archive.namelist()}
     except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError):
         raise Refusal("is cut short or damaged. It may not have been copied whole.") from None
-    # numpy before 2.2 saved that argument as if it were an array.
+    # numpy before 2.2 saved the `allow_pickle` argument as if it were an array.
     return {name: _array(member) for name, member in members.items() if name != "allow_pickle"}
 
 
 def _array(content: bytes) -> Array:
-    """numpy evaluates a header as Python literals, and allocates what it claims: only its own form is let through."""
+    """Accepts only the header format that numpy writes, because numpy evaluates it and allocates the size it claims."""
     header = _ARRAY_HEADER.match(content)
     if header is None or header.end() != 10 + int.from_bytes(content[8:10], "little"):
         raise ValueError("not a plain array")
@@ -161,7 +161,7 @@ def _unpack(arrays: dict[str, Array], folder: Path) -> SavedRun:
         plain = from_values(packed["experiment"], folder)
         pairs = zip(plain.changes, packed["live"], strict=True)
         experiment = Experiment.of(plain.start, [LiveChange(**dict(c)) if is_live else c for c, is_live in pairs])
-        # A run file never sends nnviz to read another file.
+        # Use the saved table: opening a run file must never read another file.
         if experiment.data.is_own_table and experiment.model.kind != "surface":
             experiment = _with_saved_table(experiment, tables[packed["table"]])
         source = unpack_datasets(experiment, packed["datasets"] if manifest["format"] > 1 else [], store)
@@ -174,7 +174,7 @@ def _unpack(arrays: dict[str, Array], folder: Path) -> SavedRun:
 
 
 def _with_saved_table(experiment: Experiment, table: Table) -> Experiment:
-    """Pasted text needs no saved table, unless an older reader made something else of it."""
+    """Pasted text needs no saved table, unless an older version of the reader parsed it differently."""
     if not experiment.data.is_file:
         with suppress(Refusal):
             if table_of(experiment.data).digest == table.digest:

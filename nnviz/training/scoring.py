@@ -1,4 +1,4 @@
-"""How well a network does: losses in the target's own units, and accuracies."""
+"""Scores a network: losses in the target's original units, and accuracies."""
 
 import math
 from collections.abc import Generator
@@ -18,7 +18,7 @@ from nnviz.training.trainer import CEILING
 
 _UNIT_COST = 150  # an activation takes as long as this many multiplications
 _T = TypeVar("_T")
-# Work that pauses every few milliseconds, so that the model thread can do something else.
+# A computation that yields every few milliseconds, so that the model thread can do other work.
 Slow = Generator[None, None, _T]
 
 
@@ -33,18 +33,18 @@ def at_once(work: Slow[_T]) -> _T:
 
 
 def quick_rows(problem: Problem) -> int:
-    """How many rows of each part can be scored between two frames."""
+    """How many training rows, and how many test rows, can be scored between two frames."""
     return min(2_000, max(250, problem.rows_per_pass // 2))
 
 
 def is_expensive_to_score(problem: Problem) -> bool:
-    """Whether even a sample of rows takes a good part of a frame."""
+    """Whether scoring even a sample of the rows takes a large part of a frame."""
     rows = sum(min(len(part), quick_rows(problem)) for part in (problem.dataset.train, problem.dataset.test))
     return rows * (problem.shape.size + _UNIT_COST * sum(problem.shape.widths[1:])) > PASS_BUDGET // 4
 
 
 def score(problem: Problem, objective: Objective, step: int, most_rows: int | None = None) -> Slow[Scores]:
-    """On all rows, or on a fixed sample of at most `most_rows` of each part."""
+    """Scores all rows, or a fixed sample of at most `most_rows` each from the training and test sets."""
     dataset = problem.dataset
     if problem.description.surface:
         return Scores(step, float(objective.value(*problem.rows("train"))), math.nan, 0, math.nan, math.nan)
@@ -65,13 +65,13 @@ def is_finite(problem: Problem, scores: Scores) -> bool:
 
 
 def class_margins(problem: Problem, trace: Trace) -> Tensor:
-    """A number for each output, of which the largest names the class. With one output, above 0 is class 1."""
+    """A score for each output; the largest gives the class. With one output, a score above 0 means class 1."""
     return trace.sums - 0.5 if problem.description.output == "linear" else trace.sums
 
 
 @repeatable()
 def predict(problem: Problem, network: Network, raw: Floats) -> Floats:
-    """Probabilities, or numbers in the target's own units."""
+    """Probabilities, or values in the target's original units."""
     x = torch.tensor(problem.dataset.encode(raw), dtype=network.parameters.dtype)
     return problem.in_own_units(network.forward(x).prediction)
 
@@ -95,7 +95,7 @@ def _part(problem: Problem, objective: Objective, rows: Batch, whole: int) -> Sl
 
 
 def averaged(problem: Problem, states: Floats, x: Tensor, weights: Floats | None = None) -> Slow[tuple[Tensor, Tensor]]:
-    """The mean and the deviation of the prediction for some features, over many sets of parameters."""
+    """The mean and standard deviation of the prediction at `x`, over many parameter vectors."""
     shares = torch.tensor(np.full(len(states), 1 / len(states)) if weights is None else weights)
     at_once = max(1, min(problem.rows_per_pass, 400_000 // sum(problem.shape.widths)) // len(x))
     each = torch.vmap(lambda w: problem.network_on(w).forward(x).prediction)

@@ -1,4 +1,4 @@
-"""Methods that look at more than the gradient."""
+"""Optimisers that use more than the gradient: extra evaluations of the objective, or its Hessian."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -10,7 +10,7 @@ from nnviz.training.step_context import Memory, StepContext
 
 _T = TypeVar("_T")
 _HALVINGS = 30
-# An eigenvalue below this share of the largest counts as not positive.
+# An eigenvalue below this fraction of the largest counts as not positive.
 _FLAT = 1e-10
 
 
@@ -50,7 +50,7 @@ class Newton(_InTurn):
 
 
 def newton_step(w: Tensor, gradient: Tensor, moved: list[int], context: StepContext) -> None:
-    """Where H is not positive, a multiple of the identity is added. A step that would climb is halved."""
+    """Adds a multiple of the identity if H is not positive definite, and halves a step that would go uphill."""
     slope = gradient[moved].double()
     hessian = context.hessian(w, moved)[:, moved].double()
     if not slope.any():

@@ -1,6 +1,6 @@
-"""Rows of numbers, recorded a fixed number of times each time that a run's age doubles.
+"""Rows of numbers, recorded a fixed number of times per doubling of the step count.
 
-That suits a linear axis and a logarithmic one alike, and a billion steps need under 2,000 rows.
+This suits both linear and logarithmic axes, and a billion steps need under 2,000 rows.
 """
 
 from copy import copy
@@ -50,7 +50,7 @@ class Series:
         return self._steps[:count], self._rows[:count]
 
     def holding(self, steps: Array, rows: Array) -> Self:
-        """A series on this schedule with these rows. It shares them until it next grows."""
+        """A series with the same schedule and the given rows. It shares the arrays until it next grows."""
         other = copy(self)
         other._steps, other._rows, other._count = steps, rows, len(steps)
         return other
@@ -59,11 +59,11 @@ class Series:
         return self.holding(*self.before(step))
 
     def thinned(self) -> Self:
-        """On a schedule half as fine. At the coarsest, it gives up every other row."""
+        """A copy with half as many rows per doubling. At one per doubling, it drops every other row."""
         coarser, (steps, rows) = copy(self), self.before(np.inf)
         coarser.per_doubling = max(1, self.per_doubling // 2)
         ages = steps - self._origin
-        # `is_due` for all at once: the exponent of a whole number is its length in bits.
+        # A vectorised `is_due`: the exponent that frexp gives for an integer is its bit length.
         strides = 1 << np.maximum(0, np.frexp(ages - 1)[1].astype(np.int64) - coarser.per_doubling.bit_length())
         kept = ages % strides == 0 if self.per_doubling > 1 else np.arange(len(steps)) % 2 == 0
         return coarser.holding(steps[kept], rows[kept])

@@ -1,4 +1,4 @@
-"""Takes a slow step on a thread of its own, so that the model thread goes on obeying commands."""
+"""Runs a slow training step on a worker thread, so that the model thread can keep handling commands."""
 
 import time
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
@@ -25,7 +25,7 @@ def step_cost(problem: Problem) -> int:
 
 
 class SlowStep:
-    """It works on a copy, and gives up once nobody has asked for it for a while, as after a pause."""
+    """One step, computed on a copy. It is cancelled when nobody has polled it for a while, as after a pause."""
 
     def __init__(self, problem: Problem, state: State) -> None:
         self.step = state.step
@@ -34,7 +34,7 @@ class SlowStep:
 
     @classmethod
     def after(cls, problem: Problem, state: State) -> "SlowStep":
-        """The one that is under way from this state, or else a new one."""
+        """The step already in progress from this state, or else a new one."""
         known = _latest.get(problem)
         if known is None or known.step != state.step or known.was_given_up:
             known = _latest[problem] = cls(problem, state)

@@ -1,4 +1,4 @@
-"""All that a run needs to carry on from a step, and what a change does to it."""
+"""The state needed to resume a run from a step, and how a change alters it."""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -14,19 +14,19 @@ from nnviz.training.problem_kinds import make_problem
 
 @dataclass(frozen=True, eq=False)
 class State:
-    """Chance is a function of the seed and the step or epoch, so these fields are the random state too."""
+    """Random numbers depend only on the seed and the step or epoch, so no generator state is stored."""
 
     step: int
     parameters: Floats
-    memory: dict[str, Array]  # the method's, without what is still all 0
+    memory: dict[str, Array]  # the optimiser's state, omitting arrays that are all 0
     epoch: int = 0
     rows_seen: int = 0  # in this epoch
     shape_since_step: int = 0  # the step at which the network got its shape
-    chain: int = 0  # the step at which the method last started afresh
+    chain: int = 0  # the step at which the optimiser or sampler was last reset
 
     @property
     def acceptance(self) -> float:
-        """The share of a sampler's proposals that it has accepted."""
+        """The fraction of a sampler's proposals that were accepted."""
         proposals = self.step - self.chain
         return float(self.memory.get("accepted", 0)) / proposals if proposals else np.nan
 
@@ -40,7 +40,7 @@ def first_state(problem: Problem) -> State:
 
 
 def changed_problem(problem: Problem, change: Change) -> Problem:
-    """Refuses a change that does not fit."""
+    """The problem after a change. Raises Refusal if the change does not fit the network."""
     settings = change.applied_to(problem.settings)
     after = problem if settings is problem.settings else make_problem(settings, problem.source)
     for edit in change.edits:
@@ -77,8 +77,8 @@ def is_reshaped(before: Problem, after: Problem) -> bool:
 
 
 def _survivors(before: Problem, after: Problem, state: State, change: Change) -> Floats:
-    """Newly drawn parameters, but for the units that live on and the weights between them."""
-    # Columns of units count from the inputs. Each new one knows its old column, and its units' old places.
+    """Parameters for the new shape. Surviving units keep their biases and the weights between them; others are new."""
+    # One entry per new column of units, starting at the inputs: (its old column, its units' old indices), or None.
     old_features = {name: place for place, name in enumerate(before.description.data.features)}
     hidden = [o and (o[0] + 1, o[1]) for o in change.lineage(before.settings.model)]
     same_outputs = (before.shape.widths[-1] == 1) == (after.shape.widths[-1] == 1)

@@ -1,4 +1,4 @@
-"""What a method is, and what it may ask about the objective round the present parameters."""
+"""The optimiser interface, and what an optimiser may ask about the objective near the current parameters."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -17,11 +17,11 @@ Memory = dict[str, Tensor]
 
 
 class Proposal(NamedTuple):
-    """What a sampler tried."""
+    """One proposal of a sampler."""
 
-    drift: Floats  # the gradient's part of the first leap
-    noise: Floats  # the random part
-    path: Floats  # [leap, parameter], from the present state to the proposal
+    drift: Floats  # the gradient term of the first leapfrog step
+    noise: Floats  # the random term
+    path: Floats  # [leapfrog step, parameter], from the current state to the proposal
     odds: float
     is_accepted: bool
 
@@ -32,13 +32,13 @@ def newton_blocks(problem: Problem) -> list[list[int]]:
 
 class StepContext:
     def __init__(self, problem: Problem, objective: Objective) -> None:
-        """`objective` is on the parameters that the method moves."""
+        """`objective` must be bound to the parameter tensor that the optimiser updates."""
         self._problem, self.spec, self.trained = problem, problem.settings.training, problem.trained
         self.batch: tuple[Tensor, Tensor, Sequence[Tensor]]
         self._objective, self.step = objective, 0
-        self.is_watched = False  # whether a sampler should say what it tried
+        self.is_watched = False  # whether a sampler should record its proposal
         self.proposal: Proposal | None = None
-        self.between_passes: Callable[[], None] = lambda: None  # it may raise, to give up a long step
+        self.between_passes: Callable[[], None] = lambda: None  # may raise, to cancel a long step
 
     @cached_property
     def blocks(self) -> list[list[int]]:
@@ -67,7 +67,7 @@ class StepContext:
         return float(self._problem.value(w, *self.batch))
 
     def hessian(self, w: Tensor, rows: Sequence[int]) -> Tensor:
-        """Some of its rows, by autograd."""
+        """The given rows of the Hessian, by autograd."""
         with tracing():
             x, target, masks = self.batch
             w = w.clone().requires_grad_()
@@ -75,7 +75,7 @@ class StepContext:
             (gradient,) = torch.autograd.grad(value, w, create_graph=True)
             picks = torch.zeros(len(rows), len(w), dtype=w.dtype)
             picks[range(len(rows)), rows] = 1
-            if not gradient.requires_grad:  # the objective is a plane
+            if not gradient.requires_grad:  # the objective is linear
                 return picks * 0
             (second,) = torch.autograd.grad(gradient, w, picks, is_grads_batched=True, allow_unused=True)
         return picks * 0 if second is None else second
@@ -83,14 +83,14 @@ class StepContext:
 
 class Method(Protocol):
     def init(self, w: Tensor) -> Memory:
-        """The tensors that the method remembers, all 0."""
+        """The optimiser's initial state: tensors of zeros."""
 
     def step(self, w: Tensor, gradient: Tensor, memory: Memory, rate: float, context: StepContext) -> None:
         """Updates the parameters and the memory in place."""
 
 
 def context_of_all_rows(problem: Problem, parameters: Floats) -> tuple[StepContext, Tensor]:
-    """For use outside training: on every training row, with a copy of the parameters for it to move."""
+    """A context over all training rows, and a copy of the parameters to update. For use outside training."""
     network = problem.network(parameters)
     context = StepContext(problem, problem.objective(network))
     context.batch = (*problem.rows("train"), ())

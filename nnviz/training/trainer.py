@@ -12,12 +12,12 @@ from nnviz.training.repeatable import repeatable
 from nnviz.training.state import State
 from nnviz.training.step_context import Proposal, StepContext
 
-# Past this, a loss or a sum of squared weights counts as infinite: float32 ends just above it.
+# A loss or a sum of squared weights above this counts as infinite: float32 overflows soon after.
 CEILING = 1e36
 
 
 class Trainer:
-    """Carries a state forward under fixed settings."""
+    """Trains from a state, with fixed settings."""
 
     @repeatable()
     def __init__(self, problem: Problem, state: State, batches_ahead: int = 256) -> None:
@@ -40,7 +40,7 @@ class Trainer:
 
     @repeatable()
     def train(self, steps: int) -> bool:
-        """Stops, and returns False, on the step that takes the weights past the ceiling."""
+        """Stops early and returns False if a step takes the sum of squared weights past CEILING."""
         spec, w, memory, dropout = (
             self.problem.settings.training,
             self.network.parameters,
@@ -72,14 +72,14 @@ class Trainer:
 class Update(NamedTuple):
     gradient: Floats  # of the batch's loss, with the penalties
     after: Floats
-    memory: dict[str, Array]  # the method's, after the step
-    proposal: Proposal | None  # a sampler's
+    memory: dict[str, Array]  # the optimiser's state after the step
+    proposal: Proposal | None  # only for a sampler
     state: State  # after the step
     is_finite: bool
 
 
 def next_update(problem: Problem, state: State, between_passes: Callable[[], None] = lambda: None) -> Update:
-    """The very step that training takes next, made on a copy."""
+    """Computes exactly the step that training will take next, on a copy."""
     trainer = Trainer(problem, state, batches_ahead=1)
     trainer.context.is_watched, trainer.context.between_passes = True, between_passes
     is_finite, after = trainer.train(1), trainer.state()

@@ -1,4 +1,4 @@
-"""The runs that are open, and the step that they are wanted at."""
+"""The open runs, and the step that they should reach (the cursor)."""
 
 from collections import deque
 from collections.abc import Iterable, Mapping
@@ -21,7 +21,7 @@ _SHARE_OF_THE_RESTING = 0.2
 
 
 class Workspace:
-    """An operation that is refused leaves every run as it was."""
+    """An operation that raises Refusal leaves every run unchanged."""
 
     def __init__(self) -> None:
         self.runs: dict[str, Run] = {}  # the current one, its rivals and the ghosts
@@ -40,7 +40,7 @@ class Workspace:
 
     @property
     def leader(self) -> Run:
-        """The run whose step is the race's: the current one, unless it has dropped out."""
+        """The run that sets the race's step: the current one, unless it has diverged."""
         racing = self.racing
         return next((run for run in racing if not run.is_stuck), None) or max(racing, key=lambda run: run.step)
 
@@ -49,7 +49,7 @@ class Workspace:
         return bool(self.runs and self._lagging())
 
     def seek(self, step: int) -> None:
-        """Moves the cursor. The runs jump as near as they can, and `catch_up` does the rest."""
+        """Moves the cursor. Each run jumps to its nearest known state, and `catch_up` trains the rest of the way."""
         self.cursor = step
         for run in self.racing:
             run.approach(step)
@@ -61,7 +61,7 @@ class Workspace:
             self.cursor = min(self.cursor, self.leader.step)
 
     def give_up(self) -> None:
-        """After a fault: wants nothing of any run but that it stay where it is."""
+        """After an internal error: drops the comparisons and any pending seek, so that nothing more is trained."""
         if self.runs:
             self.take_up(self.current)
 
@@ -69,7 +69,7 @@ class Workspace:
         self.take_up(Run(experiment))
 
     def take_up(self, run: Run, spare: Iterable[Run] = ()) -> None:
-        """Makes a run the current one, with no company yet. Any `spare` runs are there for that company."""
+        """Makes a run current, with no comparisons. `spare` runs are cached for comparisons that are set later."""
         self._earlier.extend(reversed(self.runs.values()))
         spare = list(spare)
         self._earlier = deque([*self._earlier, *spare], maxlen=max(_EARLIER_RUNS, len(spare) + len(self.runs)))
@@ -77,7 +77,7 @@ class Workspace:
         self._share_memory()
 
     def revisit(self, experiment: Experiment, step: int, spare: Iterable[Run] = ()) -> None:
-        """Any `spare` runs may save some training. If the experiment is the current one, this is only a seek."""
+        """Goes to a step of an experiment, reusing `spare` runs if it can. For the current experiment, only seeks."""
         self._earlier.extend(spare)
         if self.runs and self.current.experiment == experiment:
             self.seek(step)
@@ -90,7 +90,7 @@ class Workspace:
         self.take_up(Run(restarted(run.experiment, run.problem.settings, run.step, values), run.source))
 
     def change(self, change: Change) -> int | None:
-        """Makes a change at the present step. If that is in the past, gives the step that the old future reached."""
+        """Applies a change at the current step. If that discards later steps, returns the furthest of them."""
         parent, step = self.current, self.leader.step
         experiment = with_change(parent.experiment, change.model_copy(update={"step": step}))
         children = {CURRENT: parent.branch(experiment)}
@@ -128,7 +128,7 @@ class Workspace:
         return rivals
 
     def _nearest(self, experiment: Experiment, step: int) -> Run:
-        """A run of the experiment, as near to the step as any known run has come, and not past it."""
+        """A run of the experiment, branched from the known run that gets closest to the step without passing it."""
 
         def shared_steps(run: Run) -> tuple[float, bool]:
             shared = min(first_difference(run.experiment, experiment), run.furthest, step)
@@ -146,7 +146,7 @@ class Workspace:
         return [(run, goal) for run, goal in goals if run.step < goal and not run.is_stuck]
 
     def _share_memory(self) -> None:
-        """All histories together keep within one budget. Runs that are not training make do with little."""
+        """Divides one memory budget among all histories. Runs that are not training get a small share."""
         racing = self.racing
         resting = [run for run in (*self.runs.values(), *self._earlier) if run not in racing]
         for runs, share in ((racing, 1 - _SHARE_OF_THE_RESTING), (resting, _SHARE_OF_THE_RESTING)):
