@@ -1,4 +1,4 @@
-"""The window from Python. It has a process of its own, so its caller loads no Qt. See docs/python-api.md."""
+"""Opens the window from Python, in a separate process so that the caller loads no Qt. See docs/python-api.md."""
 
 import atexit
 import os
@@ -18,13 +18,13 @@ if TYPE_CHECKING:
     from nnviz.api.run import Run
 
 WINDOW = "nnviz.app.show_process:serve"
-_LOOKING_SECONDS = 0.2  # between two chances for Ctrl+C on Windows
+_LOOKING_SECONDS = 0.2  # wait in short spells, so that Ctrl+C works on Windows
 _CLOSING_SECONDS = 30
 _open: set["Shown"] = set()
 
 
 class Shown:
-    """A window that `show` has opened. What was trained in it can be had while it is open, and afterwards."""
+    """A window opened by `show`. Its run can be fetched while it is open, and after it has closed."""
 
     def __init__(self, process: ChildProcess, run: "Run", lesson: Path | None = None) -> None:
         self._original, self._process = run._original, process
@@ -63,7 +63,7 @@ class Shown:
         return self.run().to_torch()
 
     def wait(self) -> None:
-        """Until the window is closed, by the user or by Ctrl+C."""
+        """Blocks until the window is closed, by the user or by Ctrl+C."""
         try:
             while self in _open:
                 self._receive()
@@ -100,7 +100,7 @@ def show(*given: Any, block: bool | None = None, **settings: Any) -> Shown:
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     )
     if not has_a_display:
-        _run_of(given, settings)  # bad input is the first thing to hear of
+        _run_of(given, settings)  # report bad input before the missing display
         raise Refusal("there is no display to open a window on. Run.save_figure needs none.")
     process = ChildProcess(WINDOW)  # it starts while this process loads torch and builds the run
     try:
@@ -115,7 +115,7 @@ def show(*given: Any, block: bool | None = None, **settings: Any) -> Shown:
 
 
 def _run_of(given: tuple[Any, ...], settings: dict[str, Any]) -> tuple["Run", Path | None]:
-    """And the lesson to open beside it, if any."""
+    """The run to show, and the lesson to open with it, if any."""
     from nnviz.api.run import Run, build, load
 
     match given:
@@ -130,7 +130,7 @@ def _run_of(given: tuple[Any, ...], settings: dict[str, Any]) -> tuple["Run", Pa
 
 
 def _is_in_ipython() -> bool:
-    """Not while it only runs a script, after which the window would close at once."""
+    """False when IPython is only running a script, because the window would close as soon as the script ends."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     return shell is not None and bool(getattr(getattr(shell, "parent", None), "interact", True))
 

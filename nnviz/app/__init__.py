@@ -1,1 +1,1 @@
-"""The window: wires the stage and the controls to the model thread."""
+"""The window: connects the views and the controls to the engine process."""

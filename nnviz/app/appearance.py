@@ -1,4 +1,4 @@
-"""Which theme is in force, and how large."""
+"""The current theme and its scale."""
 
 from PySide6.QtCore import QObject, QSize, Signal
 
@@ -8,7 +8,7 @@ from nnviz.views.theme import DARK, LIGHT, Theme
 _SMALL_WINDOW = QSize(1280, 720)
 # Text grows with the window, but more slowly, so that a larger window also shows more.
 _GROWTH = ((2.6, 2.4), (1.8, 1.6), (1.3, 1.22), (0, 1.0))
-# Past this many times the size that suits the window, the controls no longer fit in it.
+# The largest scale at which the controls still fit, as a multiple of the window's size over _SMALL_WINDOW.
 _ROOM = 1.22
 
 
@@ -33,7 +33,7 @@ class Appearance(QObject):
         self._update()
 
     def resize_text(self, notches: int) -> None:
-        """Moves on until the size really changes, as the window may be too small for some."""
+        """Steps through the sizes until the theme changes, because a small window caps some of them."""
         before, position = self._preferences.text_size, TEXT_SIZES.index(self._preferences.text_size)
         for size in TEXT_SIZES[position::notches]:
             self._preferences.text_size = size

@@ -1,4 +1,4 @@
-"""Says what went wrong, and offers what helps, without stopping the talk."""
+"""A non-modal banner that shows a message, with buttons for any remedies."""
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSizePolicy

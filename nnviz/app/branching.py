@@ -10,14 +10,14 @@ from nnviz.views.comparisons.wording import describe_values
 
 
 def scene_after(before: Scene, command: commands.Editing, edited: Edited) -> Scene:
-    """An edit leaves some of the views' options with nothing to refer to."""
+    """The scene after an edit, with the view options that no longer refer to anything reset."""
     experiment = edited.experiment
     scene = before.having(experiment=experiment, comparisons=_comparisons_after(before, command, edited))
     if isinstance(command, commands.Open) or experiment.data.source != before.experiment.data.source:
         backprop = scene.backprop.but(sample=0, stage=0, playing=False, revealed=None, operation=None)
         return scene.having(boundary=BoundaryOptions(), selection=Selection(), backprop=backprop)
     if isinstance(command, commands.Apply) and command.change.is_surgery:
-        return scene.having(selection=Selection())  # the same address is now another part
+        return scene.having(selection=Selection())  # the selected address may now mean another unit
     if isinstance(command, commands.Apply) and "features" in command.change.data:
         return scene.having(boundary=scene.boundary.but(zoom=None))
     return scene
@@ -35,7 +35,7 @@ def _comparisons_after(scene: Scene, command: commands.Editing, edited: Edited) 
 
 
 def _old_way(scene: Scene, change: Change, step: int) -> str:
-    """Names a ghost for what it did that the new branch does not."""
+    """A label for the ghost of the old run: the settings that it kept and the new branch changes."""
     if not change.values:
         return f"Unedited at {step:,}"
     then = after(scene.experiment.start, (earlier for earlier in scene.experiment.changes if earlier.step <= step))
@@ -54,7 +54,7 @@ def as_a_ghost(comparisons: Comparisons, frame: Frame, pinned: bool) -> Comparis
 
 
 def following(scene: Scene, frame: Frame, name: str) -> tuple[Scene, int]:
-    """The Scene in which another run and the current one have changed places, and the step to show it at."""
+    """The Scene in which the named run and the current one are swapped, and the step to show it at."""
     comparisons, status = scene.comparisons, frame.statuses[name]
     for ghost in comparisons.ghosts:
         if ghost.name == name:

@@ -1,4 +1,4 @@
-"""Shows the digit views when MNIST arrives: a plane of two pixels says nothing."""
+"""Switches to the digit views when MNIST is loaded, because a plot of two pixels shows nothing useful."""
 
 from PySide6.QtCore import QObject, Slot
 

@@ -9,7 +9,7 @@ _LEFT = Qt.MouseButton.LeftButton
 
 
 class DragCanceller(QObject):
-    """Ends such a drag where it stands."""
+    """Ends such a drag at the pointer's last position."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -28,7 +28,7 @@ class DragCanceller(QObject):
                 self._held = self._window.childAt(event.position().toPoint())
         elif event.type() == QEvent.Type.WindowBlocked and (held := self._held) is not None:
             self._held = None
-            if shiboken6.isValid(held) and not isinstance(held, QAbstractButton):  # which a release would click
+            if shiboken6.isValid(held) and not isinstance(held, QAbstractButton):  # a release would click a button
                 keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
                 release = QMouseEvent(
                     QEvent.Type.MouseButtonRelease, held.mapFromGlobal(self._at), self._at, _LEFT, *keys

@@ -1,4 +1,4 @@
-"""Keeps the engine's pace, requests, ghosts and rivals in step with the window."""
+"""Keeps the engine's pace, requests, ghosts and rivals in sync with the window."""
 
 from nnviz.app.engine import Engine, OnAnswer
 from nnviz.messages import commands
@@ -31,7 +31,7 @@ class EngineSettings:
         elif isinstance(command, commands.Watch):
             self._watch = command
         elif isinstance(command, _MOVING) and frame and len(frame.statuses) == 1 and self._engine.is_idle:
-            # After a fault they come back only now, as they may be what was at fault.
+            # After an internal error, comparisons are restored only on the user's next action: they may have caused it.
             self._send_comparisons(Comparisons())
         self._engine.send(command, on_answer)
 
@@ -44,7 +44,7 @@ class EngineSettings:
             self._engine.send(commands.SetPace(self.pace))
 
     def send_the_settings(self) -> None:
-        """All that a new engine must be told, besides its run."""
+        """Sends everything that a new engine needs, apart from its run."""
         for command in (commands.SetPace(self.pace), self.stop_at, self._watch):
             self._engine.send(command)
 

@@ -1,4 +1,4 @@
-"""How keys are written, and the card that lists them."""
+"""Formats keyboard shortcuts, and shows the pop-up that lists them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -25,7 +25,7 @@ _POINTER = [
 
 
 def spelt(action: QAction) -> str:
-    """Its key as this system writes it, such as ⌘L. A key that laptops lack comes with its stand-in."""
+    """An action's shortcut in the platform's notation, such as ⌘L, plus its alternative if laptops lack the key."""
     keys = [key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()]
     return " or ".join(keys[: 2 if _NOT_ON_LAPTOPS.search(action.shortcut().toString()) else 1])
 

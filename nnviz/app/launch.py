@@ -28,7 +28,7 @@ _YOUNG_COLLECTIONS = 30
 
 
 def application() -> QApplication:
-    """Where no window can open, Qt would abort. This exits with one line that says what to do."""
+    """Creates the QApplication. If no window can open, exits with a one-line hint instead of letting Qt abort."""
     complaints: list[str] = []
 
     def listen(kind: QtMsgType, context: QMessageLogContext, text: str) -> None:
@@ -54,18 +54,18 @@ def _why_no_window(complaints: list[str]) -> str:
 
 
 def _collect_on_this_thread(app: QApplication) -> None:
-    """Left to itself, the cycle collector could destroy a Qt object on a thread that reads or exports."""
-    gc.freeze()  # what the imports made lives for good, and would take 100 ms to look through
+    """Runs the garbage collector from a timer. Run automatically, it could destroy a Qt object on a worker thread."""
+    gc.freeze()  # imported objects are never freed, and scanning them would take 100 ms
     gc.disable()
     timer = QTimer(app, interval=_COLLECTION_MS)
-    # Looking through every object takes a frame or two, so that is done rarely.
+    # A full collection takes a frame or two, so it is done rarely.
     generations = cycle([1] * _YOUNG_COLLECTIONS + [2])
     timer.timeout.connect(lambda: gc.collect(next(generations)))
     timer.start()
 
 
 def close_on_signals(window: Window) -> None:
-    """Python sees a signal when it next runs, which the collector's timer makes sure of."""
+    """Python handles signals only while it runs Python code. The garbage collector's timer ensures that it does."""
     close = {signal.SIGINT.value: window.close}
     on_signals(lambda number: QTimer.singleShot(0, close.get(number, window.quitting.without_asking)))
 
@@ -83,7 +83,7 @@ def launch(
     experiment = open_experiment(path) if path and is_experiment else None
     if experiment and table:
         experiment = with_options(experiment, table, is_new=False)
-    # A table keeps the network that is on show. Here that is the default one, as for `nnviz train`.
+    # Opening a table keeps the current network, so start from the default one, as `nnviz train` does.
     is_table = path is not None and not (lesson or is_experiment or path.suffix.lower() == RUN_SUFFIX)
     first = Experiment() if is_table else experiment
     window = Window(

@@ -20,7 +20,7 @@ _MANTISSAS = (1, 1.5, 2, 2.5, 3, 4, 5, 7)
 
 
 def stops(slider: Slider, whole: bool) -> list[float | str]:
-    """Round values, so that a drag lands on a number worth saying aloud."""
+    """The slider's positions: round values, so that a drag lands on a number that is easy to say."""
     if slider.log:
         powers = range(math.floor(math.log10(slider.low)), math.ceil(math.log10(slider.high)) + 1)
         values = [float(f"{mantissa}e{power}") for power in powers for mantissa in _MANTISSAS]
@@ -32,12 +32,12 @@ def stops(slider: Slider, whole: bool) -> list[float | str]:
 
 
 class JumpSlider(QSlider):
-    """Goes straight to where it is clicked, and lets the wheel scroll past."""
+    """Jumps to the clicked position, and leaves wheel events to its parent."""
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.gesture: object = None  # of the drag that is going on
+        self.gesture: object = None  # the id of the drag in progress
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

@@ -38,7 +38,7 @@ class Preferences:
         return [Path(line) for line in str(self._store.value("recent", "")).splitlines()]
 
     def is_news(self, what: str) -> bool:
-        """True only the first time."""
+        """Whether `what` differs from the last value passed here, even in an earlier launch."""
         last = self._store.value("news")
         self._store.setValue("news", what)
         return bool(last != what)

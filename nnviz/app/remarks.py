@@ -1,4 +1,4 @@
-"""A banner that says why a run learns nothing, for as long as that holds."""
+"""A banner that explains why a run is not learning, for as long as that is true."""
 
 from functools import partial
 
@@ -16,7 +16,7 @@ _REQUEST = RemarksRequest()
 
 
 class RemarkBanner(Banner):
-    """Shows the gravest remark. One that is dismissed stays away until it has ceased to hold."""
+    """Shows the most serious remark. A dismissed one returns only if it stops applying and then applies again."""
 
     queries = ((CURRENT, _REQUEST),)
 

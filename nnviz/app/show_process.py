@@ -1,4 +1,4 @@
-"""Where the process of `nnviz.show` starts."""
+"""The entry point of the process that `nnviz.show` starts."""
 
 from nnviz.processes import engine
 from nnviz.processes.connection import Connection

@@ -1,4 +1,4 @@
-"""A window that `nnviz.show` has opened. It closes, keeping its work, when its caller ends."""
+"""A window opened by `nnviz.show`. When its caller exits, it closes and keeps its work for recovery."""
 
 from contextlib import suppress
 from pathlib import Path

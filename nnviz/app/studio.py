@@ -1,4 +1,4 @@
-"""All that is inside the window, in one theme. For another theme it is built anew from the session."""
+"""The window's contents, in one theme. It is rebuilt from the session when the theme changes."""
 
 from collections.abc import Mapping
 
@@ -24,7 +24,7 @@ from nnviz.views.theme import Theme
 class Studio(QWidget):
     def __init__(self, theme: Theme, session: Session, actions: Mapping[str, QAction], is_tall: bool) -> None:
         super().__init__()
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click on the background takes the keys from a field
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # clicking the background takes the focus from a field
         self.theme, self._session = theme, session
         self.panel, self.stage, self.banner = Panel(theme, is_tall), Stage(theme), Banner(theme)
         self.remarks = RemarkBanner(theme, session)
@@ -55,7 +55,7 @@ class Studio(QWidget):
         self._has_controls, self._is_muted = True, False
 
     def host(self, guest: QWidget | None, above: QWidget | None, beside: QWidget | None, with_controls: bool) -> None:
-        """A guest takes the place of the views, which then ask nothing of the run."""
+        """Shows `guest` in place of the views, which then send no requests, and other widgets above and beside."""
         before, self._hosted, self._has_controls = self._hosted, (guest, above, beside), with_controls
         places = ((self._middle, -1, 1), (self._column, 0, 0), (self._row, -1, 0))
         for old, new, (layout, index, stretch) in zip(before, self._hosted, places, strict=True):
@@ -77,7 +77,7 @@ class Studio(QWidget):
             self.setFocus()
 
     def mute(self, is_muted: bool) -> None:
-        """For a guest that shows messages itself."""
+        """Hides the banner, for a guest widget that shows messages itself."""
         self._is_muted = is_muted
         self.show_message(self._session.message)
 
@@ -118,6 +118,6 @@ class Studio(QWidget):
 
 
 def _differs_in_more_than_changes(scene: Scene, last: Scene) -> bool:
-    """A drag adds a change at every move, which the views learn of from frames."""
+    """A drag adds a change on every mouse move. The views get those through frames, and need no new scene."""
     is_same_start = scene.experiment.start == last.experiment.start
     return not is_same_start or scene != last.having(experiment=scene.experiment)

@@ -1,4 +1,4 @@
-"""A tab for each arrangement of views. The optimiser lab's also swaps the network for a surface, and back."""
+"""A tab for each arrangement of views. The optimiser lab's tab also swaps the network for a surface, and back."""
 
 from PySide6.QtCore import Signal, Slot
 
@@ -16,7 +16,7 @@ from nnviz.views.widgets.buttons import Segments
 
 
 class Tabs(Segments):
-    changed = Signal()  # which are offered, or which is chosen
+    changed = Signal()  # the available tabs or the selected one changed
 
     def __init__(self, session: Session) -> None:
         super().__init__((arrangement.title, arrangement.title, arrangement.tip) for arrangement in ARRANGEMENTS)
@@ -24,7 +24,7 @@ class Tabs(Segments):
         self._session = session
         self.offered: list[str] = []
         self._description: Description | None = None
-        self._left: dict[str, Memento] = {}  # how each kind of model stood when its tabs were left
+        self._left: dict[str, Memento] = {}  # each kind of model's state when the user last left its tabs
         self.chosen.connect(self.arrange)
         session.scene_changed.connect(self._show_scene)
         session.frame_ready.connect(self._show_frame)
@@ -59,7 +59,7 @@ class Tabs(Segments):
             return
         self._description = description = frame.description
         fitting = [each for each in ARRANGEMENTS if each.suits(description)]
-        # The first tab and the lab's lead from one kind of model to the other.
+        # Always offer a way to the other kind of model: the lab's tab, or from the lab the first tab.
         leading = (*fitting, LAB, *ARRANGEMENTS[: LAB in fitting])
         offered = [each.title for each in ARRANGEMENTS if each in leading]
         if offered != self.offered:

@@ -1,4 +1,4 @@
-"""The run so far, with its changes marked. Dragging goes to any step."""
+"""A timeline of the run, with its changes marked. Drag it to go to any step."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal

@@ -1,4 +1,4 @@
-"""The bar that moves a run through time."""
+"""The playback bar: play, step, speed and timeline."""
 
 import math
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""What the user has done, as the Scenes to go back to."""
+"""The undo history, stored as the Scenes to go back to."""
 
 import time
 from collections import deque
@@ -8,7 +8,7 @@ from nnviz.app.work import Work
 from nnviz.spec.scene import Scene
 
 _MOST_KEPT = 200
-# A gesture that is only named, such as a turn of the wheel, ends after this long a rest.
+# A gesture identified by a string, such as turning the wheel, ends after a pause of this length.
 _GESTURE_SECONDS = 0.8
 
 
@@ -16,7 +16,7 @@ _GESTURE_SECONDS = 0.8
 class Memento:
     scene: Scene
     work: Work
-    step: int | None  # where the run stood; None if only the views were changed
+    step: int | None  # the run's step; None if only the views were changed
 
 
 class UndoHistory:

@@ -1,4 +1,4 @@
-"""One piece of open work: its file, what was last saved, and its recovery copy. Undo goes from one to another."""
+"""An open document: its file, its last saved state and its recovery copy. Undo can switch between documents."""
 
 import hashlib
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from nnviz.spec.scene import Scene
 
 
 class SavedState(NamedTuple):
-    """What a file holds. The experiment carries its table."""
+    """The state stored in a file. The experiment includes its table."""
 
     experiment: Experiment
     comparisons: Comparisons
@@ -30,7 +30,7 @@ class SavedState(NamedTuple):
 
 
 class OpenFile:
-    """A file that Save writes to, as it was when nnviz last read or wrote it."""
+    """The file that Save writes to, with its version when nnviz last read or wrote it."""
 
     def __init__(self, path: Path) -> None:
         self.path, self._version = path, _version(path)
@@ -43,7 +43,7 @@ class OpenFile:
 @dataclass(eq=False)
 class Work:
     file: OpenFile | None = None
-    saved: SavedState | None = None  # None: it is in no file
+    saved: SavedState | None = None  # None if it has never been saved
     furthest: int = 0  # the step that it has been trained to
     saves_under_way: int = 0
     copy: Path | None = None  # for recovery
@@ -54,7 +54,7 @@ class Work:
         return self.file.path if self.file else None
 
     def resume(self, scene: Scene) -> None:
-        """If it is taken up at another state than it was left in, that state keeps its copy."""
+        """On resuming with a different experiment, starts a new recovery copy, so that the old one survives."""
         if self.copied and self.copied.experiment != scene.experiment:
             self.copy = self.copied = None
 
@@ -67,7 +67,7 @@ class Work:
 
 
 def _version(path: Path) -> object:
-    """By content where that is quick, as a backup program may touch a file without changing it."""
+    """A content hash if the file is small, because a backup program may touch a file without changing it."""
     try:
         status = path.stat()
         if status.st_size > MAX_FILE_MB * 2**20 or not path.is_file():

@@ -64,7 +64,7 @@ def _mnist(data: DataSpec, seed: int, sides: Array | None) -> Dataset:
         raise Refusal(f"data.samples: mnist has {len(train):,} training images, not {data.samples:,}.")
     train = train.at(slice(data.samples))
     if data.test_fraction is None:
-        sides = np.empty(0, np.uint8)  # the standard split leaves nothing to chance
+        sides = np.empty(0, np.uint8)  # the standard split is not random
     else:
         sides = splitting.sides(len(train), train.y, None, data.test_fraction, seed) if sides is None else sides
         train, test = train.at(sides == splitting.TRAIN), train.at(sides == splitting.TEST)

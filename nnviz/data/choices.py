@@ -1,6 +1,6 @@
-"""What is decided when a table is opened by itself: its target, task, inputs and codes for missing values.
+"""Defaults chosen when a table is opened on its own: its target, task, inputs and codes for missing values.
 
-The choices are written into the experiment. One that lacks them keeps the plain defaults in `tabular`, so that these
+The choices are written into the experiment. An experiment without them keeps the simple defaults in `tabular`, so these
 rules can improve without changing what a saved file means.
 """
 
@@ -18,7 +18,7 @@ from nnviz.spec.experiment import Experiment
 
 
 def with_choices(data: DataSpec, table: Table) -> DataSpec:
-    """Fills in what `data` leaves open."""
+    """Fills in the options that `data` leaves unset."""
     if data.missing is None:
         codes = {column.name: code for column in table.usable if (code := code_for_missing(column)) is not None}
         data = data.but(missing=codes or None)
@@ -32,7 +32,7 @@ def with_choices(data: DataSpec, table: Table) -> DataSpec:
 
 
 def with_options(experiment: Experiment, options: Mapping[str, Any], is_new: bool) -> Experiment:
-    """With other keys of [data]. If the table `is_new`, and not that of a saved experiment, it gets its choices."""
+    """Overrides keys of [data]. A table that `is_new` (not from a saved experiment) also gets `with_choices`."""
     data = experiment.data.but(**options)
     with naming(data):
         data = with_table(data)

@@ -48,7 +48,7 @@ class Names:
     offered_targets: tuple[str, ...] = ()
     shared_unit: bool = False
     notes: tuple[str, ...] = ()
-    leak: str = ""  # the note on an input that gives the target away
+    leak: str = ""  # the note about an input that leaks the target
 
 
 class Dataset:
@@ -70,21 +70,21 @@ class Dataset:
                 f"{_MOST_VALUES:,}. Use fewer columns or samples."
             )
         self.train, self.test, self.names = train, test, names
-        self.sides = sides  # of the split, if the rows were picked from given ones
+        self.sides = sides  # each row's side of the split, if the rows were given and not generated
         self.encode = Encoder(tuple(features), scaling or Scaling())
         self.target_scaling = Scaling()
         self._given_scaling = scaling
         if scaling is None:
             self.encode = self.encode.standardized_on(train.x)
             if not names.classes:
-                # One scale for all targets keeps the loss a plain multiple of the loss in their own units.
+                # With one scale for all targets, the loss is a simple multiple of the loss in their original units.
                 self.target_scaling = Scaling.fitted(train.y, pooled=True)
 
     def with_rows(self, train: Rows, test: Rows, names: Names) -> Self:
         return type(self)(train, test, names, self.encode.features, self._given_scaling)
 
     def with_saved_rows(self, train: Rows, test: Rows) -> Self:
-        """Raises ValueError unless they are of the same form as its own."""
+        """Raises ValueError unless the rows match this data set's shape and classes."""
         for rows in (train, test):
             fits = rows.x.shape[1:] == self.train.x.shape[1:] and rows.y.shape == (len(rows), *self.train.y.shape[1:])
             if not (fits and len(train) and np.isfinite(rows.x).all() and np.isfinite(rows.y).all()):
@@ -139,7 +139,7 @@ class Dataset:
         )
 
     def _telling(self) -> tuple[int, ...]:
-        """Greedily, the two inputs that explain most of the target by a linear fit. Numbers come first."""
+        """Greedily picks the two inputs that best explain the target linearly, preferring numbers to categories."""
         if len(self.names.inputs) <= 2:
             return tuple(range(len(self.names.inputs)))
         rows = self.train.at(shown_rows(len(self.train), 2_000))

@@ -15,12 +15,12 @@ from nnviz.spec.names import MAX_CLASSES, MAX_ROWS
 from nnviz.spec.real_data import Stroke, read_stroke
 from nnviz.spec.refusal import Refusal
 
-SPRAYED = 3  # points at each place of a spray
-_PAIRS_AT_ONCE = 500_000  # of a point and a place of the eraser
+SPRAYED = 3  # points added at each position of a spray stroke
+_PAIRS_AT_ONCE = 500_000  # (point, eraser position) pairs
 
 
 def drawn_on(dataset: Dataset, data: DataSpec) -> Dataset:
-    """New points are training points."""
+    """The data set with the strokes applied. New points go into the training set."""
     names, plane = dataset.names, plane_of(dataset.summary)
     if plane is None and data.drawn_on is None:
         raise Refusal("data.drawn: points can be drawn only with one or two inputs, both numbers, and one target.")
@@ -49,7 +49,7 @@ class _Sheet:
         self.points = np.vstack([np.column_stack([rows.x, rows.y, np.full(len(rows), side)]) for side, rows in parts])
         self._inputs, self._has_classes = len(dataset.names.inputs), bool(dataset.names.classes)
         left, right, bottom, top = dataset.summary.extent(tuple(range(self._inputs)))
-        # With one input, classes lie on lines: only the first coordinate of a place counts.
+        # With one input, each class is drawn on a line, so only a position's first coordinate counts.
         self._axes = 1 if self._has_classes and self._inputs == 1 else 2
         self._span = np.array([right - left, top - bottom])[: self._axes]
 
@@ -82,7 +82,7 @@ class _Sheet:
 
 @lru_cache(maxsize=4096)
 def _sprayed(stroke: Stroke, number: int) -> Floats:
-    """Evenly over the brush. Drawn a row at a time, so that a stroke keeps its points as it grows."""
+    """Points uniform over the brush. Sampled row by row, so that a stroke keeps its earlier points as it grows."""
     centres = np.repeat(stroke.places, SPRAYED, axis=0)
     area, turn = stream(0, Stream.SPRAY, number).random((len(centres), 2)).T
     offsets = np.sqrt(area)[:, None] * np.column_stack([np.cos(2 * np.pi * turn), np.sin(2 * np.pi * turn)])

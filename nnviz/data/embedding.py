@@ -1,4 +1,4 @@
-"""Puts a table inside a lesson or a saved run, with only the columns that are used."""
+"""Embeds a table in a lesson or a saved run, with only the columns that are used."""
 
 import csv
 import io
@@ -21,7 +21,7 @@ class TooLarge(Refusal):
 
 
 class UsedColumns:
-    """Of each of the user's tables, the columns that any of these experiments uses at any step."""
+    """For each of the user's tables, the columns that any of these experiments uses at any step."""
 
     def __init__(self, experiments: Iterable[Experiment]) -> None:
         self._whole: dict[object, Table] = {}
@@ -34,14 +34,14 @@ class UsedColumns:
                     names.setdefault(data.table_key, set()).update(_used(experiment, whole))
         for key, whole in self._whole.items():
             columns = tuple(column for column in whole.columns if column.name in names[key])
-            # The notes quote lines of the file, with all their cells.
+            # Drop the notes: they quote whole lines of the file, including unused columns.
             self._tables[key] = replace(whole, columns=columns, notes=(), sheets=(whole.sheet,) if whole.sheet else ())
 
     def table(self, data: DataSpec) -> Table:
         return self._tables[data.table_key]
 
     def pruned(self, experiment: Experiment) -> Experiment:
-        """The same run, with no trace of the other columns."""
+        """The same experiment, with the unused columns removed entirely."""
         if not (data := experiment.data).is_own_table:
             return experiment
         table = self.table(data)
@@ -85,7 +85,7 @@ def _with_data(experiment: Experiment, data: DataSpec) -> Experiment:
 
 
 def _about(data: DataSpec, table: Table) -> DataSpec:
-    """Without the keys that name other columns."""
+    """The spec without its references to columns that `table` lacks."""
     names = {column.name for column in table.columns}
     missing = {name: code for name, code in (data.missing or {}).items() if name in names}
     categories = tuple(name for name in data.categories or () if name in names)
@@ -93,11 +93,11 @@ def _about(data: DataSpec, table: Table) -> DataSpec:
 
 
 def _pasted(data: DataSpec, table: Table) -> DataSpec:
-    """As a clean CSV file, whatever it was."""
+    """The table as pasted text in plain CSV, whatever its original format."""
     if 2 * table.rows * len(table.columns) > MAX_PASTED:
         raise TooLarge
     plain = _about(data, table).but(**dict.fromkeys(READING), source=PASTED, text="").but(decimal=".", header=True)
-    # Categories that look like numbers, or like gaps, read back the same only if they are declared.
+    # Categories that look like numbers or missing values survive a round trip only if they are declared.
     for declared in ((), tuple(column.name for column in table.columns if column.categories)):
         text = io.StringIO()
         columns = ([column.name, *_cells(column, "" if column.name in declared else "NA")] for column in table.columns)

@@ -1,4 +1,4 @@
-"""From raw inputs, in the data's own units, to the features that the first layer sees."""
+"""Converts raw inputs, in the data's original units, to the features that the first layer sees."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ from nnviz.messages.arrays import Array, Floats
 class Feature(NamedTuple):
     name: str
     column: int  # the last raw input that it needs
-    formula: Callable[[Array], Array] | None = None  # None: that input as it is
+    formula: Callable[[Array], Array] | None = None  # None: the raw input, unchanged
 
 
 DERIVED = (
@@ -41,7 +41,7 @@ class Scaling:
 
     @classmethod
     def fitted(cls, values: Floats, pooled: bool = False) -> Self:
-        """To mean 0 and deviation 1: a column each, or `pooled` over all. A constant is only shifted."""
+        """Standardises each column, or uses one `pooled` scale for all. A constant column is only shifted."""
         varies = (values != values[0]).any(axis=0)
         variance = np.where(varies, values.var(axis=0), 0)
         if pooled:

@@ -17,11 +17,11 @@ REACH = 5.0
 
 @dataclass(frozen=True)
 class Draw:
-    """What a generator starts from."""
+    """The random numbers and labels that a generator turns into points."""
 
     u: Floats  # two uniform numbers in [0, 1) for each sample
     v: Floats
-    labels: Array  # the classes in turn, so that they are balanced
+    labels: Array  # cycling through the classes, so that they are balanced
     classes: int
 
 

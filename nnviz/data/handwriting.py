@@ -1,4 +1,4 @@
-"""Turns lines drawn with a mouse into an image like MNIST's: 20 pixels at its largest, centred by mass in 28."""
+"""Turns mouse strokes into an MNIST-style image: scaled to 20 pixels, and centred by mass in 28 × 28."""
 
 from functools import lru_cache
 
@@ -9,7 +9,7 @@ from nnviz.messages.images import DIGIT_SIDE
 from nnviz.spec.real_data import Handwriting
 
 _BOX = 20
-_PEN = 2.5  # pixels across: the same for a digit of any size, and about as much ink as MNIST's have
+_PEN = 2.5  # pen width in pixels, for a digit of any size: about as thick as MNIST's strokes
 _CENTRE = 14  # where MNIST has its centres of mass, counting pixels from 0
 _MOST_SEGMENTS = 150
 

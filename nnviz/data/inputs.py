@@ -1,4 +1,4 @@
-"""Judges a table's columns as inputs: which are better left out, and which give the target away."""
+"""Assesses a table's columns as inputs: which to leave out, and which leak the target."""
 
 import re
 
@@ -15,7 +15,7 @@ _CODES_FOR_MISSING = (-99, -999, -9_999, -99_999, -999.9, -9_999.9, 999, 9_999, 
 
 
 def why_no_input(table: Table, column: Column) -> str:
-    """Completes "'name' is left out: ...". Empty if nothing speaks against the column by itself."""
+    """The reason that completes "'name' is left out: ...", or "" if the column looks fine on its own."""
     if column.is_hidden:
         return "it is hidden in the workbook"
     values = column.values
@@ -23,20 +23,20 @@ def why_no_input(table: Table, column: Column) -> str:
         return "it is mostly empty"
     if len(column.categories) > 1 and all(_SIDE_OF_A_SPLIT.fullmatch(name) for name in column.categories):
         return "it marks a split into training and test rows"
-    # Beside a single other input, 1, 2, 3 may well be x.
+    # In a table with only one other input, a column of 1, 2, 3 may be a real input.
     is_at_an_end = column in (table.columns[0], table.columns[-1]) and len(table.usable) > 3
     if not is_at_an_end or len(values) < FEW_ROWS or column.categories or (values != values.round()).any():
         return ""
     if values[0] in (0, 1) and (np.diff(values) == 1).all():
         return "it numbers the rows"
     are_odd = (values % 10 == 0).mean() < 0.5 and len(set(values)) >= 0.9 * len(values)
-    # Under a name, long numbers may be amounts. Ids are all about as long.
+    # With a header, large numbers may be amounts, so an id must also have about the same length in every row.
     are_long = values.min() >= max(1e6, values.max() / 10) if table.header else np.median(values) >= 1e5
     return "it looks like an id" if column is table.columns[0] and are_odd and are_long else ""
 
 
 def left_out(table: Table, target: Column) -> dict[str, str]:
-    """The reason for each. At least half of the rows stay, and at least one input."""
+    """The columns to leave out, each with its reason. Keeps at least half of the rows and at least one input."""
     others = [column for column in table.usable if column is not target]
     reasons = {column.name: why for column in others if (why := why_no_input(table, column))}
     labelled = ~np.isnan(target.values)
@@ -51,7 +51,7 @@ def left_out(table: Table, target: Column) -> dict[str, str]:
 
 
 def code_for_missing(column: Column) -> float | None:
-    """A number such as -999, far outside all the others."""
+    """A number such as -999 that lies far from all the other values, and so probably means "missing"."""
     values = column.present
     for code in () if column.kind != "number" else {float(values.min()), float(values.max())} & {*_CODES_FOR_MISSING}:
         rest = values[values != code]
@@ -81,7 +81,7 @@ def gives_away(column: Column, target: Column, has_classes: bool) -> bool:
 
 
 def predictability(target: Column, table: Table) -> float:
-    """The share of a blind guess's mistakes that the best single column avoids."""
+    """The fraction of a majority-class guess's errors that the best single column avoids."""
     best = 0.0
     for column in [column for column in table.usable if column is not target][:200]:
         x, y = _pairs(column, target, _SAMPLED_ROWS)

@@ -14,7 +14,7 @@ def counts_from(first: int, values: Array) -> bool:
 
 
 def looks_like_labels(values: Array) -> bool:
-    """A few numbers that repeat: any two, or whole ones from -1, 0 or 1 with few gaps."""
+    """Whether a few numbers repeat like labels: any two values, or integers from -1, 0 or 1 with few gaps."""
     distinct = np.unique(values)
     if not 2 <= len(distinct) <= min(MAX_CLASSES, len(values) / 2):
         return False

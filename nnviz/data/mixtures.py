@@ -1,4 +1,4 @@
-"""Generators whose density is known, so that the best possible classifier is too."""
+"""Generators with a known density, so that the Bayes-optimal classifier can be computed."""
 
 import math
 from dataclasses import dataclass
@@ -11,21 +11,21 @@ from nnviz.data.streams import Stream, stream
 from nnviz.messages.arrays import Array, Floats
 from nnviz.spec.data import DataSpec
 
-_SHARPEST = 1e-3  # with no noise at all, the nearest centre wins
+_SHARPEST = 1e-3  # the smallest spread: with no noise, the nearest centre wins
 _ELONGATION = 3.0
-_HALF_SIDE = math.sqrt(3)  # of a square of deviation 1
+_HALF_SIDE = math.sqrt(3)  # of a uniform square with standard deviation 1
 _OUTSIDE = -1e12
 
 
 @dataclass(frozen=True, eq=False)
 class Blobs:
-    """Each class is an even mixture of its blobs."""
+    """Each class is an equally weighted mixture of its blobs."""
 
     centres: Floats  # [blob, input], class by class
     priors: Floats
     spreads: Floats  # [blob, input]
     is_square: bool = False
-    is_balanced: bool = False  # the classes come in turn, not by chance
+    is_balanced: bool = False  # whether labels cycle through the classes instead of being random
 
     @property
     def labels(self) -> Array:
@@ -56,7 +56,7 @@ class Blobs:
 
 @dataclass(frozen=True, eq=False)
 class Dirichlets:
-    """Two of three shares that add up to 1, less their overall mean."""
+    """Points are the first two components of a 3-component Dirichlet sample, minus the overall mean."""
 
     concentrations: Floats  # [class, 3]
     priors: Floats
@@ -87,7 +87,7 @@ def density_of(data: DataSpec, seed: int) -> Blobs | Dirichlets | None:
         return None
     data = data.filled()
     classes, noise = cast(int, data.classes), cast(float, data.noise)
-    # A stream for each class, so that one more leaves the others where they were.
+    # A random stream for each class, so that adding a class does not move the others.
     randoms = [stream(seed, Stream.CENTRES, k) for k in range(classes)]
     most = {"gaussian_mixture": 5, "dirichlet": 3}.get(data.source)
     priors = np.array(data.priors or [random.integers(1, most + 1) if most else 1 for random in randoms], float)

@@ -19,7 +19,7 @@ def generated(data: DataSpec, seed: int) -> Dataset:
     classes = tuple(map(str, range(data.classes or 2))) if data.task == "classification" else ()
     sides = splitting.sides(len(x), y if classes else None, None, data.test_fraction or 0, seed)
     dataset = _dataset(data, Rows(x, y if classes else y[:, None]), classes, sides)
-    dataset.sides = None  # the rows themselves are random too
+    dataset.sides = None  # the rows are random too, so a saved run stores them whole
     return dataset
 
 
@@ -54,7 +54,7 @@ def _dataset(data: DataSpec, rows: Rows, classes: tuple[str, ...], sides: Array)
     inputs = [Feature(name, column) for column, name in enumerate(data.columns or numbered)]
     offered = {feature.name: feature for feature in inputs}
     offered |= {each.name: each for each in DERIVED if each.column < len(inputs) and each.name not in offered}
-    # A named input is still known by its number.
+    # An input with a name can still be referred to as x1, x2, ...
     named = {number: feature.name for number, feature in zip(numbered, inputs, strict=True) if number not in offered}
     chosen = tuple(dict.fromkeys(named.get(name, name) for name in data.features or data.columns or numbered))
     for name in chosen:

@@ -1,4 +1,4 @@
-"""Page Up and Page Down, which is what a clicker sends, walk through the stages of an update."""
+"""Steps through the stages of an update with Page Up and Page Down, the keys that a presentation clicker sends."""
 
 from functools import partial
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""Copies of the window's runs, as files for someone else to work on. Training does not wait for them."""
+"""Temporary copies of the window's runs, for another process to read. Training continues while they are written."""
 
 import shutil
 import tempfile
@@ -22,7 +22,7 @@ class Copies:
         return self._folder / f"{uuid.uuid4().hex}{suffix}"
 
     def ask(self, then: Callable[[Path | None], None]) -> None:
-        """`then` is given the file, if it could be written. If not, the session has said why."""
+        """Calls `then` with the file, or with None if writing failed, which the session has already reported."""
 
         def on_answer(answer: Answer) -> None:
             self._session.report(answer)

@@ -34,7 +34,7 @@ def _chosen(segments: Segments) -> str:
 
 
 class PictureDialog(QDialog):
-    """Its signals carry an order's values, without the path."""
+    """Its signals carry the values for ExportOptions, except the path."""
 
     ordered = Signal(object)
 
@@ -107,7 +107,7 @@ class PictureDialog(QDialog):
             self.save.setEnabled(False)
 
     def _suggest_a_size(self) -> None:
-        """Unless the user has chosen one."""
+        """Fills in the default size, unless the user has chosen one."""
         if (self.across.value(), self.down.value()) == self._suggested:
             self._suggested = ExportOptions.read({"path": f"file{self.ending}", "view": self.values()["view"]}).size
             self.across.setValue(self._suggested[0])

@@ -1,4 +1,4 @@
-"""Has exports made in another process, one after another, and shows how they are getting on."""
+"""Runs exports one at a time in another process, and shows their progress."""
 
 from collections import deque
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
@@ -21,7 +21,7 @@ from nnviz.spec.lesson_files import write_lesson
 from nnviz.spec.refusal import Refusal
 
 _LOOKING_MS = 100
-_IDLE_MS = 180_000  # after which the process gives its memory back
+_IDLE_MS = 180_000  # the export process is then closed, to free its memory
 
 
 class Jobs(QObject):
@@ -29,7 +29,7 @@ class Jobs(QObject):
         super().__init__(menus)
         self._menus, self._session = menus, menus.session
         self.copies, self._export_process = Copies(menus.session), ExportProcess()
-        # Only this thread speaks to the workshop. It touches no widget: a timer looks at what it has done.
+        # Only this thread talks to the export process. It touches no widgets: a timer polls its progress.
         self._thread = ThreadPoolExecutor(1, "nnviz exporting")
         self._queue: deque[Future[str | QImage]] = deque()
         self._cancelled, self._news = Event(), ("", 0.0)
@@ -58,7 +58,7 @@ class Jobs(QObject):
             self.copies.ask(submit)
 
     def cancel(self) -> None:
-        """Gives up the job in hand and those that wait."""
+        """Cancels the current job and all queued ones."""
         self._cancelled.set()
         self._cancelled = Event()
 

@@ -17,7 +17,7 @@ from nnviz.spec.disk import check_writable
 from nnviz.spec.lesson import Lesson
 from nnviz.spec.refusal import Refusal
 
-# By the name of its action: the text, the kind and the ending. None is a separator.
+# Each entry is (action name, menu text, kind of export, file extension). None is a separator.
 _FILES: tuple[tuple[str, str, What, str] | None, ...] = (
     None,
     ("script", "PyTorch script…", "script", ".py"),
@@ -60,7 +60,7 @@ class ExportMenu(QObject):
 
     @property
     def _lessons(self) -> LessonController | None:
-        """If a lesson is open."""
+        """The lesson controller, if a lesson is open."""
         lessons = self._menus.findChild(LessonController)
         return lessons if lessons and lessons.files.is_open else None
 

@@ -1,4 +1,4 @@
-"""A strip at the foot of the window, for as long as an export takes."""
+"""A progress bar at the bottom of the window, shown during an export."""
 
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 

@@ -1,4 +1,4 @@
-"""The window that the hall sees."""
+"""The full-screen window that the audience sees."""
 
 from collections.abc import Iterable
 
@@ -22,7 +22,7 @@ from nnviz.app.drag_canceller import DragCanceller
 
 _DIMMED = QColor(0, 0, 0, 150)
 _TYPING_MS = 3000
-_SPOT = 0.14  # its radius, as a share of the height
+_SPOT = 0.14  # the spotlight's radius, as a fraction of the height
 
 
 class ScreenOverlay(QWidget):
@@ -76,7 +76,7 @@ class Audience(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(page)
         page.show()
-        page.setFocus()  # or the slide's first button would wear a ring
+        page.setFocus()  # otherwise the slide's first button would show a focus ring
         self.veil = ScreenOverlay(self)
         self.veil.centre = QPoint(-1, -1)
         self._typed = ""
@@ -107,7 +107,7 @@ class Audience(QWidget):
         if event.type() == QEvent.Type.UpdateRequest:
             self.repainted.emit()
         elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and event.text().isdecimal():
-            event.accept()  # here digits are slides' numbers, not the studio's keys for its views
+            event.accept()  # digits are slide numbers here, not shortcuts for the studio's views
             return True
         return super().event(event)
 
@@ -117,7 +117,7 @@ class Audience(QWidget):
         return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """A slide's number and then Return, as in other presenters."""
+        """Typing a slide's number and then Return goes to that slide, as in other presentation programs."""
         typed, self._typed = self._typed if self._forgetting.isActive() else "", ""
         if event.text().isdecimal():
             self._typed = typed[-3:] + event.text()

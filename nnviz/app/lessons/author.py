@@ -1,4 +1,4 @@
-"""What can be done to a lesson that is being written."""
+"""Editing operations on a lesson. A beat is a slide's opening state or one of its actions."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,7 +24,10 @@ _NEW_TITLE = "New slide"
 
 
 def as_read(lesson: Lesson) -> Lesson:
-    """As its file will open, so that what is edited is what a colleague gets. Refuses what the file could not be."""
+    """The lesson after a round trip through its file format, so that the author sees what others will open.
+
+    Raises Refusal if the lesson could not be stored in a file.
+    """
     return lesson_with(lesson_from(lesson_values(lesson)), comments_of(lesson))
 
 
@@ -32,9 +35,9 @@ class Author(QObject):
     def __init__(self, session: Session, player: LessonPlayer, draft: Draft, parent: QObject) -> None:
         super().__init__(parent)
         self._session, self._player, self._draft = session, player, draft
-        self._studio_edit: object = None  # the studio's latest, when the lesson was last edited
-        self.is_in_the_studio = False  # with the editor open
-        self._shown: Scene | None = None  # the studio, when it last matched the chosen beat
+        self._studio_edit: object = None  # the studio's top undo entry when the lesson was last edited
+        self.is_in_the_studio = False  # true while the studio is shown with the editor open
+        self._shown: Scene | None = None  # the studio's scene when it last matched the selected beat
         draft.changed.connect(self._note_the_studio)
         player.shown.connect(self._note_the_match)
 
@@ -50,7 +53,7 @@ class Author(QObject):
             self._note_the_match()
 
     def add_action(self) -> None:
-        """If the run has only gone on since the beat before, the action plays there. Otherwise it jumps."""
+        """If the run has only trained further since the previous beat, the action plays to that step; else it jumps."""
         with self.trying():
             before, beat = self._player.beat, self._taken()
             start = before.last_step if self._carries_on(before, beat) else 0
@@ -67,7 +70,7 @@ class Author(QObject):
             self._note_the_match()
 
     def keep_changes(self) -> bool:
-        """Makes the chosen beat keep what has been changed in the studio. Whatever leaves the beat calls this first."""
+        """Stores the studio's changes in the selected beat. Call this before leaving the beat. False if refused."""
         with self.trying():
             self._keep_changes()
             return True
@@ -101,7 +104,7 @@ class Author(QObject):
             self._show()
 
     def move(self, by: int) -> None:
-        """An action moves within its slide."""
+        """Moves the selected slide, or the selected action within its slide."""
         player, (at, beat) = self._player, self._player.place
         if beat and 0 < beat + by < len(beats := list(player.slide.beats)):
             beats.insert(beat + by, beats.pop(beat))
@@ -111,7 +114,7 @@ class Author(QObject):
             self._draft.edit(replace(player.lesson, slides=tuple(slides)), Place(at + by))
 
     def write(self, key: str, value: Any) -> None:
-        """The key is a field of the slide, or "answer" for an action's text, or "lesson." and a field of that."""
+        """Sets a field. `key` is a field of the slide, "answer" for an action's text, or "lesson.<field>"."""
         player, place = self._player, self._player.place
         if key == "answer":
             beats = list(player.slide.beats)
@@ -124,7 +127,7 @@ class Author(QObject):
         self._draft.edit(lesson, place, (key, place) if isinstance(value, str) else None)
 
     def travel(self, back: bool) -> None:
-        """Undoes, or redoes, in the studio or in the lesson: whichever came last."""
+        """Undoes or redoes the most recent edit, whether it was made in the studio or in the lesson."""
         session, draft = self._session, self._draft
         if back and session.history.past and (session.history.past[-1] is not self._studio_edit or not draft.past):
             session.undo()
@@ -152,7 +155,7 @@ class Author(QObject):
             yield
         except Refusal as refusal:
             self._session.say(Message(str(refusal)))
-            self._player.moved.emit()  # puts the fields back
+            self._player.moved.emit()  # resets the form's fields
 
     def _show(self) -> None:
         self._player.go(self._player.place, at_its_end=True)

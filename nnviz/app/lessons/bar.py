@@ -1,4 +1,4 @@
-"""The strip above a lesson: where it stands, and the ways on from there."""
+"""The bar above a lesson, with the current slide and the navigation buttons."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""What the lecturer sees while the hall sees the slide: notes, what comes next, and the time."""
+"""The presenter's console: the notes, what comes next, and the time."""
 
 from PySide6.QtCore import QTime, QTimer, Slot
 from PySide6.QtGui import QPixmap
@@ -65,7 +65,7 @@ class Console(QWidget):
         self._tick()
 
     def set_awake(self, is_awake: bool) -> None:
-        """With one screen it lies behind the slide, and takes no pictures."""
+        """With one screen the console is hidden behind the slide, so it captures no pictures."""
         self._is_awake = self.mirror.is_awake = is_awake
         self.mirror.reflect_soon()
         if self._session.frame:
@@ -90,7 +90,7 @@ class Console(QWidget):
         self.notes.show_frame(frame)
         self._show_next_press()
         lesson, following = self._player.lesson, self._player.place.slide + 1
-        # Its training must not slow the slide that is on show.
+        # Training for the next slide's preview must not slow down the current slide.
         if not frame.is_settled and self._presenter.slide_capture.give_way():
             self._pictured = None
         if frame.is_settled and self._pictured != following and following < len(lesson.slides) and self._is_awake:

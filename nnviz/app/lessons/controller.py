@@ -30,9 +30,9 @@ class LessonController(QObject):
         self.page.hide()
         self.presenter: Presenter | None = None
         self.is_browsing = self.is_tinkering = self.is_editing = False
-        self._was_presenting = False  # when the tinkering began
+        self._was_presenting = False  # when tinkering (using the studio in mid-lesson) began
         self._studio: Studio | None = None
-        # These are made when first wanted, and go with their studio.
+        # Created on first use, and destroyed with their studio.
         self.bar: LessonBar | None = None
         self.editor: Editor | None = None
         self.gallery: Gallery | None = None
@@ -43,7 +43,7 @@ class LessonController(QObject):
 
     def attach(self, studio: Studio) -> None:
         if self.presenter is None:
-            self.page.setParent(self._menus.window)  # or it would go with the old studio
+            self.page.setParent(self._menus.window)  # otherwise it would be destroyed with the old studio
         self._drop_the_console()
         self._studio, self.bar, self.editor, self.gallery, self.console = studio, None, None, None, None
         self._arrange()
@@ -55,7 +55,7 @@ class LessonController(QObject):
         self._arrange()
 
     def press(self, by: int) -> None:
-        """A press that lifts a blank screen, or comes back from tinkering, does no more than that."""
+        """Moves by one clicker press. If the screen is blank or the user is tinkering, only returns to the slide."""
         if self.presenter and self.presenter.audience.veil.is_blank:
             self.presenter.audience.toggle_blank()
         elif self.is_tinkering and not self.is_editing:
@@ -103,7 +103,7 @@ class LessonController(QObject):
             self.editor.ask_for_a_title()
 
     def present(self) -> None:
-        """With no lesson open, there is one to choose first."""
+        """Starts presenting, or opens the gallery if no lesson is open."""
         if not self.files.is_open:
             self.browse()
         elif self.presenter is None:
@@ -124,7 +124,7 @@ class LessonController(QObject):
         self._arrange()
 
     def keep_the_lesson(self) -> bool:
-        """Before the window closes. Whether the lesson is safe on disk."""
+        """Called before the window closes. Returns whether the lesson is safely on disk."""
         if self.presenter:
             self.leave()
         self.author.keep_changes()
@@ -162,7 +162,7 @@ class LessonController(QObject):
 
     @Slot(object)
     def _on_file_used(self, path: object) -> None:
-        """Another file's run has no business under a slide's words."""
+        """Leaves the slide or the gallery when another file is opened, as a slide's text would not match its run."""
         if self.files.is_open:
             self.tinker()
         elif self.is_browsing:
@@ -189,7 +189,7 @@ class LessonController(QObject):
         self.page.set_live(is_open and not self.is_tinkering)
 
     def _guest(self, studio: Studio) -> QWidget | None:
-        """What takes the place of the studio's views."""
+        """The widget to show in place of the studio's views, if any."""
         if self.is_browsing:
             if self.gallery is None:
                 self.gallery = Gallery(studio.theme, self._menus.actions)

@@ -1,4 +1,4 @@
-"""The right end of the menu bar: the tabs, Lessons and Present. Tabs close up, and then spill into a menu."""
+"""The right end of the menu bar: tabs, Lessons and Present. Crowded tabs shrink, then overflow into a menu."""
 
 from collections.abc import Mapping
 from functools import partial

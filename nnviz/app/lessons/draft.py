@@ -40,7 +40,7 @@ class Draft(QObject):
         return self._player.lesson != self._saved
 
     def begin(self, lesson: Lesson, path: Path | None) -> None:
-        """A path among the unsaved copies is carried on as that copy."""
+        """If `path` is the recovery copy of an unsaved lesson, that copy stays in use."""
         is_copy = path is not None and path.parent == self._folder
         self._copy = path if path and is_copy else self._folder / f"{uuid.uuid4().hex}{EXPERIMENT_SUFFIX}"
         self.file, self._saved = OpenFile(path) if path and not is_copy else None, None if is_copy else lesson
@@ -49,7 +49,7 @@ class Draft(QObject):
         self._become(lesson, Place())
 
     def end(self) -> Path | None:
-        """Gives the copy in which unsaved work has been kept."""
+        """Closes the draft, and returns the recovery copy if there is unsaved work."""
         kept = self._copy if self.keep() and self.is_modified else None
         self._keeping.stop()
         self._saved, self._copy = self._player.lesson, self._folder / "none"
@@ -77,7 +77,7 @@ class Draft(QObject):
         self.changed.emit()
 
     def keep(self) -> bool:
-        """Whether the lesson is now safe on disk, one way or the other."""
+        """Writes a recovery copy if the lesson is modified. Returns whether the lesson is now safely on disk."""
         try:
             if self.is_modified:
                 self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)

@@ -1,4 +1,4 @@
-"""Opens, saves and closes lessons. The work that was in the studio waits until the lesson is closed."""
+"""Opens, saves and closes lessons. The studio's previous work is stashed until the lesson is closed."""
 
 from datetime import datetime
 from functools import partial
@@ -36,7 +36,7 @@ class LessonFiles(QObject):
 
     def open(self, path: Path, to_edit: bool = False, slide: int = 1) -> None:
         with self.author.trying():
-            is_copy = path in self.draft.kept()  # whose words may be half written
+            is_copy = path in self.draft.kept()  # its text may be half written, so it is not checked
             lesson = read_lesson(path) if is_copy else open_lesson(path)
             if experiments := () if is_copy else experiments_to_check(lesson, path):
                 self._session.check(Check(experiments))
@@ -80,7 +80,7 @@ class LessonFiles(QObject):
         menu.setEnabled(not menu.isEmpty())
 
     def offer_unsaved(self) -> None:
-        """Each is offered once. After that it waits in the Lessons menu."""
+        """Offers to restore each unsaved lesson once. After that it is listed in the Lessons menu."""
         if (kept := self.draft.kept()) and self._preferences.is_news(f"{kept[0].name} {kept[0].stat().st_mtime}"):
             self._session.say(self._offer(kept[0]))
 

@@ -22,7 +22,7 @@ from nnviz.views.widgets.labels import describe, plain_label
 from nnviz.views.widgets.typed import Field, typed_number
 
 _MARKUP = " Use **bold**, *italic*, $y = wx$ for a formula, and {test_accuracy} or {step} for a live number."
-# Each field's name, tip, and lines of text; 0 lines is a number.
+# Each field's label, tooltip and height in lines. A height of 0 means a numeric field.
 _FIELDS = {
     "lesson.title": ("Lesson", "The lesson’s title", 1),
     "lesson.summary": ("Summary", "A line on what the lesson teaches", 1),

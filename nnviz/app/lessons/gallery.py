@@ -19,7 +19,7 @@ from nnviz.views.widgets.flow import Flow
 from nnviz.views.widgets.labels import describe, plain_label
 
 THUMBNAIL = QSize(640, 400)
-_LECTURE_MINUTES = 20  # or more
+_LECTURE_MINUTES = 20  # a lesson this long or longer is listed as a lecture
 _NARROWEST, _WORDS_HEIGHT = 190, 132
 _catalogue = cache(catalogue)
 

@@ -1,4 +1,4 @@
-"""The Lessons menu. While they apply, its keys are lent by whichever actions have them otherwise."""
+"""The Lessons menu. While one of its actions is enabled, it takes over its shortcuts from any other action."""
 
 from collections.abc import Callable
 from functools import partial

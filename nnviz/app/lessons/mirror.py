@@ -1,4 +1,4 @@
-"""Pictures on the lecturer's screen."""
+"""The pictures on the presenter's console: a mirror of the audience's screen, and the next slide."""
 
 import time
 
@@ -11,11 +11,11 @@ from nnviz.views.theme import Theme
 from nnviz.views.widgets.labels import describe
 
 _SHORTEST_GAP_MS = 60
-_SHARE_OF_THE_TIME = 0.15  # the audience's frames, and training, come first
+_SHARE_OF_THE_TIME = 0.15  # of the GUI thread, so that the audience's frames and training come first
 
 
 class Print(QWidget):
-    """A picture, as large as fits."""
+    """Shows a pixmap, scaled to fit."""
 
     def __init__(self, theme: Theme, name: str, tip: str) -> None:
         super().__init__()
@@ -48,7 +48,7 @@ class Print(QWidget):
 
 
 class Mirror(Print):
-    """What the hall sees. The pointer works through it, so the lecturer need not turn round."""
+    """A live copy of the audience's screen. It forwards mouse events, so the lecturer need not turn round."""
 
     def __init__(self, theme: Theme, audience: Audience) -> None:
         super().__init__(theme, "The audience’s screen", "What the audience sees. Point, click and drag in it.")
@@ -68,7 +68,7 @@ class Mirror(Print):
         return super().event(event)
 
     def _pass_on(self, event: QMouseEvent, kind: QEvent.Type) -> None:
-        """Qt gives the pointer to the widget last pressed, which is this one until a press has been passed on."""
+        """Forwards an event. Qt sends it back here until a press has been forwarded, hence the re-entry guard."""
         if self._is_passing:
             return
         box, audience = self.box(), self._audience

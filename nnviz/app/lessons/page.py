@@ -1,4 +1,4 @@
-"""The live slide, in the window or on the projector. For another size or theme it is built anew."""
+"""The live slide, in the window or on the projector. It is rebuilt when its scale or theme changes."""
 
 from collections.abc import Mapping
 
@@ -94,7 +94,7 @@ class SlidePage(QWidget):
         appearance.changed.connect(self._settling.start)
 
     def set_live(self, is_live: bool) -> None:
-        """While it is not, it asks nothing of the run."""
+        """A page that is not live sends no requests to the engine."""
         self._is_live = is_live
         if is_live:
             self._settling.start(0)

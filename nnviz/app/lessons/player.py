@@ -17,23 +17,23 @@ from nnviz.views.intents import Show
 class LessonPlayer(QObject):
     jumped = Signal()  # the run is about to be replaced
     shown = Signal()  # the session has the beat's scene
-    moved = Signal()  # the place, or its words, have changed
+    moved = Signal()  # the place or its text has changed
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session, self.stashed_work = session, StashedWork(session)
         self.lesson = Lesson("", (Slide("", (Beat(Scene()),)),))
         self.place = Place()
-        self._has_arrived = True  # at the beat's last step
+        self._has_arrived = True  # whether the run has reached the beat's last step
         self._arrived_with: Experiment | None = None
-        self._is_altered = False  # by hand, since then
+        self._is_altered = False  # whether the user has edited the run since then
         self._is_playing = False
         session.frame_ready.connect(self._on_frame)
         session.scene_changed.connect(self._on_scene)
 
     @property
     def is_played(self) -> bool:
-        """Whether the run has got to where the beat's text is true, and is still the run that the text is about."""
+        """Whether the run has reached the step that the beat's text describes, and has not been edited since."""
         return self._has_arrived and not self._is_altered
 
     @property
@@ -45,7 +45,7 @@ class LessonPlayer(QObject):
         return self.slide.beats[self.place.beat]
 
     def reword(self, lesson: Lesson, place: Place) -> None:
-        """Takes up another lesson or place, and leaves the run as it is."""
+        """Switches to another lesson or place without touching the run."""
         slide = min(place.slide, len(lesson.slides) - 1)
         self.lesson, self.place = lesson, min(Place(slide, place.beat), lesson.end_of(slide))
         self.moved.emit()
@@ -59,7 +59,7 @@ class LessonPlayer(QObject):
         scene, step = (beat.last_scene, beat.last_step) if at_its_end else (beat.scene, beat.step)
         self.stashed_work.show(scene, step, f"Slide {place.slide + 1}")
         self.shown.emit()
-        # Past the session, which goes on remembering the user's own speed and stop.
+        # Bypass the session, so that it still remembers the user's own speed and stop step.
         session.engine.send(SetPace(self._pace()))
         session.engine.send(StopAt(beat.play))
         if self._is_playing:
@@ -75,7 +75,7 @@ class LessonPlayer(QObject):
             self.go(place, at_its_end=by < 0)
 
     def next_press(self) -> tuple[str, str]:
-        """What it will do, and the answer that it will bring."""
+        """A description of what the next press will do, and the answer that it will reveal."""
         if self._is_playing and not self._has_arrived:
             return f"skip to step {self.beat.last_step:,}", self.beat.text
         if self._stage_after(1) is not None:
@@ -90,7 +90,7 @@ class LessonPlayer(QObject):
         return "show the answer" if beat.text else "change the picture", beat.text
 
     def release(self) -> None:
-        """Hands the run over to the studio."""
+        """Hands the run back to the studio, restoring the user's speed and stop step."""
         session = self._session
         if self._is_playing:
             session.engine.send(Pause())
@@ -99,19 +99,19 @@ class LessonPlayer(QObject):
         session.engine.send(session.stop_at)
 
     def _pace(self) -> float:
-        """Space plays as fast as the slide itself next does, or last did."""
+        """The speed for Space: that of the slide's next playing action, or else of its previous one."""
         beats, at = self.slide.beats, self.place.beat
         paces = ((beat.play - beat.step) / beat.seconds for beat in (*beats[at:], *beats[at::-1]) if beat.play)
         return next(paces, self._session.pace)
 
     def _stage_after(self, by: int) -> int | None:
-        """The stage, or factor, that a press leads to within a slow motion."""
+        """The stage or chain-rule factor that a press leads to in a slow-motion beat, or None if it leaves the beat."""
         beat, scene = self.beat, self._session.scene
         if beat.slow_motion is None or scene.experiment != beat.scene.experiment:
             return None
         last = min(beat.slow_motion, _length(scene, self._session.frame))
         place = min(walked(scene), last) + by
-        # A press may come before the first frame, which says where the end is.
+        # A press may come before the first frame, which gives the number of stages.
         if walked(scene) == last == TO_THE_END or not walked(beat.scene) <= place <= last:
             return None
         return place

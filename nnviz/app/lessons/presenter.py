@@ -19,7 +19,7 @@ def other_screen(own: QScreen) -> QScreen | None:
 
 
 class Presenter(QObject):
-    """It lasts for one talk."""
+    """Exists for the length of one presentation."""
 
     rearranged = Signal()
 

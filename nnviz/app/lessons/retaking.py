@@ -1,4 +1,4 @@
-"""How a slide takes in what its author has changed in the studio."""
+"""Updates a slide's beats with the changes that its author has made in the studio."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from nnviz.spec.lesson import Beat, walked, walked_to
 
 
 def with_the_studio(beats: tuple[Beat, ...], at: int, studio: Beat) -> tuple[Beat, ...]:
-    """The beat keeps its timing, unless it would end before a change."""
+    """Gives a beat the studio's scene. It keeps its timing, unless it would then end before a change."""
     old = beats[at]
     new = replace(old, scene=studio.scene if old.slow_motion is None else walked_to(studio.scene, walked(old.scene)))
     if late := _out_of_reach(new, old):
@@ -19,7 +19,7 @@ def with_the_studio(beats: tuple[Beat, ...], at: int, studio: Beat) -> tuple[Bea
 
 
 def with_beat(beats: tuple[Beat, ...], at: int, new: Beat) -> tuple[Beat, ...]:
-    """Later beats of the same run get the new one's settings."""
+    """Replaces a beat. Later beats that showed the same run get the new beat's experiment."""
     old = beats[at]
     later = (
         replace(beat, scene=beat.scene.having(experiment=new.scene.experiment))

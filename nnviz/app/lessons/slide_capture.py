@@ -1,4 +1,4 @@
-"""Takes pictures of slides that are not on show, from runs of their own."""
+"""Renders slides that are not being shown, using a separate session."""
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
 
@@ -18,15 +18,15 @@ class SlideCapture(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._session: Session | None = None  # it has an engine process of its own, so it waits until it is needed
+        self._session: Session | None = None  # created on first use, as it starts its own engine process
         self._slide: SlideWidget | None = None
         self._quiet_ticks, self._is_closed = 0, False
         self._watching = QTimer(self, interval=_TICK_MS)
         self._watching.timeout.connect(self._look)
 
     def take(self, lesson: Lesson, place: Place, theme: Theme, size: QSize) -> None:
-        """Of the place once it has played. This gives up any picture that is under way."""
-        if self._is_closed:  # a frame may still reach the console, and nothing would end a new process
+        """Starts capturing a place in the lesson as it looks after playing. Cancels any capture in progress."""
+        if self._is_closed:  # a late frame may still reach the console, and a new process would never be stopped
             return
         beat, theme = lesson.slides[place.slide].beats[place.beat], slide_theme(theme, size)
         if self._session is None:
@@ -47,7 +47,7 @@ class SlideCapture(QObject):
         self._watching.start()
 
     def give_way(self) -> bool:
-        """Whether it was at work. Asked for the same picture again, it carries on from where it stopped."""
+        """Pauses the capture, and returns whether one was running. Asking for the same picture again resumes it."""
         if is_at_work := self._watching.isActive():
             self._watching.stop()
         if is_at_work and self._session:

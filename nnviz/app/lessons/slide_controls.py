@@ -18,7 +18,7 @@ from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import icon_button
 from nnviz.views.widgets.flow import Flow
 
-_NARROWEST, _WIDEST, _ROOM = 250, 440, 560  # of a control, and for them all
+_NARROWEST, _WIDEST, _ROOM = 250, 440, 560  # limits on one control's width, and the width that they share
 
 
 class SlideControls(QFrame):
@@ -45,7 +45,7 @@ class SlideControls(QFrame):
         self._is_playing = False
 
     def offer(self, controls: tuple[str, ...]) -> bool:
-        """Whether any of them is this widget's. The rest are the views' own."""
+        """Shows these controls, and returns whether any belongs to this widget. The rest are views' buttons."""
         self._keys = tuple(key for key in controls if key in SETTINGS)
         for key in self._keys:
             spec, name = Settings.owner(key)

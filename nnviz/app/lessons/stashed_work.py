@@ -1,4 +1,4 @@
-"""Puts slides on the session, and keeps the work that was there until the lesson is closed."""
+"""Shows slides in the session, and stashes the user's earlier work until the lesson is closed."""
 
 from nnviz.app.session import Session
 from nnviz.app.undo import Memento, UndoHistory
@@ -9,7 +9,7 @@ class StashedWork:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._waiting: tuple[Memento, UndoHistory] | None = None
-        self.can_undo = False  # while a lesson is written, choosing a slide must not lose what was being set up
+        self.can_undo = False  # on while editing, so that choosing a slide does not lose the studio's state
 
     def show(self, scene: Scene, step: int, name: str) -> None:
         session = self._session
@@ -22,7 +22,7 @@ class StashedWork:
         session.take_up_slide(scene, step, name)
 
     def restore(self) -> None:
-        """If the studio has moved on from the slide it stays so, and the earlier work is one undo away."""
+        """Restores the stashed work. If the user has edited the slide's run, puts it on the undo stack instead."""
         session, waiting, self._waiting = self._session, self._waiting, None
         slide, session.slide_scene = session.slide_scene, None
         if waiting and slide:

@@ -1,4 +1,4 @@
-"""Renews the gallery's pictures from the lessons themselves: python -m nnviz.app.lessons.thumbnails [NAME]..."""
+"""Regenerates the gallery's thumbnails from the lessons: python -m nnviz.app.lessons.thumbnails [NAME]..."""
 
 import sys
 
@@ -23,11 +23,11 @@ def main(names: list[str]) -> None:
     for name in names or lessons:
         cover = lessons[name].slide(lessons[name].cover)
         view = cover.scene.layout.visible_rows()[0][0]
-        # Alone on a slide with no words, the view has room to take the thumbnail's shape.
+        # Alone on a slide with no text, the view has room to take the thumbnail's shape.
         beat = Beat(cover.scene.having(layout=Layout(rows=((view,),))), cover.step)
         lesson = Lesson("", (Slide("", (beat,), words="above"),))
         for theme in THEMES.values():
-            for _ in range(2):  # the first makes the view, and the second has it at its size
+            for _ in range(2):  # the first pass creates the view, and the second renders it at its size
                 slide_capture.take(lesson, Place(), theme, QSize(1280, 960))
                 waiting.exec()
                 card = taken[-1].stage.views[view]

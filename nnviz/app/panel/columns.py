@@ -1,4 +1,4 @@
-"""Chooses what the network sees, and what it predicts."""
+"""Chooses the network's input columns and its target."""
 
 from collections.abc import Callable
 from functools import partial
@@ -80,7 +80,7 @@ class Columns(QWidget):
             if (self.chips[each].isChecked() if each in self.chips else each in self._data.chosen)
         ]  # fmt: skip
         if chosen and self._is_own_table and name not in chosen:
-            # A column that earlier steps had used would have to go into every slide and saved run.
+            # Restart, because a column used by earlier steps would have to be stored in every slide and saved run.
             self._intend(Restart({"data.features": chosen}))
         elif chosen:
             self._intend(Set({"data.features": chosen}))

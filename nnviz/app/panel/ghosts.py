@@ -1,4 +1,4 @@
-"""The ghosts, to rename, pin, return to or remove."""
+"""The list of ghosts (earlier runs kept for comparison), to rename, pin, return to or remove."""
 
 from collections.abc import Callable
 
@@ -25,7 +25,7 @@ class GhostRow(QWidget):
         swatch, self.label = QLabel(), Field()
         swatch.setPixmap(blank(QSizeF(theme.px(14), theme.px(4)), 1, ghost_colour(theme, ghost.number).name()))
         describe(self.label, "Name of the ghost", f"{ghost.label}. It ran to step {ghost.step:,}. Type to rename it.")
-        self.label.setMaxLength(200)  # first, as it scrolls to the end of the text
+        self.label.setMaxLength(200)  # before setting the text, as it scrolls to the end
         self.label.show_text(ghost.label)
         self.label.committed.connect(
             lambda text: become(comparisons.with_edited(ghost.number, label=text.strip() or ghost.label))

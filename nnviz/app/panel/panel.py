@@ -58,13 +58,13 @@ class Panel(QFrame):
             self.refresh(with_data=last is None or frame.description.data is not last.description.data)
 
     def _gist(self, frame: Frame) -> object:
-        """All that the panel shows. A drag on the data changes the settings at every frame, and none of this."""
+        """Everything that the panel displays, so that it is not refreshed on every frame of a drag on the data."""
         data = frame.description.data
         about_the_data = data.name, data.chosen, data.offered, data.targets, data.train_rows, data.test_rows, data.notes
         return [frame.settings.get(key) for key in self.rows], frame.settings.data.source, data.task, about_the_data
 
     def refresh(self, with_data: bool = True) -> None:
-        """Also puts the controls back after a change has been refused."""
+        """Also resets the controls after a change has been refused."""
         if (frame := self._frame) is None:
             return
         is_surface = bool(frame.description.surface)

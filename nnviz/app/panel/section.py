@@ -60,7 +60,7 @@ class Section(QWidget):
         applying = [row for row in self.rows if frame.settings.has_control(row.key)]
         self.more.setVisible(any(row.control.rare for row in applying))
         for row in self.rows:
-            # A rare setting that is in use stays in sight: it would otherwise act unseen.
+            # A rare setting stays visible while it differs from its default, so that it has no hidden effect.
             is_shown = row in applying and (self.is_unfolded or not row.control.rare or row.is_unusual(frame))
             if is_shown:
                 row.show_frame(frame)

@@ -27,10 +27,10 @@ _ABOUT = {
     "california": "House values in 20,640 Californian districts",
     "mnist": "70,000 handwritten digits, on a 784-30-10 network",
 }
-# What makes the first sight of a set a good one.
+# Settings that make each data set look good when it is first chosen.
 _SUITED: dict[str, dict[str, object]] = {
     "clusters": {"data.standardize": True},
-    "iris": {"data.standardize": True},  # as by default, but a setting that is given stays in sight
+    "iris": {"data.standardize": True},  # the default, but setting it keeps its control visible
     "penguins": {"data.standardize": True, "data.features": ("bill_length_mm", "flipper_length_mm")},
     "california": {"data.standardize": True},
     POINTS: {"data.x": ((-4.0, -4.0), (4.0, 4.0)), "data.y": (0.0, 1.0)},
@@ -115,7 +115,7 @@ class Sources(QWidget):
         self.table_wanted.emit()
 
     def _choose(self, source: str) -> None:
-        self._check()  # the button follows the run, once the run has followed the button
+        self._check()  # undo the click: the button is checked once the run has changed
         if source != self._current or source == POINTS:
             fresh = {f"data.{name}": None for name in DataSpec.model_fields}
             left_behind = {"model.dtype": Settings().model.dtype} if self._current == "mnist" else {}

@@ -58,7 +58,7 @@ class Surfaces(QWidget):
     def show_surface(self, surface: str) -> None:
         side = self._theme.px(52)
         for name, button in self.buttons.items():
-            if button.icon().isNull():  # not before the lab is first opened
+            if button.icon().isNull():  # drawn only when the lab is first opened
                 button.setIcon(QIcon(thumbnail(self._theme, name, side, self.devicePixelRatioF())))
                 button.setIconSize(QSize(side, side))
         self.buttons[surface].setChecked(True)

@@ -1,4 +1,4 @@
-"""Takes a table from a file, the clipboard or the keyboard, through its preview, into an experiment."""
+"""Imports a table from a file, the clipboard or typed text: shows a preview, then opens an experiment."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -34,7 +34,7 @@ class Importer(QObject):
         self.reading = Reading(self)
         self._data = DataSpec()
         self._outcome: Outcome | None = None
-        self._reviewed: DataSpec | None = None  # the table that is being trained on, if it is that one
+        self._reviewed: DataSpec | None = None  # set when reviewing the table that is being trained on
         self.reading.finished.connect(self._show_outcome)
         self._appearance.changed.connect(self._restyle)
         self._session.closing.connect(self._close)
@@ -58,7 +58,7 @@ class Importer(QObject):
             self._begin({"source": PASTED, "text": self._data.text or _EXAMPLE, "standardize": False})
 
     def review(self) -> None:
-        """Just after a change of slide, the run on show may not be of the table yet."""
+        """Previews the current run's table. Just after a slide change, the displayed run may not have one yet."""
         if (frame := self._session.frame) and frame.settings.data.is_table:
             data = frame.settings.data
             has_a_file = data.is_file and file_stamp(data) is not None
@@ -142,7 +142,7 @@ class Importer(QObject):
         self._dismiss()
         if outcome is None or outcome.summary is None:
             return
-        # The target is written down, so that a column added to the file later does not take its place.
+        # Record the target explicitly, so that a column added to the file later does not replace it.
         data = outcome.data.but(target=outcome.summary.targets[0], standardize=outcome.data.filled().standardize)
         data = data if data.is_file else data.but(loaded=None)
         path, experiment = Path(data.source) if data.is_file else None, Experiment(data=data)

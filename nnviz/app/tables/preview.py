@@ -86,7 +86,7 @@ class Preview(QDialog):
 
     @Slot(float)
     def show_progress(self, share: float) -> None:
-        self.progress.setMaximum(100 if share else 0)  # 0 shows it busy, as while a workbook is unpacked
+        self.progress.setMaximum(100 if share else 0)  # 0 shows a busy indicator, as while a workbook is unpacked
         self.progress.setValue(round(100 * share))
 
     def show_outcome(self, outcome: Outcome, news: str = "") -> None:
@@ -117,7 +117,7 @@ class Preview(QDialog):
     def _show_notes(self, notes: tuple[str, ...]) -> None:
         ignored = tuple(f"{quoted(c.name)} is left out: " for c in self.list.columns.columns if c.kind == "ignored")
         asked = tuple(f"In {quoted(name)}, " for name in self.gaps.boxes)
-        # The list and the check boxes say so already.
+        # Omit notes that the column list and the check boxes already show.
         notes = tuple(n for n in notes if not (n.startswith(ignored) or (n.startswith(asked) and " on " not in n)))
         more = [f"And {len(notes) - _MOST_NOTES} more: point here to read them."] * (len(notes) > _MOST_NOTES)
         self.notes.setText("\n".join([*notes[:_MOST_NOTES], *more]))
@@ -137,7 +137,7 @@ class Preview(QDialog):
 
     def _offer(self, key: str, choices: dict[Any, str], value: Any) -> None:
         choice = self.choices[key]
-        if choices or key != "sheet" or not choice.count():  # a sheet that is refused must not hide the others
+        if choices or key != "sheet" or not choice.count():  # keep the sheet list when one sheet is refused
             choice.show_choices(choices, value)
             choice.parentWidget().setVisible(bool(choices))  # type: ignore[union-attr]
 

@@ -1,4 +1,4 @@
-"""Reads a table, and tries it as a data set, off the GUI thread."""
+"""Reads a table and checks that it makes a valid data set, on a worker thread."""
 
 import logging
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -28,7 +28,7 @@ class Outcome:
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
-        """As they are used: a code such as -999 is a gap."""
+        """The columns as training sees them, with codes such as -999 turned into missing values."""
         if self.table is None or self.summary is None:
             return self.table.columns if self.table else ()
         return without_codes_for_missing(self.table, self.data.missing or {}).columns
@@ -53,7 +53,7 @@ class Reading(QObject):
         return self._ticket is not None
 
     def start(self, data: DataSpec, is_new: bool = True) -> None:
-        """If the table `is_new`, what `data` leaves open is chosen."""
+        """If the table `is_new`, options that `data` leaves unset are chosen automatically."""
         self._ticket = ticket = object()
         self._worker.submit(self._work, ticket, data if data.loaded else data.but(loaded=self._known), is_new)
 

@@ -1,4 +1,4 @@
-"""Reads a table as people save it: bytes, to a grid of cells, to its header and rows, to typed columns."""
+"""Reads tables as people save them: bytes to a grid of cells, then a header and rows, then typed columns."""
 
 import gzip
 import io
@@ -24,7 +24,7 @@ __all__ = ["MAX_MB", "Ambiguity", "ReadOptions", "Report", "read_table", "table_
 
 MAX_MB = 200
 _GUESS = ReadOptions()
-_SPLITTING = 0.45  # its share of the time; the rest goes on the columns
+_SPLITTING = 0.45  # the fraction of the time spent splitting into cells; the rest goes on the columns
 
 
 def ignore_progress(share: float) -> None:
@@ -32,7 +32,7 @@ def ignore_progress(share: float) -> None:
 
 
 def read_table(path: Path, options: ReadOptions = _GUESS, report: Report = ignore_progress) -> Table:
-    """The content decides the format, as a file's ending is often wrong."""
+    """Detects the format from the content, because a file's extension is often wrong."""
     content = _unpacked(read_bytes(path, MAX_MB))
     refuse_by_signature(content)
     if is_numpy(content):

@@ -16,7 +16,7 @@ from nnviz.spec.refusal import Refusal
 _RELATION = re.compile(r"(?:\A|[\r\n\ufeff])[ \t]*@relation\s", re.IGNORECASE)
 _LONGEST_PREAMBLE = 200_000
 _ATTRIBUTE = re.compile(r"""\s*@attribute\s+("[^"]*"|'[^']*'|[^\s{]+)\s*(\{.*\}|\w+)""", re.IGNORECASE)
-_TYPES = {"date": "string", "integer": "numeric"}  # the library knows no dates, and would cut off decimals
+_TYPES = {"date": "string", "integer": "numeric"}  # the library has no date type, and would truncate integers' decimals
 _WEIGHT = re.compile(r",\s*\{[\d.]+\}\s*$")
 
 
@@ -49,7 +49,7 @@ def arff_table(text: str, options: ReadOptions, report: Report) -> Table:
 
 
 def _plain(line: str) -> str:
-    """The library reads fewer spellings than Weka does."""
+    """Normalises a line, because the library accepts fewer spellings than Weka does."""
     if attribute := _ATTRIBUTE.match(line):
         return f"@attribute {attribute[1]} {_TYPES.get(attribute[2].lower(), attribute[2])}"
     if line.lstrip().lower().startswith("@relation"):
@@ -65,7 +65,7 @@ def _cell(value: str | float) -> Cell:
 
 
 def _reason(error: Exception) -> str:
-    """The library's messages put the user's text through %, which may fail, and may lack the line."""
+    """The library %-formats the user's text into its messages, which may fail. It may also give the line as -1."""
     try:
         return re.sub(r",? (at|in) line -1", "", " ".join(str(error).split()))[:200].rstrip(".") + "."
     except (TypeError, ValueError):

@@ -24,13 +24,13 @@ _MOST_BYTES = 500 * 2**20
 
 
 def is_numpy(content: bytes) -> bool:
-    """A zip starts with the name of its first member."""
+    """An .npz file is recognised by its first member's name, which is in the zip's first header."""
     name = content[30 : 30 + int.from_bytes(content[26:28], "little")]
     return content.startswith(_NPY) or (content.startswith(b"PK\x03\x04") and name.endswith(b".npy"))
 
 
 def numpy_table(content: bytes, options: ReadOptions, report: Report) -> Table:
-    """Arrays stand side by side, a row for each sample: the inputs, and then the target."""
+    """Joins the arrays as columns, with a row for each sample: the inputs first, then the target."""
     try:
         arrays = _arrays(content)
     except Refusal:
@@ -86,7 +86,7 @@ def _arrays(content: bytes) -> dict[str, Array]:
 
 
 def _array(content: bytes) -> Array:
-    """The header is checked first, as numpy allocates whatever it claims."""
+    """Checks the header first, because numpy allocates whatever size the header claims."""
     file, npy = io.BytesIO(content), np.lib.format
     shape, _, dtype = (npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0)(file)
     if dtype.hasobject:

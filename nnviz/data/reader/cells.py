@@ -1,4 +1,4 @@
-"""What one cell holds, short of its value as a number."""
+"""Classifies the text of a cell: empty, missing or a date. Numbers are parsed elsewhere."""
 
 import re
 import unicodedata
@@ -6,7 +6,7 @@ import unicodedata
 Cell = str | float  # only a workbook stores floats
 
 _MISSING = {"", "?", ".", "na", "n/a", "n.a.", "nan", "null", "<na>", "\\n"}
-# Among numbers these are gaps too; among words they can be categories.
+# These mean "missing" in a numeric column, but can be categories in a text column.
 _NO_NUMBER = {"-", "--", "–", "—", "..", "...", "none", "nil", "missing", "unknown", "n.d.", "nd", "k.a."}
 _SHEET_ERROR = re.compile(r"#(n/a|nv|div/0!|(value|ref|num|null|wert|zahl)!|name\?)")
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
