@@ -1,5 +1,6 @@
 import errno
 import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import av
@@ -8,6 +9,7 @@ import pytest
 from PIL import Image, ImageSequence
 from PySide6.QtWidgets import QLabel
 
+from nnviz import views
 from nnviz.assets import asset
 from nnviz.export import clips
 from nnviz.export.camera import Backdrop, camera_on, theme_for
@@ -73,6 +75,11 @@ def test_curves_are_vectors_and_only_maps_are_images(tmp_path):
     pdf = export(source, tmp_path / "f.pdf", view="weights").read_bytes()
     assert pdf.startswith(b"%PDF")
     assert b"/Subtype /Image" not in pdf
+
+
+def test_views_draw_their_cached_layers_in_the_way_that_keeps_them_vectors():
+    files = Path(views.__file__).parent.rglob("*.py")
+    assert [file.name for file in files if ".drawPixmap(" in file.read_text(encoding="utf-8")] == ["layers.py"]
 
 
 def test_names_stay_text_in_svg(tmp_path):

@@ -19,6 +19,7 @@ from nnviz.spec.theory import ProposalStage
 from nnviz.views.landscape.routes import draw_arrow, draw_dot
 from nnviz.views.notation import percent, symbol
 from nnviz.views.plotting.chips import draw_chip, draw_notice
+from nnviz.views.plotting.layers import draw_layer
 from nnviz.views.plotting.markers import Marker, draw_points, marker_entry
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Scale
@@ -68,7 +69,7 @@ class PosteriorPlot(Plot):
 
     def draw(self, painter: QPainter, mapping: Mapping) -> None:
         theme, space, chain = self.theme, self.space, self.chain
-        painter.drawPixmap(0, 0, self.grid(mapping))
+        draw_layer(painter, self.grid(mapping))
         if isinstance(space, WeightSpace):
             if self.with_laplace:
                 draw_segments(painter, theme.pen(theme.forward, 1.6), mapping.segments(space.ellipses))

@@ -11,6 +11,7 @@ from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.description import DataSummary, Rect
 from nnviz.messages.results import DecisionMap, Points
 from nnviz.views.colouring import as_image, prediction_pixels, signed_pixels, signed_target
+from nnviz.views.plotting.layers import draw_layer
 from nnviz.views.plotting.markers import Marker, class_markers, draw_points, value_marker
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Scale
@@ -111,7 +112,7 @@ class BoundaryPlot(Plot):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if (key := (points, mapping, self._target, self._with_test)) != self._scattered:
             self._scatter, self._scattered = self._paint_points(points, mapping), key
-        painter.drawPixmap(0, 0, self._scatter)
+        draw_layer(painter, self._scatter)
         for overlay in self.overlays:
             overlay(painter, mapping)
         if decision and is_current:

@@ -13,6 +13,7 @@ from nnviz.spec.scene import Scene
 from nnviz.views.landscape.routes import draw_dot
 from nnviz.views.notation import number, pretty
 from nnviz.views.plotting.curves import CurvePlot, Group
+from nnviz.views.plotting.layers import draw_layer
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Scale
 from nnviz.views.plotting.strokes import draw_segments, joined
@@ -41,7 +42,7 @@ class DimensionPlot(Plot):
 
     def draw(self, painter: QPainter, mapping: Mapping) -> None:
         theme, x = self.theme, mapping.across(np.arange(self._both.shape[1]))
-        painter.drawPixmap(0, 0, self.grid(mapping))
+        draw_layer(painter, self.grid(mapping))
         for values, colour, width in zip(self._both, (theme.forward, theme.ink), (4, 2), strict=True):
             if len(values) and not np.isnan(values).any():
                 draw_segments(painter, theme.pen(colour, width), joined(x, mapping.down(values)))

@@ -12,6 +12,7 @@ from nnviz.views.data_canvas import RIGHT, DataCanvas, font, write
 from nnviz.views.images.digit_geometry import DigitGeometry
 from nnviz.views.images.digit_labels import DOT_LEVELS, backdrop, dot_sheet
 from nnviz.views.network.wires import flat_pen, wire_pen
+from nnviz.views.plotting.layers import draw_layer
 from nnviz.views.plotting.scales import steady
 from nnviz.views.plotting.strokes import draw_segments, draw_sprites
 from nnviz.views.theme import Theme
@@ -47,7 +48,7 @@ class DigitCanvas(DataCanvas):
         if digit is None or images is None or images.units.stop > digit.description.shape.widths[1]:
             return
         geometry = self._arrange(digit, images)
-        painter.drawPixmap(0, 0, self._backdrop)
+        draw_layer(painter, self._backdrop)
         values = [a[units.start : units.stop] for a, units in zip(digit.activations, geometry.units, strict=True)]
         shares = [shown / max(1, np.abs(a).max()) for shown, a in zip(values, digit.activations, strict=True)]
         self._draw_tiles(painter, geometry, shares[0])

@@ -8,6 +8,7 @@ from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.landscape import Slice
 from nnviz.views.colouring import as_image
 from nnviz.views.landscape.routes import Traveller, arrows, draw_arrow, draw_dot, draw_path
+from nnviz.views.plotting.layers import draw_layer
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Scale
 from nnviz.views.plotting.strokes import blank, draw_segments, joined, smooth_painter
@@ -66,7 +67,7 @@ class FlatPlot(Plot):
             return
         if (piece, mapping) != self._painted:
             self._terrain, self._painted = self._paint_terrain(piece, mapping), (piece, mapping)
-        painter.drawPixmap(0, 0, self._terrain)
+        draw_layer(painter, self._terrain)
         for traveller in self.travellers:
             if traveller.route.places.shape[1] != len(piece.plane.basis):
                 continue

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from nnviz.messages.arrays import Floats
 from nnviz.messages.description import Rect
 from nnviz.views.notation import number
+from nnviz.views.plotting.layers import draw_layer
 from nnviz.views.plotting.strokes import blank, draw_segments, smooth_painter
 from nnviz.views.theme import Theme, mix
 
@@ -80,7 +81,7 @@ class Solid(QWidget):
             mesh = _COARSE_MESH if self._grip or self._is_hurried else _FINE_MESH
             if (key := (piece, self.size(), self.turn, self.pitch, mesh, self.names)) != self._painted:
                 self._pixmap, self._painted = self._paint_relief(piece, mesh), key
-            painter.drawPixmap(0, 0, self._pixmap)
+            draw_layer(painter, self._pixmap)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._draw_over(painter)
 

@@ -15,6 +15,7 @@ from nnviz.views.network.pulses import GradientPulses
 from nnviz.views.network.tiles import Tiles
 from nnviz.views.network.wires import BiasBars, Wires, flat_pen, widest_wire, wire_pen
 from nnviz.views.notation import output_names
+from nnviz.views.plotting.layers import draw_layer
 from nnviz.views.plotting.scales import steady
 from nnviz.views.theme import Theme
 
@@ -74,7 +75,7 @@ class NetworkCanvas(QWidget):
             weights = None if self.options.edges == "gradients" else self._weights
             if not self._wires.paint(weights, self.weight_limit, is_hurried=self.pulses.is_playing):
                 self._next_paint.start()
-            painter.drawPixmap(0, 0, self._wires.backdrop)
+            draw_layer(painter, self._wires.backdrop)
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             marked = [t for t in (self.selection.parameter, self.selection.neuron, self.hovered) if geometry.shows(t)]
             for target in marked:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap
 from nnviz.messages.arrays import Floats
 from nnviz.views.network.geometry import Geometry
 from nnviz.views.network.wires import widest_wire
-from nnviz.views.plotting.layers import is_recording
+from nnviz.views.plotting.layers import draw_layer_in, is_recording
 from nnviz.views.plotting.scales import steady
 from nnviz.views.plotting.strokes import blank, draw_sprites, smooth_painter
 from nnviz.views.theme import Theme
@@ -48,9 +48,7 @@ def draw_legend_pulse(painter: QPainter, box: QRectF, theme: Theme, head: int) -
     comet = _comet(theme.gradient, 2 * head, is_recording())
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     size = QSizeF(comet.size()) / 2
-    painter.drawPixmap(
-        QRectF(QPointF(box.left(), box.center().y() - size.height() / 2), size), comet, QRectF(comet.rect())
-    )
+    draw_layer_in(painter, comet, QRectF(QPointF(box.left(), box.center().y() - size.height() / 2), size))
 
 
 class GradientPulses:

@@ -8,7 +8,7 @@ from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.results import UnitMaps
 from nnviz.views.colouring import as_image, class_pixels, signed_target
 from nnviz.views.network.geometry import Geometry
-from nnviz.views.plotting.layers import is_recording
+from nnviz.views.plotting.layers import draw_layer, draw_layer_in, is_recording
 from nnviz.views.plotting.strokes import blank, draw_sprites, smooth_painter
 from nnviz.views.theme import Theme
 
@@ -64,9 +64,8 @@ def _frame(theme: Theme, side: int, ratio: float) -> QPixmap:
 def enlarged(theme: Theme, maps: UnitMaps, side: int, ratio: float) -> QPixmap:
     pixmap = blank(QSizeF(side, side), ratio)
     with smooth_painter(pixmap) as painter:
-        sheet = sheet_of(theme, maps)
-        painter.drawPixmap(QRectF(0, 0, side, side), sheet, QRectF(sheet.rect()))
-        painter.drawPixmap(0, 0, _frame(theme, side, ratio))
+        draw_layer_in(painter, sheet_of(theme, maps), QRectF(0, 0, side, side))
+        draw_layer(painter, _frame(theme, side, ratio))
     return pixmap
 
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from nnviz.messages.arrays import Array, Floats
 from nnviz.views.network.geometry import Geometry
-from nnviz.views.plotting.layers import copied, is_recording
+from nnviz.views.plotting.layers import copied, draw_layer, is_recording
 from nnviz.views.plotting.strokes import draw_segments, smooth_painter
 from nnviz.views.theme import Theme
 
@@ -72,7 +72,7 @@ class Wires:
         left, right = self._geometry.xs[layer : layer + 2]
         with smooth_painter(self.backdrop) as painter:
             painter.setClipRect(QRect(left, 0, right - left, self._geometry.size.height()))
-            painter.drawPixmap(0, 0, self._lettering)
+            draw_layer(painter, self._lettering)
             self._stroke(painter, edges, pens)
 
     def _stroke(self, painter: QPainter, edges: Floats, pens: Array) -> None:

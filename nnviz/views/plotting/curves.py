@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from nnviz.messages.arrays import Array, Floats
-from nnviz.views.plotting.layers import is_recording
+from nnviz.views.plotting.layers import draw_layer, is_recording
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Kind, Scale
 from nnviz.views.plotting.strokes import draw_segments, joined, simplified, smooth_painter
@@ -98,7 +98,7 @@ class CurvePlot(Plot):
     def draw(self, painter: QPainter, mapping: Mapping) -> None:
         bundles = [*self._others.values(), self._own]
         self._paint_settled(bundles, mapping)
-        painter.drawPixmap(0, 0, self._backdrop)
+        draw_layer(painter, self._backdrop)
         self._loose = self._unsettled(bundles, mapping)
         for bundle in bundles:
             x, y = self._pixels(bundle, slice(-2, None), mapping)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from contextvars import ContextVar
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPicture, QPixmap
 
 SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 _FINE = 8  # pixels to one of the screen's, for the little that no vector format can hold
-_draw_pixels = QPainter.drawPixmap
+_recording = ContextVar("recording", default=False)
 
 
 class CachedLayer(QPixmap):
@@ -72,21 +72,20 @@ class Recorder(QPainter):
 
 
 def is_recording() -> bool:
-    return vars(QPainter)["drawPixmap"] is _draw_strokes
+    return _recording.get()
 
 
 @contextmanager
 def recording() -> Iterator[None]:
     """Views that are made and painted within this give strokes, wherever they would have given a cached pixmap.
 
-    Standing in for `drawPixmap` spares every view a second way to paint, and costs the window nothing.
+    Qt calls `paintEvent` and each widget opens its own painter, so an export has no argument to say this with.
     """
-    before = vars(QPainter)["drawPixmap"]
-    QPainter.drawPixmap = _draw_strokes  # type: ignore[method-assign]
+    token = _recording.set(True)
     try:
         yield
     finally:
-        QPainter.drawPixmap = before  # type: ignore[method-assign]
+        _recording.reset(token)
 
 
 def copied(pixmap: QPixmap) -> QPixmap:
@@ -94,12 +93,17 @@ def copied(pixmap: QPixmap) -> QPixmap:
     return CachedLayer(pixmap, pixmap.ratio, pixmap.strokes) if isinstance(pixmap, CachedLayer) else QPixmap(pixmap)
 
 
-def _draw_strokes(painter: QPainter, *arguments: Any) -> None:
-    match arguments:
-        case (x, y, CachedLayer() as layer):
-            size = QSizeF(layer.size()) / layer.devicePixelRatio()
-            layer.replay(painter, QRectF(QPointF(x, y), size), QRectF(layer.rect()))
-        case (QRectF() as target, CachedLayer() as layer, QRectF() as source):
-            layer.replay(painter, target, source)
-        case _:
-            _draw_pixels(painter, *arguments)
+def draw_layer(painter: QPainter, layer: QPixmap, x: int = 0, y: int = 0) -> None:
+    """Views call this in place of `drawPixmap`, which would put pixels in an SVG or a PDF."""
+    if isinstance(layer, CachedLayer) and is_recording():
+        layer.replay(painter, QRectF(QPointF(x, y), layer.deviceIndependentSize()), QRectF(layer.rect()))
+    else:
+        painter.drawPixmap(x, y, layer)
+
+
+def draw_layer_in(painter: QPainter, layer: QPixmap, target: QRectF) -> None:
+    """As `draw_layer`, scaled to fill `target`."""
+    if isinstance(layer, CachedLayer) and is_recording():
+        layer.replay(painter, target, QRectF(layer.rect()))
+    else:
+        painter.drawPixmap(target, layer, QRectF(layer.rect()))

@@ -10,6 +10,7 @@ from nnviz.spec.names import ON_DATA
 from nnviz.views.comparisons.others import Others
 from nnviz.views.comparisons.sweeps import race_of, suggested
 from nnviz.views.landscape.routes import draw_dot
+from nnviz.views.plotting.layers import draw_layer
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Scale, round_up
 from nnviz.views.plotting.strokes import draw_segments, joined
@@ -33,7 +34,7 @@ class ErrorPlot(Plot):
         self.show_scales(Scale(1.14, 2.47, "log"), Scale(-0.04 * top, 1.04 * top, "percent"))
 
     def draw(self, painter: QPainter, mapping: Mapping) -> None:
-        painter.drawPixmap(0, 0, self.grid(mapping))
+        draw_layer(painter, self.grid(mapping))
         for curve, colour in self.curves:
             places = mapping.pixels(np.column_stack([np.log10(curve.rows), curve.errors]))
             reach = mapping.down(curve.errors - curve.doubts) - places[:, 1]

@@ -14,6 +14,7 @@ from nnviz.views.backprop.ink import LEFT, RIGHT, plate, squeezed, write
 from nnviz.views.colouring import as_image, signed_pixels
 from nnviz.views.network.wires import flat_pen, wire_pen
 from nnviz.views.notation import brief
+from nnviz.views.plotting.layers import draw_layer
 from nnviz.views.plotting.strokes import blank, draw_segments, smooth_painter
 
 _LEVELS = 10
@@ -36,7 +37,7 @@ class Background:
             colour = theme.forward if story.stages[lit].is_forward else theme.gradient
             plate(painter, band, theme.px(8), theme.tint(colour, 0.07))
         for layer in range(len(plan.edges)):
-            painter.drawPixmap(self._left(layer), 0, self._layer(layer, place))
+            draw_layer(painter, self._layer(layer, place), self._left(layer))
         if plan.has_image:
             self._paint_images(painter, place)
         draw_segments(painter, flat_pen(theme.faint, 1.4 * theme.scale), plan.loss_edges)

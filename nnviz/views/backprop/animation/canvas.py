@@ -17,6 +17,7 @@ from nnviz.views.backprop.animation.tags import Tags, tags_for
 from nnviz.views.backprop.ink import plate
 from nnviz.views.backprop.stages import AnimationStage
 from nnviz.views.backprop.tween import Tween
+from nnviz.views.plotting.layers import draw_layer
 from nnviz.views.plotting.strokes import blank, smooth_painter
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.wheel import Notches
@@ -92,10 +93,10 @@ class AnimationCanvas(QWidget):
         arrival = 0.0 if pulses is None or is_update else _ARRIVAL
         faded = min(1, (phase - arrival) / (1 - _ARRIVAL))
         if faded < 1:
-            painter.drawPixmap(0, 0, self._still(place, place - 1))
+            draw_layer(painter, self._still(place, place - 1))
         if faded > 0:
             painter.setOpacity(faded)
-            painter.drawPixmap(0, 0, self._still(place, place))
+            draw_layer(painter, self._still(place, place))
             painter.setOpacity(1)
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         along = min(1, phase / _ARRIVAL)

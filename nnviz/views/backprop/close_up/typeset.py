@@ -8,6 +8,7 @@ from PySide6.QtCore import QByteArray, QObject, QRectF, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
+from nnviz.views.plotting.layers import draw_layer
 from nnviz.views.plotting.strokes import blank, smooth_painter
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ def glyphs(tex: str) -> Glyphs:
 def draw_symbol(painter: QPainter, tex: str, middle: float, axis: float, em: int, colour: QColor) -> None:
     shape = glyphs(tex)
     picture = _picture(tex, em, colour.name(), painter.device().devicePixelRatioF())
-    painter.drawPixmap(round(middle - shape.width * em / 2), round(axis - shape.above * em), picture)
+    draw_layer(painter, picture, round(middle - shape.width * em / 2), round(axis - shape.above * em))
 
 
 @lru_cache(maxsize=512)
