@@ -48,10 +48,20 @@ class SamplePass:
 
 
 @dataclass(frozen=True, eq=False)
+class EdgePass:
+    """What one sample sends along the edges of a layer, for the units shown: [unit, bias and then inputs]."""
+
+    forward: Floats  # w × input: the terms of each unit's sum
+    backward: Floats  # w × ∂L/∂z: the terms of each input's gradient. It has no column for the bias.
+    gradients: Floats  # ∂L/∂w = ∂L/∂z × input
+
+
+@dataclass(frozen=True, eq=False)
 class SampleTrace:
     sample: SamplePass
     columns: tuple[tuple[int, ...], ...]  # the units shown, from the inputs to the outputs
     blocks: tuple[Block, ...]
+    edges: tuple[EdgePass, ...]
     loss_after: float  # the same sample's
     is_pooled: bool  # whether the update's gradient is more than this sample's own
     is_scaled: bool  # whether the targets are standardised

@@ -135,3 +135,14 @@ def test_a_softmax_is_its_exponentials_over_their_sum():
 )
 def test_a_small_number_never_passes_for_zero(value, decimals, text):
     assert decimal(value, decimals) == text
+
+
+def test_what_a_sample_sends_along_the_edges_agrees_with_autograd_and_adds_up():
+    run = run_of("[model]\nhidden = [4, 3]", 5)
+    trace, shape = answer(JourneyRequest(0, VisibleUnits(8)), run), run.problem.shape
+    expected = autograd(run, *batch_of(run, slice(1)), is_bare=True)
+    for layer, (edges, here) in enumerate(zip(trace.edges, trace.sample.layers, strict=True)):
+        assert edges.gradients[:, 0] == pytest.approx(shape.biases(expected, layer), abs=1e-6)
+        assert edges.gradients[:, 1:] == pytest.approx(shape.weights(expected, layer), abs=1e-6)
+        assert edges.forward.sum(axis=1) == pytest.approx(here.sums, abs=1e-6)
+        assert edges.backward.sum(axis=0) == pytest.approx(here.input_gradients, abs=1e-6)

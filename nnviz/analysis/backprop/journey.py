@@ -14,7 +14,7 @@ from nnviz.analysis.decision import decision_map
 from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages import backprop as messages
 from nnviz.messages.arrays import Floats
-from nnviz.messages.backprop import BatchPoints, Box, Operations, SampleTrace
+from nnviz.messages.backprop import BatchPoints, Box, EdgePass, Operations, SampleTrace
 from nnviz.messages.images import has_digits
 from nnviz.messages.requests import VisibleUnits
 from nnviz.messages.results import Block, DecisionMap
@@ -82,14 +82,19 @@ def _journey(inspection: UpdateInspection, window: VisibleUnits, pinned: Address
         parts = [shape.biases(vector, layer)[units, None], shape.weights(vector, layer)[units][:, inputs]]
         return np.nan_to_num(np.concatenate(parts, axis=1, dtype=float)).clip(-CEILING, CEILING)
 
-    blocks = []
-    for layer in range(shape.layers):
+    blocks, edges = [], []
+    for layer, here in enumerate(inspection.sample.layers):
         values = shown(inspection.snapshot.state.parameters, layer)
         blocks.append(Block(values, shown(inspection.gradient, layer), shown(inspection.after, layer) - values))
+        inputs = np.r_[1.0, here.inputs[list(columns[layer])]]
+        upstream = here.sum_gradients[list(columns[layer + 1]), None]
+        edges.append(EdgePass(values * inputs, values[:, 1:] * upstream, upstream * inputs))
     alone, moved = inspection.alone, problem.network(inspection.after)
     loss_after = float(problem.objective(moved).sample_losses(moved.forward(alone.x, alone.masks), alone.target))
     is_scaled = bool(np.any(problem.target_scaling.scale != 1))
-    return SampleTrace(inspection.sample, columns, tuple(blocks), loss_after, inspection.is_pooled, is_scaled)
+    return SampleTrace(
+        inspection.sample, columns, tuple(blocks), tuple(edges), loss_after, inspection.is_pooled, is_scaled
+    )
 
 
 def _columns(inspection: UpdateInspection, window: VisibleUnits, pinned: Address | None) -> tuple[tuple[int, ...], ...]:

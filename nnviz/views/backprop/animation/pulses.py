@@ -33,13 +33,14 @@ def pulses_of(plan: Plan, story: Story, place: int, is_tagged: list[bool]) -> St
     here, units, outputs = sample.layers[layer], list(plan.columns[layer + 1]), list(plan.columns[-1])
     boxes = [plan.boxes[Neuron(layer, unit)] for unit in units]
     across = np.array([(box.left(), box.center().y(), box.right(), box.center().y()) for box in boxes])
+    edges = story.journey.edges[layer]
     match kind:
         case "sample" if not plan.has_image:
             boxes = [plan.boxes[Neuron(-1, unit)] for unit in plan.columns[0]]
             entering = np.array([(0, box.center().y(), box.center().x(), box.center().y()) for box in boxes])
             return StagePulses(entering, here.inputs[list(plan.columns[0])], limits.value, "value")
         case "sum":
-            return StagePulses(plan.edges[layer], story.carried_forward[layer][:, 1:].ravel(), limits.value, "value")
+            return StagePulses(plan.edges[layer], edges.forward[:, 1:].ravel(), limits.value, "value")
         case "activation":
             return StagePulses(across, here.outputs[units], limits.value, "value")
         case "loss":
@@ -51,10 +52,10 @@ def pulses_of(plan: Plan, story: Story, place: int, is_tagged: list[bool]) -> St
             return StagePulses(paths[:, _BACKWARDS], here.sum_gradients[units], limits.gradient, "gradient")
         case "weights":
             paths = np.hstack([plan.edges[layer][:, 2:], _part_way(plan.edges[layer], 0.42)])
-            return StagePulses(paths, story.own_gradients[layer][:, 1:].ravel(), limits.gradient, "gradient")
+            return StagePulses(paths, edges.gradients[:, 1:].ravel(), limits.gradient, "gradient")
         case "back":
             paths = plan.edges[layer][:, _BACKWARDS]
-            return StagePulses(paths, story.carried_back[layer].ravel(), limits.gradient, "gradient")
+            return StagePulses(paths, edges.backward.ravel(), limits.gradient, "gradient")
         case "update":
             # An edge with numbers shows its change in those.
             blocks = zip(story.journey.blocks, is_tagged, strict=True)

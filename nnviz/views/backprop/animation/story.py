@@ -34,19 +34,10 @@ class Story:
     def __init__(self, journey: SampleTrace) -> None:
         self.journey, self.stages = journey, stages_of(journey)
         self._places = {stage: place for place, stage in enumerate(self.stages)}
-        self.carried_forward: list[Floats] = []
-        self.carried_back: list[Floats] = []
-        self.own_gradients: list[Floats] = []
-        for layer, (here, block) in enumerate(zip(journey.sample.layers, journey.blocks, strict=True)):
-            inputs = np.r_[1.0, here.inputs[list(journey.columns[layer])]]
-            arriving = here.sum_gradients[list(journey.columns[layer + 1]), None]
-            self.carried_forward.append(block.values * inputs)
-            self.carried_back.append(block.values[:, 1:] * arriving)
-            self.own_gradients.append(arriving * inputs)
         self.limits = Limits(
             _limit([block.values[:, 1:] for block in journey.blocks]),
-            _limit([*self.carried_forward, *(here.outputs for here in journey.sample.layers)]),
-            _limit([*self.own_gradients, *self.carried_back]),
+            _limit([*(edges.forward for edges in journey.edges), *(here.outputs for here in journey.sample.layers)]),
+            _limit([array for edges in journey.edges for array in (edges.gradients, edges.backward)]),
             _limit([block.gradients for block in journey.blocks]),
             _limit([block.changes for block in journey.blocks]),
         )
@@ -81,7 +72,7 @@ class Story:
             return None
         if self.has_reached(place, "batch"):
             return self.journey.blocks[layer].gradients, self.limits.pooled
-        return self.own_gradients[layer], self.limits.gradient
+        return self.journey.edges[layer].gradients, self.limits.gradient
 
     def numbers(self, place: int, address: Address, moved: float = 1.0) -> tuple[float, Cell | None]:
         """A parameter's value, `moved` of the way through the update, and its gradient or its change."""
