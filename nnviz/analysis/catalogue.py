@@ -74,11 +74,11 @@ def answers(request: Request[Result], snapshot: RunSnapshot) -> Answers[Result]:
 
 @repeatable()
 def answer(request: Request[Result], run: Run) -> Result:
-    """The best result, however long it takes."""
+    """The final, most refined result, however long it takes."""
     results: list[Result] = [r for r in answers(request, RunSnapshot(run, True)) if r is not None]
     return results[-1]
 
 
 def remarks_on(run: Run) -> list[str]:
-    """In words. A run that has blown up has its own explanation."""
+    """The remarks as text. A diverged run has none, as its Divergence explains it."""
     return [] if run.is_stuck else [str(remark) for remark in answer(RemarksRequest(), run).all]

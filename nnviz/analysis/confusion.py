@@ -1,4 +1,4 @@
-"""Which classes a classifier takes for which."""
+"""The confusion matrix, and the rows behind its cells."""
 
 import numpy as np
 import torch
@@ -14,7 +14,7 @@ MOST_LISTED = 1_000
 
 
 def confusion(request: ConfusionRequest, snapshot: RunSnapshot) -> Answers[Confusion]:
-    """Always of every row, however many frames that takes."""
+    """Always uses every row, however many frames that takes."""
     problem, data = snapshot.problem, snapshot.description.data
     if not (classes := len(data.classes)):
         return

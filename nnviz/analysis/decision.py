@@ -1,4 +1,4 @@
-"""The data, and what the network makes of the plane that it lies in."""
+"""The data points, and the network's predictions over the input plane."""
 
 from functools import lru_cache
 
@@ -71,7 +71,7 @@ def _map(request: MapRequest, snapshot: RunSnapshot, cells: int) -> Slow[Decisio
 
 
 def boundaries(margins: Floats, rect: Rect) -> Slow[list[Floats]]:
-    """Contours of the margin, which is close to linear near 0, where the probability's would wobble."""
+    """Decision boundaries as contours of the margin, which is nearly linear there. The probability's would wobble."""
     if margins.shape[2] == 1:
         return contours(margins[:, :, 0], rect, [0])
     top = torch.from_numpy(margins).topk(2, dim=2)

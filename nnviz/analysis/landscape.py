@@ -22,7 +22,7 @@ from nnviz.training.trainer import CEILING
 _MOST_ROWS = 500
 _CONTOURS = 14
 _FINEST = 90
-# The values of units that can be worked out in about a millisecond.
+# How many unit activations can be computed in about a millisecond.
 _UNITS_AT_ONCE = 100_000
 # A surface does not depend on the step, so it is sliced once.
 _surfaces: WeakKeyDictionary[Problem, dict[SliceRequest, Slice]] = WeakKeyDictionary()
@@ -41,7 +41,7 @@ def objective_slice(request: SliceRequest, snapshot: RunSnapshot) -> Answers[Sli
     plane = principal_plane(snapshot) if request.pair is None else pair_plane(snapshot, request.pair)
     places = project(snapshot, plane)
     low, high = places.min(axis=0), places.max(axis=0)
-    # Rounded outwards, so that the picture moves in jumps.
+    # Round outwards, so that the plotted range changes only occasionally.
     unit = 2.0 ** math.ceil(math.log2(max(float((high - low).max()), 1.0) / 5))
     low, high = (np.floor(low / unit) - 1) * unit, (np.ceil(high / unit) + 1) * unit
     rect = rect_round(Rect(low[0], high[0], low[1], high[1]), request.aspect, request.reach)
@@ -110,7 +110,7 @@ def _slice(snapshot: RunSnapshot, plane: Plane, rect: Rect, side: int) -> Slow[S
     values = torch.cat(parts).double().numpy().reshape(size) * problem.loss_unit
     values[~(np.abs(values) < CEILING)] = np.nan
     heights, is_log = _heights(values)
-    # Evenly spaced rings on a bowl.
+    # Squared levels give evenly spaced rings on a quadratic bowl.
     levels = np.linspace(0, 1, _CONTOURS + 2)[1:-1] ** (1 if is_log else 2)
     lines = contours(np.where(np.isnan(values), np.nan, heights), rect, levels.tolist()) if axes == 2 else []
     sampled = _rows(problem) if _rows(problem) < len(problem.dataset.train) else None
@@ -120,7 +120,7 @@ def _slice(snapshot: RunSnapshot, plane: Plane, rect: Rect, side: int) -> Slow[S
 
 
 def _heights(values: Floats) -> tuple[Floats, bool]:
-    """Logarithmic where steep walls would leave the valley flat. Where there is no value, the top."""
+    """Scales to 0..1, logarithmically if steep walls would flatten the valley. NaN gets the greatest height."""
     if np.isnan(values).all():
         return np.ones_like(values), False
     above = np.nan_to_num(values - np.nanmin(values), nan=float(np.nanmax(values) - np.nanmin(values)))

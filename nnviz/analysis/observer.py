@@ -18,16 +18,16 @@ _OTHER_RUNS_A_FRAME = 2
 
 @dataclass
 class _Job:
-    version: object  # of the run, when the job began
+    version: object  # the run's version when the job began
     answers: Answers[Any] | None  # None once it has finished
     trainer: object
     snapshot: RunSnapshot
     has_answered: bool = False
-    seconds: float = 0.0  # that it has worked for
+    seconds: float = 0.0  # time spent so far
 
     @property
     def can_be_replaced(self) -> bool:
-        """A first result is waited for, unless it needs a slow step of a run that has moved on."""
+        """A job may finish its first result, unless it is stuck waiting for a slow step of a run that has moved on."""
         is_stalled = self.snapshot.is_waiting and not self.snapshot.wait_for_the_step()
         return self.has_answered or self.answers is None or is_stalled
 
@@ -59,7 +59,7 @@ class Observer:
     def watch(self, queries: frozenset[Query]) -> None:
         self._queries = queries
         self.throttle.keep_only(queries)
-        self.broken &= queries  # asked for again, it is tried again
+        self.broken &= queries  # a failed query is retried if it is dropped and requested again
         self._jobs = {query: job for query, job in self._jobs.items() if query in queries}
         self.results = {query: result for query, result in self.results.items() if query in queries}
 
@@ -87,7 +87,7 @@ class Observer:
                 refining.append((query, job))
 
     def _renew(self, is_resting: bool, is_hurried: bool) -> None:
-        """Starts afresh each analysis whose run has moved, unless it has yet to give its first result."""
+        """Restarts each analysis whose run has changed, unless it has yet to give its first result."""
         racing = self._workspace.racing
         at_rest = {name: is_resting or run not in racing for name, run in self._workspace.runs.items()}
         stale: dict[str, list[Query]] = {}
@@ -111,7 +111,7 @@ class Observer:
                 self._jobs[query] = _Job(version, answers(query[1], snapshot), run.trainer, snapshot)
 
     def _postpone(self, stale: list[Query], is_hurried: bool) -> None:
-        """Only those that mere training has made stale: an edit shows everywhere at once."""
+        """Removes throttled queries from `stale`. Only training is throttled: an edit updates every view at once."""
         trainer = self._workspace.current.trainer
         trained = [query for query in stale if query in self._jobs and self._jobs[query].trainer is trainer]
         for query in self.throttle.postponed(trained, is_hurried):
@@ -125,7 +125,7 @@ class Observer:
             result = next(job.answers)
         except StopIteration:
             job.answers = None
-        except Exception as error:  # one view goes without; the others carry on
+        except Exception as error:  # only this view loses its result
             job.answers = None
             self.broken.add(query)
             self.faults.append(error)

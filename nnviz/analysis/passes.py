@@ -13,7 +13,7 @@ from nnviz.training.problem import Problem
 from nnviz.training.scoring import Slow
 
 _MOST_AT_ONCE = 2_500
-_REACH = 1e15  # keeps every square of a square finite
+_REACH = 1e15  # keeps fourth powers finite
 
 
 def over_rows(snapshot: RunSnapshot, x: Tensor, read: Callable[[Trace], Tensor]) -> Slow[Floats]:
@@ -27,7 +27,7 @@ def over_rows(snapshot: RunSnapshot, x: Tensor, read: Callable[[Trace], Tensor])
 
 
 def targets_of(problem: Problem, target: Tensor) -> Array:
-    """Each row's class, or [row, target] in own units."""
+    """Each row's class, or [row, target] in original units."""
     if not problem.dataset.names.classes:
         return problem.in_own_units(target.double())
     values = target.numpy()

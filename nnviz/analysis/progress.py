@@ -19,7 +19,7 @@ def scores(request: ScoresRequest, snapshot: RunSnapshot) -> Answers[Scores]:
     problem = snapshot.problem
     if snapshot.scores.step == snapshot.step:
         yield snapshot.scores
-    else:  # dear ones, of which the moment has only the last recorded
+    else:  # scoring is expensive, so the snapshot has only the last recorded scores
         now = yield from score(problem, problem.objective(snapshot.network), snapshot.step, quick_rows(problem))
         yield now if is_finite(problem, now) else snapshot.scores
     if snapshot.is_resting and snapshot.scores.sampled:
@@ -27,7 +27,7 @@ def scores(request: ScoresRequest, snapshot: RunSnapshot) -> Answers[Scores]:
 
 
 def curves(request: CurvesRequest, snapshot: RunSnapshot) -> Answers[Curves]:
-    """On a sample of a large data set at once, and on all of its rows when the run rests: coarsely, then finely."""
+    """For a large data set, yields curves on a sample first, then on all rows once paused: coarse, then fine."""
     run, now = snapshot.run, snapshot.scores
     steps = full_steps(run, snapshot.step) if request.on_all_rows and run.history.is_sampled else []
     is_known = bool(steps) and run.history.full_scores.keys() >= set(steps)
@@ -39,7 +39,7 @@ def curves(request: CurvesRequest, snapshot: RunSnapshot) -> Answers[Curves]:
         now = yield from snapshot.scores_on_all_rows()
     elif not is_known:
         return
-    # While the timeline is dragged, only the tip of a known curve is of the sample.
+    # While the timeline is dragged, only the last point of a cached curve is computed on the sample.
     powers_of_two = [step for step in steps if not step & (step - 1)]
     for is_fine in (True,) if is_known else (False, True):
         known = yield from full_scores(run, steps if is_fine else powers_of_two)
@@ -59,7 +59,7 @@ def _track(history_id: object, steps: Array, values: Array, step: int, now: Arra
 
 @lru_cache(maxsize=8)
 def _pick(request: TrailsRequest, shape: Shape) -> tuple[tuple[Address, ...], Array, int]:
-    """Takes an even spread of each layer's parameters, and from the layers in turn."""
+    """Picks parameters evenly spaced within each layer, and the same number from each layer where possible."""
     wanted = [address for address in request.first if shape.has(address)]
     if request.neuron and shape.has(Address(*request.neuron)):
         wanted += islice(shape.of_unit(*request.neuron), request.most)

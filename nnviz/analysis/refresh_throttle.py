@@ -1,4 +1,4 @@
-"""While a run plays, results that are dear to work out or to paint sit out some frames."""
+"""During playback, results that are expensive to compute or to paint skip some frames."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from nnviz.messages.frames import Query
 
 _EXPENSIVE_SECONDS = 0.0005
-# A frame that paints for longer than this costs its dear result a frame's rest for each further step of time.
+# An expensive result skips one frame for each _SECONDS_A_REST by which painting its frame took longer than
+# _EASY_PAINTING_SECONDS, up to _LONGEST_REST frames.
 _EASY_PAINTING_SECONDS, _SECONDS_A_REST, _LONGEST_REST = 0.009, 0.0014, 9
 
 
 @dataclass(eq=False)
 class _Last:
-    frame: int  # in which it was shown
+    frame: int  # the frame in which it was last shown
     painting: float
 
     @property
@@ -46,7 +47,7 @@ class RefreshThrottle:
         self._usual_painting = min(seconds, self._usual_painting + _EXPENSIVE_SECONDS)
 
     def postponed(self, queries: Iterable[Query], is_hurried: bool) -> set[Query]:
-        """Begins a frame. In a hurry, only the dear one that has waited longest goes."""
+        """Starts a frame and returns the queries to skip. If hurried, only the longest-waiting expensive one runs."""
         self.frame += 1
         expensive = [query for query in queries if query in self._expensive]
         return {*expensive} - {*self._rested(expensive, self.frame)[: 1 if is_hurried else None]}

@@ -19,12 +19,12 @@ Answers = Iterator[_T | None]
 
 
 class StepNotReady(Exception):
-    """An analysis needs the next step, which is slow. It is started again once that is ready."""
+    """Raised when an analysis needs a slow next step. The analysis is restarted once that step is ready."""
 
 
 class RunSnapshot:
     def __init__(self, run: Run, is_resting: bool) -> None:
-        """While the run `is_resting`, analyses may go on to refine their results."""
+        """While the run `is_resting` (paused), analyses may go on to refine their results."""
         self.is_resting = is_resting
         self.is_waiting = False  # for a slow step
         self.scores = run.quick_scores() if is_resting else run.recent_scores()
@@ -34,7 +34,8 @@ class RunSnapshot:
             run.problem,
             run.trainer.state(),
         )
-        self.run, self.experiment = run, run.experiment  # the run moves on, but its past stays as it is
+        # The run keeps training, but its history so far does not change.
+        self.run, self.experiment = run, run.experiment
         self.description = run.problem.description
         self.recorded_scores = run.history.scores.before(self.scores.step)
         self.recorded_parameters = run.trail.before(run.step)
@@ -68,7 +69,7 @@ class RunSnapshot:
         return self._update
 
     def wait_for_the_step(self) -> bool:
-        """For a moment. Whether it is ready."""
+        """Waits briefly for the slow step, and returns whether it is ready."""
         if self._update is None:
             if self._slow_step is None or self._slow_step.was_given_up:
                 self._slow_step = SlowStep.after(self.problem, self.state)

@@ -27,7 +27,7 @@ def parameters(request: ParametersRequest, snapshot: RunSnapshot) -> Answers[Par
         return np.concatenate(parts, axis=1, dtype=float)
 
     def finite(values: Floats) -> Floats:
-        """The update that blows a run up is shown at the ceiling."""
+        """Clips a diverging update to ±CEILING."""
         return values if np.isfinite(values).all() else np.nan_to_num(values, nan=CEILING).clip(-CEILING, CEILING)
 
     blocks = []

@@ -14,7 +14,7 @@ _REPORT_SECONDS = 0.1
 
 
 def read_apart(path: Path, options: ReadOptions, report: Report) -> Table:
-    """`report` is also called while there is no news, so that it can cancel at any time."""
+    """`report` is called regularly even without progress, so that it can cancel at any time."""
     child = ChildProcess(f"{__name__}:serve")
     latest: float | Table | Refusal = 0.0
     try:

@@ -1,4 +1,4 @@
-"""Saves experiments and lessons so that they open with the rows that they have now."""
+"""Saves experiments and lessons so that they reopen with the same rows."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +14,7 @@ from nnviz.spec.refusal import Refusal
 
 
 def save_with_its_table(experiment: Experiment, path: Path) -> str:
-    """If the table's file no longer has its rows, they go into the experiment. The result then says so."""
+    """Embeds the rows in the experiment if the table's file no longer has them, and returns a note saying so."""
     check_holds_an_experiment(path)
     data, note = experiment.data, ""
     if data.loaded and not (data.is_file and _file_still_has_the_rows(experiment)):

@@ -18,7 +18,7 @@ from nnviz.spec.names import POINTS, label
 from nnviz.spec.refusal import Refusal
 
 _RECENT = 3
-_QUICK_BYTES = 200_000  # a smaller file is read sooner than a process starts
+_QUICK_BYTES = 200_000  # reading a smaller file takes less time than starting a process
 # From a saved run: its training and test rows, or the side of the split that each row of a table was on.
 SavedRows = tuple[Rows, Rows] | Array
 
@@ -29,7 +29,7 @@ class Source:
     def __init__(self, data: DataSpec, table: Table | None = None) -> None:
         self._table_key = data.table_key
         self.table = table  # what the file or the pasted text held
-        # These take the place of random draws, which another version of numpy may make differently.
+        # Saved rows replace random draws, which another version of numpy may make differently.
         self.saved: list[tuple[object, SavedRows]] = []
         self._recent: list[tuple[DataSpec, int, Dataset]] = []
         self._undrawn: tuple[DataSpec, int, Dataset] | None = None
@@ -70,7 +70,7 @@ class Source:
 
 
 def rows_key(data: DataSpec, seed: int) -> object:
-    """The same for data sets that differ only in how the network sees their rows."""
+    """A key that is equal for data sets that differ only in their features or standardisation."""
     encoding = ("standardize",) if data.drawn or data.drawing else ("standardize", "features")
     return data.model_copy(update=dict.fromkeys((*encoding, "seed"))), seed
 
@@ -81,7 +81,7 @@ def title(data: DataSpec) -> str:
 
 @contextmanager
 def naming(data: DataSpec) -> Iterator[None]:
-    """Makes a refusal say which table it is about."""
+    """Prefixes any Refusal with the table's name."""
     try:
         yield
     except Refusal as refusal:
@@ -100,7 +100,7 @@ def table_of(data: DataSpec, report: Report = ignore_progress) -> Table:
 
 
 def with_table(data: DataSpec, report: Report = ignore_progress, beside_a_window: bool = False) -> DataSpec:
-    """Reads a table's file, unless that has been done. From then on the rows go wherever the experiment does."""
+    """Reads the table's file into `data.loaded`, unless already done, so that the experiment carries its rows."""
     if data.loaded or not data.is_file:
         return data
     stamp = file_stamp(data)

@@ -10,7 +10,7 @@ UNUSED, TRAIN, TEST = range(3)
 
 
 def _share(keys: Array, labels: Array | None, count: int) -> Array:
-    """Marks the `count` rows of lowest key, taking from each class in proportion, and a class's last row last."""
+    """A mask of the `count` rows with the lowest keys, stratified by class. A class's last row is picked last."""
     if not 0 < count < len(keys):
         return np.full(len(keys), count > 0)
     if labels is not None:
@@ -25,14 +25,14 @@ def _share(keys: Array, labels: Array | None, count: int) -> Array:
 
 
 def subset(rows: int, samples: int | None, seed: int) -> Array:
-    """Marks `samples` rows at random: a table's first rows are often all of one class."""
+    """A mask of `samples` rows. They are random, because a table's first rows are often all of one class."""
     if samples is not None and samples > rows:
         raise Refusal(f"data.samples: {samples:,} is more than the {rows:,} rows that there are.")
     return _share(stream(seed, Stream.SUBSET).random(rows), None, samples or rows)
 
 
 def test_rows(rows: int, labels: Array | None, fraction: float, seed: int) -> Array:
-    """Marks the test rows. At least one row is left to train on."""
+    """A mask of the test rows. At least one row is left to train on."""
     return _share(stream(seed, Stream.SPLIT).random(rows), labels, min(round(rows * fraction), rows - 1))
 
 

@@ -1,4 +1,4 @@
-"""Each use of chance has its own stream, so that changing one setting changes one thing."""
+"""Each use of randomness has its own stream, so that changing one setting does not disturb the other draws."""
 
 from enum import IntEnum
 
@@ -6,7 +6,7 @@ import numpy as np
 
 
 class Stream(IntEnum):
-    """The numbers are part of the file format: a saved seed must give the same run for good."""
+    """The numbers are part of the file format: a saved seed must always give the same run."""
 
     POINTS = 1
     NOISE = 2

@@ -35,7 +35,7 @@ class Table:
     sheet: str = ""
     sheets: tuple[str, ...] = ()  # all that the workbook offers
     encoding: str = ""  # of a text file
-    format: str = ""  # "ARFF" or "numpy", which leave nothing of their layout to be worked out
+    format: str = ""  # "ARFF" or "numpy", whose layout needs no guessing
 
     @property
     def rows(self) -> int:
@@ -47,7 +47,7 @@ class Table:
 
     @cached_property
     def digest(self) -> bytes:
-        """The same for tables with the same columns."""
+        """A hash of the columns' names, kinds and values."""
         digest = hashlib.sha256()
         for column in self.columns:
             digest.update(repr((column.name, column.kind, column.categories, len(column.values))).encode())

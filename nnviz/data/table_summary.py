@@ -1,4 +1,4 @@
-"""How a table was read, in words and figures. The preview and `nnviz data` both tell it."""
+"""Describes how a table was read, for the preview and for `nnviz data`."""
 
 from typing import NamedTuple
 

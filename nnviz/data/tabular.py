@@ -29,7 +29,7 @@ def target_column(table: Table, name: str | None) -> Column:
 
 
 def likely_task(target: Column) -> Task:
-    """Numbers are labels where a few of them repeat, and either count from 0 or 1 or are only two."""
+    """Numbers are class labels if a few values repeat, and either count up from 0 or 1 or are only two."""
     if target.kind == "category":
         return "classification"
     values = target.values[~np.isnan(target.values)]
@@ -118,7 +118,7 @@ def column_named(table: Table, name: str, key: str) -> Column:
 
 
 def _leak(inputs: list[Column], target: Column, has_classes: bool) -> str:
-    """A single input is meant to decide the target."""
+    """A note on any input that leaks the target. A sole input is exempt: it is meant to determine the target."""
     leaks = [quoted(column.name) for column in inputs if len(inputs) > 1 and gives_away(column, target, has_classes)]
     if not leaks:
         return ""
@@ -127,7 +127,7 @@ def _leak(inputs: list[Column], target: Column, has_classes: bool) -> str:
 
 
 def _may_be_a_category(column: Column) -> bool:
-    """Like NA among EU and AS."""
+    """Whether the word read as missing looks like the categories, as NA does among EU and AS."""
     word = column.gap_word
     return word.isupper() and all(len(name) == len(word) and name.isupper() for name in column.categories)
 

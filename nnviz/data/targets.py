@@ -1,4 +1,4 @@
-"""Suggests which column to predict, and asks when the table leaves that open."""
+"""Suggests which column to predict, or raises UnclearTarget so that the user is asked."""
 
 import re
 
@@ -12,11 +12,11 @@ from nnviz.data.tabular import TARGET_NAMES, target_column
 from nnviz.spec.names import MAX_CLASSES
 from nnviz.spec.refusal import Refusal, quoted
 
-# The first two must be the whole name: "passenger class" and "y position" are inputs.
+# All but the last pattern must match the whole name: "passenger class" and "y position" are inputs.
 _NAMES = "|".join(
     (*TARGET_NAMES, "response|result|diagnosis|survived|churn|quality|mpg", r"(.* )?(target|label|outcome)( .*)?")
 )
-# Such words are as common among inputs, so alone they settle nothing.
+# These words are just as common in input names, so they are not enough on their own.
 _AMOUNT = r"(.* )?(price|value|cost|charges|salary|sales|revenue|profit|yield)"
 _NEARLY_ALL = 0.9
 _MOST_CANDIDATES = 4
@@ -33,7 +33,7 @@ class UnclearTarget(Refusal):
 
 
 def suggested_target(table: Table) -> Column:
-    """Raises UnclearTarget if anything in the table speaks against it."""
+    """Raises UnclearTarget if anything in the table casts doubt on the choice."""
     varied = [column for column in table.usable if np.ptp(column.present) and not why_no_input(table, column)]
     usable = [column for column in varied if len(column.categories) <= MAX_CLASSES]
     if len(varied) < 2 or not usable:
@@ -54,7 +54,7 @@ def suggested_target(table: Table) -> Column:
     if (end := table.columns[-1]).is_hidden or (end.why_ignored == "it is empty" and not REMARKS.fullmatch(end.name)):
         why = f"the last column, {quoted(end.name)}, is {'hidden' if end.is_hidden else 'empty'}"
         raise UnclearTarget(why, [end, last] if end in table.usable else [last])
-    # A record's name is at the other end from its outcome: here it comes last.
+    # A name column is usually at the opposite end from the target, so if names come last, the target is first.
     ends_with_names = table.columns[-1].kind == "ignored" and "text" in table.columns[-1].why_ignored
     if ends_with_names and not table.header and last.kind == "number" and not has_classes(usable[0]):
         return usable[0]
@@ -75,7 +75,7 @@ def _among_the_named(named: list[Column], usable: list[Column]) -> Column:
     if len(named) > 1 and last not in named:
         raise UnclearTarget("several columns are named like a target", named)
     target = named[-1]
-    # A leak is only noted, unless the column is just as likely to be an input that is there twice.
+    # A leak usually gets only a note. Ask if the supposed target could just as well be a duplicated input.
     if len(named) > 1 or target not in (usable[0], last):
         for column in usable:
             if column is not target and gives_away(column, target, has_classes(target)):
@@ -84,7 +84,7 @@ def _among_the_named(named: list[Column], usable: list[Column]) -> Column:
 
 
 def _check_has_few_classes(column: Column, usable: list[Column]) -> None:
-    """Words that repeat often are classes, however many there are."""
+    """Raises UnclearTarget if the column's text repeats often enough to be classes, but there are too many."""
     count = re.match(r"it has ([\d,]+) different texts", column.why_ignored)
     classes = int(count[1].replace(",", "")) if count else len(column.categories)
     if MAX_CLASSES < classes <= len(column.present) / 3:
@@ -105,14 +105,14 @@ def _check_the_last(table: Table, usable: list[Column], labels: list[Column], am
     if amounts and (last not in labels or len(np.unique(last.present)) > 2 or first in amounts):
         raise UnclearTarget(f"{quoted(amounts[-1].name)} is named like an outcome, but is not last", [*amounts, last])
     if first is not last and first in labels and table.rows >= FEW_ROWS:
-        # An outcome tends to have fewer values than an input, and to follow from the other columns.
+        # A target tends to have fewer distinct values than an input, and to be predictable from the other columns.
         lead = predictability(first, table) - predictability(last, table)
         if lead > (-0.1 if len(np.unique(first.present)) <= len(np.unique(last.present)) else 0.1):
             raise UnclearTarget("both the first and the last column look like labels", [first, last])
 
 
 def _one_hot_columns(columns: list[Column]) -> int:
-    """How many at the end have exactly one 1 in each row."""
+    """How many of the last columns form a one-hot encoding."""
     total = np.zeros(len(columns[0].values))
     for count, column in enumerate(reversed(columns[1:]), start=1):
         if not np.isin(column.values, (0, 1)).all():
@@ -127,6 +127,6 @@ def _is_nearly_constant(column: Column) -> bool:
 
 
 def _is_called(pattern: str, column: Column) -> bool:
-    """By its name in lower-case words, without a unit in brackets."""
+    """Matches the pattern against the column's name as lower-case words, ignoring a unit in brackets."""
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])|[(\[].*", " ", column.name))
     return bool(re.fullmatch(pattern, " ".join(words).casefold()))

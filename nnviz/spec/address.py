@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-# Checked where a file gives them. A negative one would count from the end.
+# Validated when read from a file, because a negative index would count from the end.
 _Place = Annotated[int, Field(ge=0, lt=2**31)]
 
 

@@ -14,22 +14,23 @@ MOST_DECIMALS = 10
 
 
 class DataPoint(NamedTuple):
-    """One of the points that the data view draws, by its place among those of its part."""
+    """A point drawn in the data view, by its index among the training or test points shown."""
 
     part: Literal["train", "test"]
     place: Index
 
 
 class BackpropOptions(Spec):
-    stage: Index = 0  # of the update that follows the present step; past the end is the last
+    stage: Index = 0  # the stage of the next update; too large a value means the last
     playing: Flag = False
     speed: Annotated[Number, Field(ge=0.01, le=100)] = 1.0
-    sample: Index | DataPoint = 0  # a place in the next batch, or any point
+    sample: Index | DataPoint = 0  # an index into the next batch, or any point
     notation: NotationName = "indexed"
     decimals: Annotated[Whole, Field(ge=1, le=MOST_DECIMALS)] = 4
     page: PageName = "chain"
-    revealed: tuple[Address, Index] | None = None  # how many numbers of that parameter's derivation show; None: all
+    # A parameter, and how many terms of its derivation are shown; None: all.
+    revealed: tuple[Address, Index] | None = None
     check: Flag = False
-    operation: Index | None = None  # whose source is open, by its place in the chain
+    operation: Index | None = None  # the index in the chain of the operation whose source code is shown
     log_steps: Flag = False
     smooth: Flag = True

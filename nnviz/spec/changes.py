@@ -58,7 +58,7 @@ class Change(Spec):
 
     @classmethod
     def setting(cls, values: Mapping[str, Any], step: int = 0) -> Self:
-        """A change of dotted keys."""
+        """Builds a change from dotted keys, such as "training.learning_rate"."""
         plain: dict[str, Any] = {"step": step}
         for key, value in values.items():
             section, name = key.split(".")
@@ -110,7 +110,7 @@ class Change(Spec):
         return self
 
     def overwrites(self, other: "Change") -> bool:
-        """Whether making this change straight after another leaves no trace of it."""
+        """Whether this change, made straight after `other`, overrides it completely."""
         return (
             not (self.is_surgery or other.is_surgery or {"hidden", "bases"} & self.model.keys())
             and self.values.keys() == other.values.keys()
@@ -122,7 +122,7 @@ class Change(Spec):
         return settings.updated(values) if values else settings
 
     def lineage(self, before: ModelSpec) -> list[tuple[int, list[int]] | None]:
-        """For each hidden layer after this change, the layer and units that it was before, if any."""
+        """For each hidden layer after this change: its old index and its units' old indices, or None if it is new."""
         layers: list[tuple[int, list[int]] | None]
         layers = [(layer, list(range(width))) for layer, width in enumerate(before.widths)]
         if self.remove and self.remove.unit is None:
@@ -137,7 +137,7 @@ class Change(Spec):
         return layers
 
     def _reshaping(self, before: ModelSpec) -> dict[str, Any]:
-        """The keys that follow from a change of shape."""
+        """The model settings implied by a change of shape."""
         self._check_surgery(before.widths)
         if before.kind != "mlp" and self.is_surgery:
             if self.remove is None or self.remove.unit is None:
@@ -163,7 +163,7 @@ class Change(Spec):
 
 
 class LiveChange(Change):
-    """A change made in the window, as against one that the opened file scheduled. Both save alike."""
+    """A change made in the window, as opposed to one scheduled by the opened file. Both are saved the same way."""
 
 
 def after(settings: Settings, changes: Iterable[Change]) -> Settings:

@@ -1,4 +1,4 @@
-"""The runs that are shown beside the current one: ghosts of earlier futures, and rivals in a race."""
+"""The runs shown beside the current one: ghosts (earlier runs) and rivals (variants trained alongside in a race)."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
@@ -48,7 +48,7 @@ class Comparisons(Spec):
         return tuple(self.rivals[0]) if self.rivals else ()
 
     def with_ghost(self, label: str, experiment: Experiment, step: int, pinned: bool = False) -> Self:
-        """The oldest ghosts that are not pinned make room."""
+        """Adds a ghost, dropping the oldest unpinned ones to make room."""
         kept = [ghost for ghost in self.ghosts if ghost.pinned or ghost.experiment != experiment]
         pins = sum(ghost.pinned for ghost in kept)
         if pinned and pins >= MAX_GHOSTS:
@@ -79,7 +79,7 @@ def rival_name(lane: int) -> str:
 
 
 def rival_of(experiment: Experiment, values: Mapping[str, Any]) -> Experiment:
-    """The experiment with a rival's own values. It shares every change but those that would undo them."""
+    """The experiment with a rival's values. It keeps every change except those that would override them."""
     start = experiment.start
     has_own_weights = any(key in values for key in (*_SHAPING, "seed", "model.init"))
     own_start = has_own_weights or "model.start" in values

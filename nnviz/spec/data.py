@@ -166,7 +166,7 @@ class DataSpec(Spec):
         description="The task, inputs and target that the strokes were drawn on. With others they are set aside. "
         "Default: they always apply.",
     )
-    # The rows stay with the experiment, whatever happens to the file. They are dropped if its origin changes.
+    # Keeps the rows with the experiment, whatever happens to the file. Reset when `origin` changes.
     loaded: Annotated[InstanceOf[LoadedTable] | None, Restarts()] = Field(None, exclude=True, repr=False)
 
     def __hash__(self) -> int:
@@ -179,7 +179,7 @@ class DataSpec(Spec):
 
     @property
     def table_key(self) -> object:
-        """The same for any two that have the same table."""
+        """A key that is equal for specs with the same table."""
         return self.loaded or self.origin
 
     @property
@@ -207,7 +207,7 @@ class DataSpec(Spec):
         return split_strokes(self.drawn) + split_strokes(self.drawing)
 
     def filled(self) -> Self:
-        """With the defaults that follow from the source's name alone."""
+        """A copy with the defaults that depend only on the source's name filled in."""
         defaults: dict[str, object] = {
             "standardize": self.is_table,
             "test_fraction": 0.0 if self.source == POINTS else 0.2,

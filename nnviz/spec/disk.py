@@ -1,4 +1,4 @@
-"""Reads and writes users' files, with refusals in place of tracebacks."""
+"""Reads and writes users' files, raising Refusal instead of OSError."""
 
 import os
 import re
@@ -12,7 +12,8 @@ import chardet
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.stopping import scratch
 
-# Any two high bytes spell a Chinese character, the "öß" of "Größe" too. Real ones are not all inside Latin words.
+# Any two high bytes are a valid Chinese character, even the "öß" of "Größe". So consider Chinese encodings only if some
+# pair is outside a Latin word.
 _PAIR_APART = re.compile(rb"[\x81-\xfe][\x81-\xfe](?<![A-Za-z]..)")
 
 
@@ -29,7 +30,7 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
 
 def likely_encoding(content: bytes) -> str:
     if not content.isascii() and b"\0" not in content:
-        # Lines of plain numbers say nothing about the language, and drown those that do.
+        # Drop ASCII lines: they say nothing about the encoding, and would outweigh the lines that do.
         content = b"\n".join(line for line in content.splitlines() if not line.isascii())
     found = chardet.detect(
         content,
@@ -65,11 +66,11 @@ def check_writable(path: Path) -> None:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """Replaces the file in one move, so that a failure leaves the old one as it was."""
+    """Replaces the file atomically, so that a failure leaves the old one intact."""
     path = path.resolve()
     draft = path.with_name(f".nnviz-{uuid.uuid4().hex}")
     try:
-        if path.exists() and not os.access(path, os.W_OK):  # only Windows would stop the move
+        if path.exists() and not os.access(path, os.W_OK):  # only Windows would block the rename
             raise Refusal(f"{path.name} cannot be saved: it is read-only.")
         with scratch(draft):
             with draft.open("xb") as file:

@@ -13,7 +13,7 @@ _DRAWS_THE_WEIGHTS = ("seed", "model.init", "model.start", "model.placement", "m
 
 
 def with_change(experiment: Experiment, change: Change) -> Experiment:
-    """Adds a change at its step. Live changes after that step belong to a future that it replaces."""
+    """Adds a change at its step, and discards any live changes after that step."""
     past = [earlier for earlier in experiment.changes if earlier.step <= change.step]
     future = [c for c in experiment.changes if c.step > change.step and not isinstance(c, LiveChange)]
     start = experiment.start
@@ -25,7 +25,7 @@ def with_change(experiment: Experiment, change: Change) -> Experiment:
 
 
 def restarted(experiment: Experiment, now: Settings, step: int, values: Mapping[str, Any]) -> Experiment:
-    """Back at the start with the settings that are showing, and with `values`. A file's schedule stays."""
+    """A restart with the current settings plus `values`. Changes scheduled by the file are kept."""
     if is_new_problem(values):
         fitted_to_the_old_problem = ("model.weights", "model.biases", "model.start", "objective.loss")
         fresh = {**dict.fromkeys(fitted_to_the_old_problem), "model.output": "auto"}
@@ -49,7 +49,7 @@ def restarted(experiment: Experiment, now: Settings, step: int, values: Mapping[
 
 
 def with_target(name: str, old: str, features: tuple[str, ...] | None) -> dict[str, Any]:
-    """The keys of [data] for predicting another column. The old target becomes an input; unused columns stay so."""
+    """The [data] keys for predicting another column. The old target becomes an input; unused columns stay unused."""
     swapped = features and tuple(each for each in (*features, old) if each and each != name)
     return {"target": name, "task": None, "features": swapped or None}
 
@@ -59,7 +59,7 @@ def is_new_problem(values: Mapping[str, Any]) -> bool:
 
 
 def first_difference(one: Experiment, other: Experiment) -> float:
-    """The step at which two runs part: -1 if they start differently, infinity if they never do."""
+    """The first step at which two runs differ: -1 if they start differently, infinity if they never differ."""
     if one.start != other.start:
         return -1
     for mine, theirs in zip(one.changes, other.changes, strict=False):
@@ -71,7 +71,7 @@ def first_difference(one: Experiment, other: Experiment) -> float:
 
 
 def _can_start_with(start: Settings, change: Change) -> bool:
-    """Whether a change at step 0 can be written as the start itself."""
+    """Whether a change at step 0 can be merged into the initial settings."""
     has_given_weights = start.model.weights is not None or start.model.biases is not None
     may_reshape = bool(change.data) or "hidden" in change.model or "output" in change.model
     return not (change.edits or change.is_surgery or (has_given_weights and may_reshape))

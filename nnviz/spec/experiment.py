@@ -19,7 +19,7 @@ class Experiment(Settings):
 
     @classmethod
     def of(cls, start: Settings, changes: Iterable[Change] = ()) -> "Experiment":
-        """From parts that are known to fit each other, so that a live change costs no walk through the rest."""
+        """Skips validation, so that a live change need not recheck all the others. The parts must be consistent."""
         return cls.model_construct(**dict(start), changes=tuple(changes))
 
     @property

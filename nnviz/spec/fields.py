@@ -40,7 +40,7 @@ class Control:
     slider: Slider | None = None
     rare: bool = False
     applies: Callable[[Any], bool] = lambda section: True
-    kinds: tuple[Kind, ...] = ON_DATA  # of model
+    kinds: tuple[Kind, ...] = ON_DATA  # the kinds of model that it applies to
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Restarts:
     """Marks a field that defines a run's start, and so cannot change while it goes on."""
 
 
-# The section of each key of the experiment file, for when one turns up in another.
+# The section that each key belongs to, for a hint when a key is in the wrong one.
 HOMES: dict[str, str] = {}
 
 
@@ -76,7 +76,7 @@ class Spec(BaseModel):
 
     @classmethod
     def read(cls, values: Mapping[str, Any], where: str = "") -> Self:
-        """Validates plain values, or refuses them in one line that starts with the key at fault."""
+        """Validates plain values. Raises Refusal with one line that starts with the offending key."""
         try:
             return cls.model_validate(values)
         except ValidationError as error:
@@ -110,7 +110,7 @@ def _leaves(annotation: object) -> list[object]:
 
 def _describe(errors: list[ErrorDetails], values: Mapping[str, Any], where: str) -> str:
     first = _key_path(errors[0], values)
-    # A union reports one error for each of its branches: the branch of the right type says most.
+    # A union reports one error for each of its branches. The branch of the right type is the most informative.
     rivals = [error for error in errors if _key_path(error, values).startswith(first)]
     error = min(rivals, key=lambda error: (_is_wrong_type(error), not error["type"].endswith("_type")))
     key = (where + _key_path(error, values)).lstrip(".")
@@ -124,7 +124,7 @@ def _is_wrong_type(error: ErrorDetails) -> bool:
 
 
 def _key_path(error: ErrorDetails, values: Any) -> str:
-    """The error's place as the file spells it, without pydantic's names for union branches."""
+    """The error's key path as written in the file, without pydantic's names for union branches."""
     path = ""
     for part in error["loc"]:
         if isinstance(part, int) and isinstance(values, list | tuple):

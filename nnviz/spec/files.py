@@ -29,7 +29,7 @@ RUN_SUFFIX = ".nnviz"
 
 
 def open_experiment(path: Path) -> Experiment:
-    """The experiment in a TOML file, or a first experiment on any other file, taken as a table."""
+    """The experiment in a TOML file. Any other file is taken as a table, and gets a default experiment."""
     if path.suffix.lower() != EXPERIMENT_SUFFIX:
         return Experiment.read({"data": {"source": str(path.absolute())}})
     try:
@@ -48,7 +48,7 @@ def parse(text: str, folder: Path = Path()) -> Experiment:
     except ValueError:
         raise Refusal("is not valid TOML: a number has too many digits.") from None
     source = data.get("source") if isinstance(data := values.get("data"), dict) else None
-    if isinstance(source, str) and re.search(r"[\b\t\n\f\r]", source):  # what double quotes make of "data\new.csv"
+    if isinstance(source, str) and re.search(r"[\b\t\n\f\r]", source):  # e.g. the \n in "data\new.csv"
         raise Refusal(f"data.source: {quoted(source)} has a control character. {_BACKSLASHES}")
     return from_values(values, folder)
 
@@ -63,7 +63,7 @@ def from_values(values: dict[str, Any], folder: Path) -> Experiment:
 
 
 def save_experiment(experiment: Experiment, path: Path) -> None:
-    """Over an existing experiment, its comments, order and line endings are kept."""
+    """When overwriting an experiment file, keeps its comments, key order and line endings."""
     try:
         document = tomlkit.parse((old := as_text(read_bytes(path, _MOST_MERGED_MB))).replace("\r\n", "\n"))
     except (Refusal, TOMLKitError):

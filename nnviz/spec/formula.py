@@ -32,7 +32,8 @@ def evaluate(term: Term, point: Any, library: ModuleType) -> Any:
     if not isinstance(term, Call):
         return point[VARIABLES.index(term)] if isinstance(term, str) else library.asarray(term, dtype=point.dtype)
     if term.operator == "^" and isinstance(power := term.operands[1], float):
-        return evaluate(term.operands[0], point, library) ** power  # as a tensor, it would give NaN for 0 × ln 0
+        # A tensor exponent would give a NaN gradient from 0 × ln 0.
+        return evaluate(term.operands[0], point, library) ** power
     name = {"negate": "negative", "ln": "log"}.get(term.operator, term.operator)
     function = _ARITHMETIC.get(name) or getattr(library, name)
     return function(*(evaluate(operand, point, library) for operand in term.operands))

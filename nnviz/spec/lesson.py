@@ -1,4 +1,4 @@
-"""A lesson as it is played. Every beat holds its whole Scene, so no slide depends on the route taken to it."""
+"""A lesson as it is played. Each beat holds a complete Scene, so a slide looks the same however it is reached."""
 
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self
@@ -10,18 +10,18 @@ Placing = Literal["auto", "above", "beside"]
 TO_THE_END = 999  # more stages, or factors, than any slow motion has
 TIMELINE = "timeline"  # a control, besides the settings and the views' own buttons
 SECONDS = 4.0
-Comments = tuple[tuple[str, str], ...]  # from the file: the key that each stood by, and its line
+Comments = tuple[tuple[str, str], ...]  # the file's comments, as (adjacent key, comment line)
 
 
 @dataclass(frozen=True)
 class Beat:
-    """What a slide opens with, or what one press of the clicker brings."""
+    """One state of a slide: its opening, or the result of one clicker press."""
 
     scene: Scene
     step: int = 0
-    play: int | None = None  # the step that it trains to, in sight
+    play: int | None = None  # the step to train to while the audience watches
     seconds: float = SECONDS
-    slow_motion: int | None = None  # the stage or factor that further presses walk to
+    slow_motion: int | None = None  # the last backprop stage or factor that further presses step to
     text: str = ""  # shown once it has played
     comments: Comments = field(default=(), compare=False)
 
@@ -61,7 +61,7 @@ class Slide:
 
     @property
     def scene(self) -> Scene:
-        """Once every action is done."""
+        """The scene after all the actions."""
         return self.beats[-1].last_scene
 
     @property
@@ -69,13 +69,13 @@ class Slide:
         return self.beats[-1].last_step
 
     def texts(self) -> dict[str, str]:
-        """All that may hold formulas and live numbers, by its key in the file."""
+        """Every text that may hold formulas and live numbers, by its key in the file."""
         answers = {f"action {number}: text": beat.text for number, beat in enumerate(self.beats) if number}
         return {"text": self.text, "question": self.question, "notes": self.notes, **answers}
 
 
 class Place(NamedTuple):
-    """Counted from 0."""
+    """A position in a lesson, counted from 0."""
 
     slide: int = 0
     beat: int = 0

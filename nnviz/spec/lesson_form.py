@@ -12,7 +12,7 @@ from nnviz.spec.settings import SECTIONS
 
 FORMAT = 1
 MAX_SLIDES, MAX_ACTIONS, MAX_TITLE, MAX_SUMMARY = 200, 40, 120, 400
-# The parts of a Scene that a slide names as they are: the selection, and each view's options.
+# The parts of a Scene that a slide sets under their own names: the selection, and each view's options.
 PARTS = tuple(name for name in Scene.model_fields if name not in ("experiment", "comparisons", "layout"))
 SETTINGS = tuple(
     f"{name}.{key}" for name, spec in SECTIONS.items() for key in spec.model_fields if spec.mark(key, Control)
@@ -30,7 +30,7 @@ _Parts: Any = create_model("_Parts", __base__=Spec, **_part_fields)
 
 
 class ActionForm(_Parts, Spec):
-    """What differs from the state before. A slide's opening has the same keys."""
+    """What an action changes from the previous state. A slide's opening has the same keys."""
 
     text: str = ""
     ghost: Title | None = None

@@ -20,7 +20,7 @@ _KEYS = ("seed", *(f"{name}.{key}" for name, spec in SECTIONS.items() for key in
 
 @contextmanager
 def at_fault(place: str) -> Iterator[None]:
-    """Makes a refusal say where it is about."""
+    """Prefixes any Refusal with a location."""
     try:
         yield
     except Refusal as refusal:
@@ -105,7 +105,7 @@ def _changed(experiment: Experiment, change: Change) -> Experiment:
 
 
 def _shown(form: ActionForm, scene: Scene) -> Scene:
-    """New views start from their default options. Otherwise options carry on."""
+    """Listing `views` resets all view options to their defaults. Otherwise they carry over."""
     if form.views:
         layout = Layout(rows=form.views, in_columns=form.columns)
         scene = Scene(layout=layout).having(experiment=scene.experiment, comparisons=scene.comparisons)

@@ -1,4 +1,4 @@
-"""A slide's words: **bold**, *italic*, "- " lists, $formulas$ and {live numbers}. There is no other markup."""
+"""Slide markup: **bold**, *italic*, "- " lists, $formulas$ and {live numbers}. There is no other markup."""
 
 import re
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""A lesson as the values of its file. Each beat says only what differs from the one before."""
+"""Converts a lesson to the values of its file. Each beat stores only what differs from the previous one."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from nnviz.spec.scene import Scene
 
 
 def lesson_values(lesson: Lesson) -> Table:
-    tables: dict[str, str] = {}  # the name of each text
+    tables: dict[str, str] = {}  # maps each pasted table's text to its name
     slides, last = [], None
     for slide in lesson.slides:
         slides.append(_slide(slide, last, tables))

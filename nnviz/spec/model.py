@@ -93,7 +93,7 @@ class ModelSpec(Spec):
 
     @property
     def widths(self) -> tuple[int, ...]:
-        """Of the layers between the inputs and the outputs."""
+        """The widths of the layers between the inputs and the outputs."""
         return {"mlp": self.hidden, "radial": (self.bases,), "surface": ()}[self.kind]
 
     @property

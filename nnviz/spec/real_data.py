@@ -13,10 +13,10 @@ RealDataViewName = Literal[
 ]
 Part = Literal["train", "test"]
 Tool = Literal["move", "add", "spray", "erase"]
-# Lines drawn on the pad, which runs from 0 to 1, rightwards and downwards.
+# Lines drawn on the pad. Coordinates run from 0 to 1, rightwards and downwards.
 Handwriting = tuple[tuple[tuple[float, float], ...], ...]
 
-# What each kind of stroke lists before its places.
+# The numbers that each kind of stroke lists before its coordinates.
 _FORMS = {"add": ("value",), "spray": ("value", "width", "height"), "erase": ("width", "height"), "move": ()}
 
 
@@ -39,7 +39,7 @@ class RealDataOptions(Spec):
 
 
 class Stroke(NamedTuple):
-    """One edit by hand. Places are on the plane as it is drawn: with one input, the target is up."""
+    """One manual edit of the data. Places are in plot coordinates: with one input, y is the target."""
 
     tool: str
     places: tuple[tuple[float, float], ...]  # a move has two: from, and to

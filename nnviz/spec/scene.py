@@ -18,7 +18,7 @@ ViewName = (
     | RealDataViewName
     | TheoryViewName
 )
-_Edge = Annotated[float, Field(ge=-1e100, le=1e100)]  # far past any data, and short of an overflow
+_Edge = Annotated[float, Field(ge=-1e100, le=1e100)]  # far beyond any data, but safe from overflow
 
 
 class NetworkOptions(Spec):
@@ -26,7 +26,7 @@ class NetworkOptions(Spec):
 
 
 class BoundaryOptions(Spec):
-    inputs: tuple[str, str] | None = None  # None: the two that tell most
+    inputs: tuple[str, str] | None = None  # None: the two most informative
     zoom: tuple[_Edge, _Edge, _Edge, _Edge] | None = None  # left, right, bottom, top; None: all the data
     test_points: bool = True
     target: Index = 0  # which one is mapped, where a regression has several
@@ -45,7 +45,7 @@ class LossOptions(Spec):
 
 
 class LandscapeOptions(Spec):
-    plane: Literal["principal", "pair"] = "principal"  # the pair is the one in the weights' plane
+    plane: Literal["principal", "pair"] = "principal"  # "pair" uses the two parameters of WeightsOptions.plane
     solid: bool = False
     reach: float = Field(1.0, ge=1 / 64, le=64)
     turn: float = -35.0  # degrees
@@ -56,7 +56,7 @@ class Layout(Spec):
     """Rows of views. A view that is in no row is not shown."""
 
     rows: tuple[tuple[ViewName, ...], ...] = (("network", "boundary"), ("weights", "loss"))
-    in_columns: bool = False  # each row stands upright
+    in_columns: bool = False  # lay out each row as a column
     hidden: frozenset[ViewName] = frozenset()
     enlarged: ViewName | None = None
     panel: bool = True
@@ -71,7 +71,7 @@ class Layout(Spec):
         return any(name in row for row in self.visible_rows())
 
     def toggled(self, name: ViewName) -> Self:
-        """With a view hidden or shown. The last one stays, and a new one joins the last row."""
+        """Hides or shows a view. The last visible view cannot be hidden, and a new one joins the last row."""
         if self.enlarged and self.enlarged != name:
             return self.but(enlarged=name)
         if self.shows(name):
@@ -106,7 +106,7 @@ class Scene(Spec):
         return self.model_copy(update=parts)
 
     def experiments(self) -> list[Experiment]:
-        """Of the current run, its rivals and the ghosts."""
+        """The experiments of the current run, its rivals and the ghosts."""
         rivals = (rival_of(self.experiment, rival) for rival in self.comparisons.rivals)
         return [self.experiment, *rivals, *(ghost.experiment for ghost in self.comparisons.ghosts)]
 

@@ -1,4 +1,4 @@
-"""Ends the process on a signal, and leaves nothing half made. It loads at once, ahead of the slow imports."""
+"""Exits on a signal, removing half-written files. It is quick to import, so it loads before the slow modules."""
 
 import os
 import shutil
@@ -25,7 +25,7 @@ def scratch(path: Path) -> Iterator[Path]:
 
 
 def on_signals(do: Callable[[int], None]) -> Callable[[], None]:
-    """Gives what undoes it. A signal that is being ignored, as under nohup, stays so."""
+    """Installs a handler, and returns a function that removes it. Ignored signals, as under nohup, stay ignored."""
     heeded = [each for each in _SIGNALS if signal.getsignal(each) != signal.SIG_IGN]
     before = {each: signal.signal(each, lambda number, _: do(number)) for each in heeded}
 
@@ -37,7 +37,7 @@ def on_signals(do: Callable[[int], None]) -> Callable[[], None]:
 
 
 def stop_at_once(number: int) -> None:
-    """Not by an exception: Qt would swallow it, and torch aborts if it meets one while loading."""
+    """Exits without raising: Qt would swallow an exception, and torch aborts if one occurs during its import."""
     for path in list(_scratch):
         _remove(path)
     with suppress(OSError):

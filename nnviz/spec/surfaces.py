@@ -1,4 +1,4 @@
-"""The optimiser lab's surfaces. Each is a formula, so they all take one path through nnviz."""
+"""The optimiser lab's surfaces. Each is defined by a formula, so they all share one code path."""
 
 import math
 from collections.abc import Callable

@@ -19,8 +19,8 @@ class Probe(Spec):
 
 class TheoryOptions(Spec):
     probes: Annotated[tuple[Probe, ...], Field(max_length=MAX_PROBES)] | None = None  # None: one near, one far
-    beliefs: Annotated[tuple[Belief, ...], Field(min_length=1)] = get_args(Belief)  # the predictions on show
-    laplace: bool = True  # its ellipses, over the posterior
+    beliefs: Annotated[tuple[Belief, ...], Field(min_length=1)] = get_args(Belief)  # the predictions shown
+    laplace: bool = True  # draw its ellipses over the posterior
     sample_lines: bool = True
     stage: ProposalStage | None = None  # of the next proposal, in slow motion
     neuron_lines: bool = True

@@ -1,4 +1,4 @@
-"""Predictions: by the most probable weights, by kept samples, by Laplace's Gaussian, and exactly."""
+"""Predictions from the MAP weights, the kept samples, the Laplace approximation, or the exact posterior."""
 
 import math
 from collections.abc import Callable
@@ -98,7 +98,7 @@ def tilt(request: TiltRequest, snapshot: RunSnapshot) -> Answers[Tilt]:
 def _worked_out(
     request: BeliefMapRequest | ProbeRequest, snapshot: RunSnapshot, work: Callable[[Laplace | None], Slow[_T]]
 ) -> Slow[_T]:
-    """Once for each new sample, or for each posterior."""
+    """Runs `work` once for each new sample or each posterior, and caches the result."""
     if request.belief == "samples":
         key = (request, len(snapshot.samples[0]), snapshot.samples[1][-1].tobytes())
         return (yield from _remembered(snapshot.problem, key, partial(work, None)))
@@ -178,7 +178,7 @@ def _size(axes: tuple[int, ...], side: int) -> tuple[int, int]:
 
 
 def _evenly(count: int, most: int) -> list[int]:
-    """At a spacing that changes rarely, so that most of them are still chosen after the next sample."""
+    """Up to `most` evenly spaced indices. The spacing rarely changes, so most survive the next sample."""
     return list(range(0, count, 1 << (max(0, count - 1) // most).bit_length()))
 
 

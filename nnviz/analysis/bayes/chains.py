@@ -20,7 +20,7 @@ from nnviz.training.scoring import Slow
 _DEVIATIONS = (1, 2, 3)
 _SIDE, _NODES = 48, 25
 _MOST_SHOWN = 1_500
-_MOST_JUDGED = 30_000  # values, for the effective sample size while the chain runs
+_MOST_JUDGED = 30_000  # the most values on which to compute the effective sample size during playback
 
 
 def weight_space(request: WeightSpaceRequest, snapshot: RunSnapshot) -> Answers[WeightSpace | Unavailable]:
@@ -75,7 +75,7 @@ def _weight_space(fit: Laplace, pair: list[int]) -> Slow[WeightSpace]:
         low, high = np.minimum(low, likely[0]), np.maximum(high, likely[1])
     rect = Rect(*map(float, (low[0], high[0], low[1], high[1])))
     places = np.stack(np.meshgrid(*grid_lines(rect, _SIDE, _SIDE)), axis=-1).reshape(-1, 2)
-    # The other parameters follow the two as the Gaussian expects. A lone third is then summed over.
+    # Set the other parameters to their conditional mean under the Gaussian. A single third one is integrated out.
     follow = covariance[:, pair] @ np.linalg.inv(own)
     moves, offsets = (places - optimum) @ follow.T, np.zeros((1, len(covariance)))
     volumes: Floats = np.ones(1)
@@ -85,6 +85,6 @@ def _weight_space(fit: Laplace, pair: list[int]) -> Slow[WeightSpace]:
     states = fit.states((moves[:, None] + offsets).reshape(-1, len(covariance)))
     energies = np.nan_to_num((yield from fit.energies(states)), nan=1e30, posinf=1e30).reshape(_SIDE, _SIDE, -1)
     depth = -np.logaddexp.reduce(np.log(volumes) - energies, axis=2)
-    # As a Gaussian's would be, in deviations.
+    # Contours at the levels where a Gaussian would be 1, 2 and 3 standard deviations from its peak.
     lines = contours(np.sqrt(2 * (depth - depth.min())), rect, list(_DEVIATIONS))
     return WeightSpace(rect, optimum, ellipses, np.concatenate([np.empty((0, 4)), *lines]), is_marginal)

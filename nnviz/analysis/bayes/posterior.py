@@ -1,4 +1,4 @@
-"""The posterior exp(−objective): its peak, the Gaussian that fits there, and for a few parameters all of it."""
+"""The posterior exp(−objective): its mode, its Laplace approximation, and quadrature for a few parameters."""
 
 import math
 from collections.abc import Callable
@@ -28,8 +28,8 @@ _T = TypeVar("_T")
 _MOST_ROWS = 2_000
 _MOST_NEWTON_STEPS = 300
 _NODES = 41
-_REACH = 3.4  # in sinh units: 15 deviations, for a posterior far more skewed than its peak suggests
-_LEFT_OUT = 1e-5  # of the mass
+_REACH = 3.4  # in sinh units: 15 standard deviations, as a posterior may be far more skewed than its peak suggests
+_LEFT_OUT = 1e-5  # the fraction of the mass that quadrature may drop
 _known: WeakKeyDictionary[Dataset, dict[object, Any]] = WeakKeyDictionary()
 
 
@@ -41,7 +41,7 @@ class Laplace:
     results: dict[object, Any] = field(default_factory=dict)
 
     def once(self, key: object, work: Callable[[], Slow[_T]]) -> Slow[_T]:
-        """What follows from the posterior alone need not be worked out again while a sampler runs."""
+        """Caches a result that depends only on the posterior, so that it is not recomputed while a sampler runs."""
         return once(self.results, key, work)
 
     def energies(self, states: Floats) -> Slow[Floats]:
@@ -53,16 +53,16 @@ class Laplace:
         return torch.cat(parts).numpy()
 
     def states(self, moves: Floats) -> Floats:
-        """The optimum, with its trained parameters moved."""
+        """Parameter vectors: the optimum plus each offset to its trained parameters."""
         states = np.tile(self.optimum, (len(moves), 1))
         states[:, : moves.shape[1]] += moves
         return states
 
     def moderated(self, x: Tensor) -> Slow[tuple[Tensor, Tensor]]:
-        """The prediction and its deviation. A sum a of variance s² counts as a / √(1 + π s² / 8)."""
+        """The prediction and its standard deviation. A logit a with variance s² is moderated to a / √(1 + π s² / 8)."""
         problem, sums, variances = self.problem, [], []
         for some in torch.split(x.double(), max(1, 20_000 // problem.shape.size)):
-            with tracing():  # a copy of the parameters for each row gives each row's own slopes
+            with tracing():  # a copy of the parameters for each row gives per-row gradients
                 copies = torch.tensor(self.optimum).repeat(len(some), 1).requires_grad_()
                 totals = torch.vmap(partial(_sums_at, problem))(copies, some.clone()).sum(0)
                 slopes = torch.stack([torch.autograd.grad(total, copies, retain_graph=True)[0] for total in totals], 1)
@@ -77,7 +77,7 @@ class Laplace:
         return (a.softmax(1) if problem.description.output == "softmax" else a.sigmoid()), variance * math.nan
 
     def quadrature(self) -> Slow[tuple[Floats, Floats]]:
-        """Nodes and their shares of the posterior, on a grid that is fine at the peak and coarse in the tails."""
+        """Quadrature nodes and their posterior weights, on a grid that is fine at the peak and coarse in the tails."""
         count = self.problem.trained
         places, widths = stretched_nodes(_NODES, count)
         states = self.states(places @ np.linalg.cholesky(self.covariance).T)
@@ -89,7 +89,7 @@ class Laplace:
 
 
 def stretched_nodes(count: int, dimensions: int) -> tuple[Floats, Floats]:
-    """[node, dimension] in deviations, and each node's volume."""
+    """Nodes as [node, dimension] in standard deviations, and each node's volume."""
     steps = np.stack(np.meshgrid(*[np.linspace(-_REACH, _REACH, count)] * dimensions), axis=-1).reshape(-1, dimensions)
     return np.sinh(steps), np.cosh(steps).prod(axis=1)
 
@@ -105,7 +105,7 @@ def lacks(problem: Problem, exact: bool = False) -> Unavailable | None:
 
 
 def laplace(snapshot: RunSnapshot) -> Slow[Laplace]:
-    """A single layer has one peak. Otherwise it is the one below the weights as they were when last at rest."""
+    """The Laplace fit. With hidden layers there are many modes: use the one downhill from the last paused weights."""
     problem, settings = snapshot.problem, snapshot.problem.settings
     known = _known.setdefault(problem.dataset, {})
     held = snapshot.state.parameters[problem.trained :].tobytes()
@@ -122,12 +122,12 @@ def laplace(snapshot: RunSnapshot) -> Slow[Laplace]:
 
 
 def once(known: dict[object, Any], key: object, work: Callable[[], Slow[_T]], room: int = 24) -> Slow[_T]:
-    """Callers that overlap take turns at one piece of work, and whoever comes later carries it on."""
+    """Memoises a slow computation. Overlapping callers share one generator, and a later caller resumes it."""
     if key not in known:
         while len(known) > room:
             del known[next(iter(known))]
         known[key] = [work()]
-    entry = known[key] = known.pop(key)  # the least recently used goes first
+    entry = known[key] = known.pop(key)  # move to the end, for LRU eviction
     while len(entry) == 1:
         try:
             next(entry[0])
@@ -155,7 +155,7 @@ def _fit(problem: Problem, start: Floats) -> Slow[Laplace]:
             break
         yield
     curvatures, axes = torch.linalg.eigh(context.hessian(w, trained)[:, trained].nan_to_num(0, 0, 0))
-    # Where the data says nothing, or the peak is not quite reached, the prior's width stands.
+    # Where the data gives no curvature, or the mode was not quite reached, use the prior's.
     floor = problem.settings.objective.l2 or problem.settings.objective.l1**2 / 2
     curvatures = curvatures.clamp_min(max(floor, 1e-12 * float(curvatures[-1])))
     return Laplace(problem, w.numpy(), (axes / curvatures @ axes.t()).numpy())

@@ -25,7 +25,7 @@ _errors: WeakKeyDictionary[Dataset, dict[tuple[Settings, int], float]] = WeakKey
 
 
 class TrainingSubset(Source):
-    """Some of the training rows, chosen by the run's seed. A larger handful holds the smaller ones."""
+    """A subset of the training rows, chosen by the run's seed. A larger subset contains the smaller ones."""
 
     def __init__(self, data: DataSpec, rows: int) -> None:
         super().__init__(data)
@@ -37,7 +37,7 @@ class TrainingSubset(Source):
 
 
 def data_needed(request: DataNeededRequest, snapshot: RunSnapshot) -> Answers[DataNeeded]:
-    """Trains only while the run rests, and carries on where it left off."""
+    """Trains only while the run is paused, and resumes where it left off."""
     settings, known = snapshot.problem.settings, _errors.setdefault(snapshot.problem.dataset, {})
     if not (settings.data.is_generated and snapshot.description.data.classes):
         yield DataNeeded(_STEPS, 0, np.empty(0), np.empty(0), np.empty(0))

@@ -1,4 +1,4 @@
-"""Coefficients in the data's own units: the network's, and those of least squares."""
+"""Coefficients in the data's original units: the network's, and those of least squares."""
 
 from functools import lru_cache
 
@@ -21,7 +21,7 @@ _CURVE_POINTS = 400
 
 @lru_cache(maxsize=2)
 def _spread(dataset: Dataset) -> tuple[Floats, Floats]:
-    """Each feature's mean and deviation on the training rows, before any scaling. A constant's deviation is 1."""
+    """Each feature's mean and standard deviation on the unscaled training rows. A constant's deviation is 1."""
     scaling = dataset.encode.scaling
     if not isinstance(scaling.scale, np.ndarray):
         scaling = dataset.encode.standardized_on(dataset.train.x).scaling
@@ -30,7 +30,7 @@ def _spread(dataset: Dataset) -> tuple[Floats, Floats]:
 
 @lru_cache(maxsize=2)
 def _true_spread(dataset: Dataset) -> tuple[Floats, Floats]:
-    """A constant's deviation is 0 here."""
+    """Like `_spread`, but a constant feature's deviation is 0."""
     means, deviations = _spread(dataset)
     doubted = tuple(feature for feature, each in zip(dataset.encode.features, deviations, strict=True) if each == 1)
     true = deviations.copy()
@@ -78,7 +78,7 @@ def least_squares(request: LeastSquaresRequest, snapshot: RunSnapshot) -> Answer
     def features(raw: Array) -> Floats:
         return standard.apply(dataset.encode.scaling.undo(dataset.encode(raw)))
 
-    # The triangle of a QR factorisation sums up all the rows so far, without squaring the condition number.
+    # The R factor of a QR factorisation summarises all the rows so far, without squaring the condition number.
     triangle: Floats = np.empty((0, len(data.features) + 1))
     for start in range(0, len(y), size):
         piece = slice(start, start + size)

@@ -1,4 +1,4 @@
-"""Explains a run whose picture would otherwise look like a fault: nothing moves, or nothing is learnt."""
+"""Explains a run that would otherwise look like a bug: nothing moves, or nothing is learnt."""
 
 import time
 from weakref import WeakKeyDictionary
@@ -8,7 +8,7 @@ from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages.remarks import Remark, Remarks, RemarksRequest
 from nnviz.training.problem import Problem
 
-# While a run plays, its remarks are renewed no faster than they can be read.
+# During playback, remarks are updated no faster than they can be read.
 _LASTING_SECONDS = 1.0
 _latest: WeakKeyDictionary[Problem, tuple[float, Remarks]] = WeakKeyDictionary()
 

@@ -19,13 +19,13 @@ _FLAT, _NEARLY_ALL = 1e-4, 0.99
 _RECENT_RECORDS, _WORSE = 16, 1.5
 _ENOUGH_PROPOSALS = 100
 _ENOUGH_STEPS = 200
-_CONSTANT = 0.01  # of the spread of the targets
+_CONSTANT = 0.01  # a fraction of the targets' standard deviation
 _LARGE_TARGET = 20
 _USUAL_RATE = TrainingSpec().learning_rate
 
 
 def of_the_network(snapshot: RunSnapshot) -> Iterator[Remark]:
-    """The first that holds, as it is the cause of any others."""
+    """Only the first remark that applies, as it is the cause of any others."""
     checks = {
         "mlp": (_thrashing, _twins, _crushed, _huge, _blocked, _constant),
         "radial": (_thrashing, _constant),
@@ -74,7 +74,7 @@ def _thrashing(snapshot: RunSnapshot) -> Iterator[Remark]:
 def _twins(snapshot: RunSnapshot) -> Iterator[Remark]:
     settings, shape, vector = snapshot.problem.settings, snapshot.problem.shape, snapshot.state.parameters
     if settings.training.method in (*SEARCHES, *SAMPLERS) or shape.layers < 2:
-        return  # chance, or taking turns, parts equal units
+        return  # random noise or one-at-a-time updates break the symmetry
     is_zero = not vector[: shape.weight_count].any()
     if (
         is_zero
@@ -101,7 +101,7 @@ def _twins(snapshot: RunSnapshot) -> Iterator[Remark]:
 
 
 def _crushed(snapshot: RunSnapshot) -> Iterator[Remark]:
-    """An L1 penalty leaves weights hopping over 0, by rate × penalty."""
+    """A penalty has pulled every weight to 0. With L1, weights oscillate around 0 by rate × penalty."""
     settings, weights = snapshot.problem.settings, snapshot.state.parameters[: snapshot.problem.shape.weight_count]
     name = "l1" if settings.objective.l1 > settings.objective.l2 else "l2"
     penalty, hop = getattr(settings.objective, name), settings.training.learning_rate * settings.objective.l1
@@ -125,7 +125,7 @@ def _huge(snapshot: RunSnapshot) -> Iterator[Remark]:
 
 
 def _blocked(snapshot: RunSnapshot) -> Iterator[Remark]:
-    """A whole layer with no slope."""
+    """A whole layer passes no gradient: its units are dead or saturated."""
     layers = zip(
         snapshot.description.activations, snapshot.network.layers, _sums_and_activations(snapshot), strict=False
     )
@@ -181,7 +181,7 @@ def _has_learnt_little(snapshot: RunSnapshot) -> bool:
 
 
 def _sums_and_activations(snapshot: RunSnapshot) -> list[tuple[torch.Tensor, torch.Tensor]]:
-    """Of each hidden layer."""
+    """The weighted sums and activations of each hidden layer."""
     network = snapshot.network
     trace = network.forward_batched(snapshot.problem.rows("train", _rows_to_try(snapshot)).x)
     return [trace.of_layer(layer)[1:] for layer in network.layers[:-1]]

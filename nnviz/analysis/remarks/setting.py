@@ -14,16 +14,16 @@ from nnviz.spec.training import TrainingSpec
 from nnviz.training.problem import Problem
 
 _HUGE = 1e4
-_FAR_OUT = 1e5  # times the spread of the middle half of a column
+_FAR_OUT = 1e5  # a multiple of the column's interquartile range
 _ENOUGH_TO_TEST = 25
-_USUAL_BATCH = 64  # which is no surprise beside a few typed rows
+_USUAL_BATCH = 64  # a batch up to this size gets no remark on a few typed rows
 _MOST_VALUES = 20_000
 _of_datasets: WeakKeyDictionary[Dataset, tuple[Remark, ...]] = WeakKeyDictionary()
 
 
 def of_the_data(problem: Problem) -> Iterator[Remark]:
     dataset, settings = problem.dataset, problem.settings
-    # A drawing passes through one point and one class, and a banner would move it from under the brush.
+    # Drawn data starts with one point and one class, and a banner would shift the plot under the brush.
     if problem.description.surface or settings.data.drawn or settings.data.drawing:
         return
     if len(dataset.train) == 1 and settings.model.weights is None:  # with given weights, it is a worked example

@@ -1,4 +1,4 @@
-"""Decides whether a column holds numbers, categories or nothing to learn from."""
+"""Decides whether a column holds numbers or categories, or should be ignored."""
 
 import unicodedata
 from collections import Counter
@@ -21,7 +21,7 @@ LARGEST = 1e15
 
 
 def read_column(raw: RawColumn, mark: Mark, notes: list[str], is_categories: bool = False) -> Column:
-    """If it `is_categories`, every filled cell is one."""
+    """With `is_categories`, every non-empty cell is read as a category."""
     if is_categories:
         return _word_column(raw, is_declared=True)
     if raw.heading == "" and 2 * sum(map(is_filled, raw.cells)) < len(raw.cells):
@@ -44,7 +44,7 @@ def read_column(raw: RawColumn, mark: Mark, notes: list[str], is_categories: boo
 
 
 def _is_graded(raw: RawColumn, values: Floats, words: list[int]) -> bool:
-    """Like 1, 2, "3+": a few values, of which the words come too often to be slips."""
+    """Whether the column is like 1, 2, "3+": few distinct values, with text too frequent to be typos."""
     spellings = len({raw.cells[row] for row in words})
     if len(words) < max(2 * spellings, len(values) / 20):
         return False

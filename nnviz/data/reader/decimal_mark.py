@@ -1,4 +1,4 @@
-"""Decides whether 1,234 is about one or about a thousand."""
+"""Detects the decimal mark: whether 1,234 is about one or about a thousand."""
 
 from collections import Counter
 from itertools import chain, islice
@@ -13,14 +13,14 @@ _MOST_TRIED = 500
 
 
 class _Evidence(NamedTuple):
-    mark: Mark | None  # under which more of the column's cells are numbers
+    mark: Mark | None  # the mark under which more of the column's cells are numbers
     doubtful: str  # a cell that is a different number under each mark
 
 
 def decimal_marks(
     columns: list[RawColumn], delimiter: str, chosen: Mark | None, notes: list[str]
 ) -> tuple[list[Mark], Mark]:
-    """Each column's mark, and the table's. A column that cannot tell follows the others, if they agree."""
+    """The decimal mark of each column, and of the table. An ambiguous column follows the others, if they agree."""
     if chosen:
         return [chosen] * len(columns), chosen
     evidence = [_evidence(column) for column in columns]
@@ -51,7 +51,7 @@ def _evidence(column: RawColumn) -> _Evidence:
 
 
 def _assume_point(column: RawColumn, cell: str, delimiter: str, conflict: bool) -> list[str]:
-    """Only the delimiter is left to go by: commas go with decimal points, and semicolons with either."""
+    """Falls back on the delimiter: comma-separated files use decimal points, but semicolons go with either mark."""
     cited = column.cite(column.cells.index(cell))
     if conflict or delimiter == ";" or ("," in cell and delimiter != ","):
         raise Ambiguity("decimal", f'{cited} may have decimals or thousands: set decimal = "," or decimal = ".".')

@@ -43,7 +43,7 @@ def text_grid(text: str, decimal: Mark | None, report: Report) -> Grid:
 
 
 def _is_wrapped(head: list[str]) -> bool:
-    """As when a spreadsheet opens a CSV file as one column, and saves it again."""
+    """Whether each line is quoted whole, as when a spreadsheet opens a CSV file as one column and saves it."""
     inner = [_unwrapped(line) for line in head if _WRAPPED.fullmatch(line)]
     filled = sum(bool(line.strip()) for line in head)
     return 2 * len(inner) > filled and any(all(mark in line for line in inner) for mark in ",;\t|")
@@ -62,7 +62,7 @@ def _refuse_other_formats(start: str) -> None:
 
 
 def _refuse_too_many_lines(text: str) -> None:
-    """Counts lines that are surely rows, which is far quicker than splitting them."""
+    """Fails early on a huge file by counting lines that must be rows, which is far quicker than splitting them."""
     if text.count("\n") > MAX_ROWS:
         lines = (found[0] for found in _FILLED.finditer(text))
         whole_rows = takewhile(lambda line: line.count('"') % 2 == 0, lines)
@@ -70,7 +70,7 @@ def _refuse_too_many_lines(text: str) -> None:
 
 
 def _lines(text: str, report: Report) -> Iterator[str]:
-    """A piece at a time, so that other threads get their turns."""
+    """Splits the text a piece at a time, so that other threads can take the GIL."""
     rest = ""
     for start in range(text.startswith("\ufeff"), len(text), _PIECE):
         report(start / len(text))
@@ -78,7 +78,7 @@ def _lines(text: str, report: Report) -> Iterator[str]:
         if len(rest) > _PIECE:
             raise Refusal(f"has a line longer than the limit of {_PIECE:,} characters.")
         yield from whole
-    if rest := rest.rstrip("\x1a"):  # DOS marks the end of a file
+    if rest := rest.rstrip("\x1a"):  # DOS end-of-file character
         yield rest
 
 

@@ -12,7 +12,7 @@ _SAMPLE_CHARACTERS = 20_000
 
 
 def find_delimiter(head: list[str], decimal: Mark | None) -> str:
-    """From the first lines of a text. "" means a single column."""
+    """Guesses the delimiter from the first lines of a text. "" means a single column."""
     text = _QUOTED.sub("Q", "".join(head)).replace(",\t", ", ").replace(";\t", "; ")
     lines = [line for line in text.splitlines() if line.strip()]
     lines = [line for line in lines if not line.startswith(("#", "```"))] or lines

@@ -12,7 +12,7 @@ from nnviz.data.reader.shape import RowPattern, filled
 
 _SUM = r"(grand |sub-?)?(totals?|totale|totaal|(zwischen)?summe|sum|suma|somme|gesamt|итого|合计|合計)"
 TOTAL = re.compile(rf"{_SUM}[:.]?( .*)?|.* {_SUM}[:.]?", re.IGNORECASE)  # also "North Total"
-_LETTER = re.compile(r"[^\W\deE]")  # any letter but an exponent's: numbers alone hold no label
+_LETTER = re.compile(r"[^\W\deE]")  # any letter but the e of an exponent, to skip purely numeric columns
 _SUMMARY = re.compile(
     rf"({_SUM}|mean|average|avg|median|mittelwert|moyenne|std|stdev|sd|min|max|count)( ?\(.*\))?[:.]?",
     re.IGNORECASE,
@@ -70,7 +70,7 @@ def _is_footer(grid: Grid, index: int, shape: RowPattern) -> bool:
 
 
 def _ends_with_sums(rows: list[Row], shape: RowPattern) -> bool:
-    """A row of totals without a label. In a very small table it could be chance: 1 + 2 = 3."""
+    """Whether the last row is an unlabelled total. Tiny tables are exempt, as 1 + 2 = 3 could be chance."""
     if len(rows) < 6:
         return False
     totals = {column: total for column in shape.value_columns if (total := _value(rows[-1], column))}

@@ -1,4 +1,4 @@
-"""A file's cells before any meaning is given to them, and the limits on their number."""
+"""A file's raw cells, and the limits on their number."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Grid:
     line_word: str = "line"  # "row" in a workbook
     delimiter: str = ""
     notes: tuple[str, ...] = ()
-    hidden: frozenset[int] = frozenset()  # the places of a workbook's hidden columns
+    hidden: frozenset[int] = frozenset()  # the indices of a workbook's hidden columns
 
     def place(self, row: int) -> str:
         return f"{self.line_word} {self.lines[row]}"
@@ -42,20 +42,20 @@ class RawColumn(NamedTuple):
     cells: list[Cell]
     lines: list[int]
     line_word: str
-    place: int = 0  # in a row of the grid
+    place: int = 0  # the column's index in the grid
 
     def cite(self, row: int) -> str:
         return f"{quoted(shown(self.cells[row]))} on {self.line_word} {self.lines[row]}"
 
 
 def gathered(numbered_rows: Iterable[tuple[int, Sequence[Cell]]]) -> tuple[list[Row], list[int]]:
-    """The rows that are not empty, and their numbers. Stops as soon as a limit is surely passed."""
+    """The non-empty rows and their line numbers. Raises Refusal as soon as a size limit is certainly exceeded."""
     rows, lines, widest = [], [], 0
     for line, row in numbered_rows:
         if any(map(is_filled, row)):
             if len(row) > widest:
                 widest = max(widest, extent(row))
-            # The cycle collector stops visiting tuples of strings, but would walk lists again and again.
+            # The garbage collector untracks tuples of strings, but would scan lists on every collection.
             rows.append(tuple(row[:MAX_FEATURES]))
             lines.append(line)
             check_size(len(rows) - 2 * MARGIN, widest)

@@ -45,7 +45,7 @@ def find_header(grid: Grid, shape: RowPattern, wanted: bool | None, notes: list[
 
 
 def _below_preamble(grid: Grid, shape: RowPattern) -> int:
-    """Details such as "Samples, 150" pass for data, but an empty line and a header follow them."""
+    """The first row after any metadata. "Samples, 150" looks like data, but a blank line and a header follow it."""
     for i, row in enumerate(grid.rows[: min(MARGIN, len(grid.rows) // 2 + 1)]):
         is_header = _could_name(row, shape) and shape.fit(row).words == len(shape.value_columns) > 0
         heads_data = is_header and any(_is_data(below, shape) for below in grid.rows[i + 1 : i + 3])
@@ -79,7 +79,7 @@ def _could_name(row: Row, shape: RowPattern) -> bool:
 
 
 def _rank(row: Row, shape: RowPattern) -> tuple[bool, bool, bool, int]:
-    """Prefers names to a title, to a row of units, and to group names that span several columns."""
+    """Ranks a header candidate: column names beat a title, a row of units, or group names spanning columns."""
     fit = shape.fit(row)
     fits = extent(row) <= shape.length and len(row) >= shape.extent - 1
     return fit.words > fit.values, fits, not _are_units(row), len(set(filter(is_filled, row)))

@@ -1,4 +1,4 @@
-"""Recognises columns that describe the record and not its subject: ids, dates and free text."""
+"""Recognises columns that are useless for learning: ids, dates and free text."""
 
 import re
 
@@ -23,7 +23,7 @@ REMARKS = re.compile(r"comments?|notes|remarks?", re.IGNORECASE)
 
 
 def why_numbers_are_ignored(heading: str | None, present: Floats) -> str:
-    """Numbers alone prove nothing, as 1, 2, 3 may be data: the heading must agree."""
+    """The heading must also suggest an id or a date, because values such as 1, 2, 3 may be real data."""
     if heading is None:
         return ""
     if _DATE.fullmatch(heading) and present.min() > 20_000:  # day counts, 20240131 or Unix time

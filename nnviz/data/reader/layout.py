@@ -1,4 +1,4 @@
-"""Cuts the table proper out of a grid, as named columns of equal length."""
+"""Extracts the table from a grid, as named columns of equal length."""
 
 from collections.abc import Iterator
 
@@ -49,7 +49,7 @@ def body_of(grid: Grid, wanted_header: bool | None) -> tuple[list[RawColumn], li
 
 
 def _interrupts(row: Row, names: Row | None, shape: RowPattern) -> bool:
-    """A remark between the rows, or the header again where two files were joined."""
+    """Whether a row is a comment, or a repeated header where two files were joined."""
     if len(row) == shape.length:
         return row == names and shape.fit(row).words > 0
     return shown(row[0]).startswith("#") or (len(row) == 1 and not any_quantity(row[0]))
@@ -63,7 +63,7 @@ def _has_row_names(grid: Grid, kept: list[int]) -> bool:
 
 
 def _check_lengths(grid: Grid, kept: list[int], least: int, most: int) -> list[str]:
-    """A cell too many puts values under the wrong names. So does one too few, between spaces."""
+    """Refuses rows whose values would fall under the wrong names: too long, or too short if space-separated."""
     short = []
     for i in kept:
         row = grid.rows[i]

@@ -17,7 +17,7 @@ from nnviz.messages.arrays import Floats
 
 _Item = TypeVar("_Item")
 
-_BLOCK = 500  # cells: they lie all over the memory, and so few stay in the cache between two passes
+_BLOCK = 500  # cells per block: they are scattered in memory, and this many stay cached between two passes
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _PLAIN_SIGNS = str.maketrans("−–\u2010’", "---'")
 _CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF"
@@ -40,7 +40,7 @@ def quantity(cell: Cell, mark: Mark) -> Quantity | None:
     text = unicodedata.normalize("NFKC", shown(cell)).translate(_PLAIN_SIGNS)
     if text.startswith("'"):
         text = text.strip("'")
-    if text.startswith("(") and text.endswith(")"):  # an accountant's minus
+    if text.startswith("(") and text.endswith(")"):  # accounting notation for a negative number
         text = f"-{text[1:-1]}"
     match = _NUMBER.fullmatch(text.translate(_SWAP_MARKS) if mark == "," else text)
     if match is None or len(sign := match["sign"] + match["inner_sign"] + match["late_sign"]) > 1:
@@ -60,11 +60,11 @@ def spread(items: Sequence[_Item], count: int) -> Sequence[_Item]:
 
 
 def shared_unit(cells: Sequence[Cell], mark: Mark) -> str:
-    """Letters count as a unit only where most cells have them: after a few, they are typos."""
+    """The column's unit, if any. Letters count only if most cells have them; on a few cells they are typos."""
     present = [cell for cell in spread(cells, 50) if not is_missing_number(shown(cell))]
     found = [each for cell in present if (each := quantity(cell, mark)) and each.unit]
     for unit, count in Counter(each.unit for each in found).most_common(1):
-        # A word that always follows the same number is that code's name, as in "1. Male".
+        # A word that always follows the same number is a label, not a unit, as in "1. Male".
         is_a_code = unit.isalpha() and count > 1 and len({each for each in found if each.unit == unit}) == 1
         if (count >= 0.8 * len(present) and not is_a_code) or re.fullmatch(_CURRENCY, unit):
             return unit
@@ -78,7 +78,7 @@ def numbers(cells: Sequence[Cell], mark: Mark, unit: str) -> Floats:
 
 
 def _block(cells: Sequence[Cell], mark: Mark, unit: str) -> Floats:
-    """The usual case goes at the speed of C, unless a cell needs a closer look."""
+    """Tries plain float() on the whole block first, and parses cell by cell only if that fails."""
     with suppress(TypeError, ValueError):
         if mark == "." and "_" not in "".join(cells):  # type: ignore[arg-type]
             return np.fromiter(map(float, cells), float, len(cells))

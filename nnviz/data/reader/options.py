@@ -1,4 +1,4 @@
-"""What a user can say about a file when the reader's guess will not do."""
+"""Options with which a user can override the reader's guesses."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,13 +7,13 @@ from typing import Literal
 from nnviz.spec.refusal import Refusal
 
 Mark = Literal[".", ","]
-# Is told the share of the work that is done, many times a second. It may raise, to cancel.
+# Called many times a second with the fraction of the work done. It may raise, to cancel.
 Report = Callable[[float], None]
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """None means: work it out."""
+    """None means: detect it automatically."""
 
     sheet: str | None = None
     encoding: str | None = None

@@ -1,4 +1,4 @@
-"""Names the formats that nnviz knows of but does not read, each with the way out."""
+"""Recognises formats that nnviz does not read, and says how to convert each."""
 
 import re
 
@@ -43,7 +43,7 @@ def refuse_by_first_lines(lines: list[str]) -> None:
 
 
 def _is_an_orange_header(types: list[str], flags: list[str]) -> bool:
-    """A list of values can stand for a type. The roles are mostly blank."""
+    """A space-separated list of values also counts as a type. The roles are mostly blank."""
     are_types = len(types) > 1 and all(kind in _ORANGE_TYPES or " " in kind for kind in types)
     has_roles = set(flags) <= _ORANGE_FLAGS and ("" in flags or "class" in flags)
     return are_types and has_roles and not _ORANGE_TYPES.isdisjoint(types)

@@ -47,7 +47,7 @@ class RowPattern:
         return 2 * filled(row) <= self._filled
 
     def recurring(self, index: int) -> int:
-        """How many of a row's words are in the same column of rows nearby, as categories are."""
+        """How many of a row's words recur in the same column of nearby rows, as categories do."""
         row = self._rows[index]
         nearby = [other for other in self._rows[max(0, index - 200) : index + 200] if other is not row]
         return sum(

@@ -20,11 +20,11 @@ def hidden_columns(content: bytes, sheet: str) -> set[int]:
             spans = _of_ods(archive, sheet) if "content.xml" in archive.namelist() else _of_xlsx(archive, sheet)
             return {column for first, end in spans for column in range(max(0, first), min(end, _MOST_COLUMNS))}
     except _UNREADABLE:
-        return set()  # the old binary formats are not looked into
+        return set()  # the old binary formats are not inspected
 
 
 def merged_cells_of_ods(content: bytes, sheet: str) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
-    """The row and column of the first cell, and of the last one below it, counted from 0."""
+    """The (row, column) of the top and bottom cells of each vertical merge, counted from 0."""
     with suppress(*_UNREADABLE), zipfile.ZipFile(io.BytesIO(content)) as archive:
         xml = archive.read("content.xml")
         is_inside, row, next_row, column = False, 0, 0, 0

@@ -68,7 +68,7 @@ def _checked_members(content: bytes) -> list[str]:
 
 
 def _first_table(book: "CalamineWorkbook", names: tuple[str, ...], is_ods: bool) -> "CalamineSheet":
-    """Passes over empty sheets and cover sheets."""
+    """Skips empty sheets and cover sheets."""
     filled = []
     for name in names:
         sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
