@@ -76,7 +76,9 @@ def rows_key(data: DataSpec, seed: int) -> object:
 
 
 def title(data: DataSpec) -> str:
-    return Path(data.source).name if data.is_file else label(data.source) + " table" * (data.source == PASTED)
+    if data.is_file:
+        return Path(data.source).name
+    return f"{label(data.source)} table" if data.source == PASTED else label(data.source)
 
 
 @contextmanager

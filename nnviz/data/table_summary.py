@@ -47,9 +47,9 @@ def contents(column: Column) -> str:
     if column.kind == "ignored":
         return column.why_ignored
     if column.kind == "category":
-        listed = ", ".join(name[:23] + "…" * (len(name) > 23) for name in column.categories[:4]) + ", …" * (
-            len(column.categories) > 4
-        )
+        listed = ", ".join(name[:23] + "…" if len(name) > 23 else name for name in column.categories[:4])
+        if len(column.categories) > 4:
+            listed += ", …"
         return f"{len(column.categories)}: {listed}"
     found = figures(column)
     return "" if found.mean is None else f"{found.low:.6g} to {found.high:.6g}, mean {found.mean:.6g}"
@@ -65,7 +65,7 @@ def prediction_task(data: DataSummary) -> str:
 
 def _prediction(data: DataSummary) -> str:
     what = f"one of {len(data.classes)} classes" if data.classes else "numbers" if data.targets[1:] else "a number"
-    inputs = f"{len(data.inputs):,} input{'s' * (len(data.inputs) > 1)}"
+    inputs = f"{len(data.inputs):,} input{'s' if len(data.inputs) > 1 else ''}"
     targets = ", ".join(f"“{name}”" for name in data.targets[:3]) + (", …" if data.targets[3:] else "")
     return f"Predicts {targets}, {what}, from {inputs}."
 
@@ -76,4 +76,4 @@ def task_fields(description: Description) -> dict[str, str | None]:
 
 
 def split_in_words(data: DataSummary) -> str:
-    return f"{data.train_rows:,} row{'s' * (data.train_rows > 1)} to train on, {data.test_rows:,} to test."
+    return f"{data.train_rows:,} row{'s' if data.train_rows > 1 else ''} to train on, {data.test_rows:,} to test."

@@ -81,7 +81,7 @@ def tabular(
     if classes and (absent := sorted(set(range(len(classes))) - set(y[train].tolist()))):
         notes.append(f"No training row is of class {', '.join(quoted(classes[k]) for k in absent)}.")
     if constant := [c.name for c, x in zip(inputs, rows.x[train].T, strict=True) if x.min() == x.max()]:
-        listed = ", ".join(map(quoted, constant[:3])) + ", …" * (len(constant) > 3)
+        listed = ", ".join(map(quoted, constant[:3])) + (", …" if len(constant) > 3 else "")
         notes.append(f"The same in every training row, so of no use: {listed}.")
     names = Names(
         source=title,

@@ -82,7 +82,7 @@ class Shape:
     @cached_property
     def _starts(self) -> tuple[int, ...]:
         sizes = [inputs * units for inputs, units in pairwise(self.widths)] + [
-            units * (layer < self.biased_layers) for layer, units in enumerate(self.widths[1:])
+            units if layer < self.biased_layers else 0 for layer, units in enumerate(self.widths[1:])
         ]
         return (0, *accumulate(sizes))
 

@@ -80,7 +80,7 @@ def live_number(text: str) -> LiveNumber:
         outputs = ("outputs", *(path or ("0",))) if name == "predict" else path
         return LiveNumber(run, name, outputs, form, _call(name, arguments))
     if name in _SCORES:
-        return LiveNumber(run, "scores", (name,), form or ".1%" * name.endswith("accuracy"), ScoresRequest())
+        return LiveNumber(run, "scores", (name,), form or (".1%" if name.endswith("accuracy") else ""), ScoresRequest())
     if name in _OF_THE_RUN:
         return LiveNumber(run, name, path, form)
     if name in SECTIONS:

@@ -121,4 +121,5 @@ def _line_at_fault(text: str, message: str) -> str:
     if not found:
         return ""
     line = text.split("\n")[int(place.split(",")[0]) - 1].strip()
-    return f" The line is {quoted(line)}." + f" {_BACKSLASHES}" * ("\\" in line and '"' in line)
+    advice = f" {_BACKSLASHES}" if "\\" in line and '"' in line else ""
+    return f" The line is {quoted(line)}.{advice}"

@@ -63,7 +63,7 @@ def _thrashing(snapshot: RunSnapshot) -> Iterator[Remark]:
     if not np.median(since[-_RECENT_RECORDS:]) > _WORSE * max(abs(scores[0, 0]), abs(since[0])) > 0:
         return
     l1, l2 = settings.objective.l1, settings.objective.l2
-    penalty = f" with a penalty of {max(l1, l2):g}" * (rate * max(l1, l2) >= 0.1)
+    penalty = f" with a penalty of {max(l1, l2):g}" if rate * max(l1, l2) >= 0.1 else ""
     text = (
         f"The loss is well above what it was at the start. Most likely the learning rate of {rate:g}{penalty} "
         "is too high, so each step jumps over the lowest point."
@@ -108,7 +108,7 @@ def _crushed(snapshot: RunSnapshot) -> Iterator[Remark]:
     if penalty >= 0.01 and snapshot.step > 20 and np.abs(weights).max() < _TINY_WEIGHT + 1.5 * hop:
         text = (
             f"The {name.upper()} penalty of {penalty:g} outweighs the data. It pulls every weight to 0"
-            f"{', and over it at each step' * (hop > _TINY_WEIGHT)}, so nothing is learnt from the inputs."
+            f"{', and over it at each step' if hop > _TINY_WEIGHT else ''}, so nothing is learnt from the inputs."
         )
         yield Remark("crushed", text, "Use a penalty of 0.001 and start again", {f"objective.{name}": 0.001}, True)
 

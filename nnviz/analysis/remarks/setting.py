@@ -112,6 +112,6 @@ def _scale(problem: Problem) -> Iterator[Remark]:
 def _dropout(rate: float, hidden: tuple[int, ...]) -> Iterator[Remark]:
     if (silent := rate ** min(hidden)) > 0.5 or rate >= 0.95:
         often = "nearly all" if silent > 0.99 else f"{silent:.0%} of"
-        whole = f", and all of layer {hidden.index(min(hidden)) + 1} for {often} samples" * (silent > 0.5)
+        whole = f", and all of layer {hidden.index(min(hidden)) + 1} for {often} samples" if silent > 0.5 else ""
         text = f"A dropout of {rate:.10g} silences most hidden units{whole}, so little gets through to learn from."
         yield Remark("dropout", text, "Use a dropout of 0.1", {"model.dropout": 0.1})

@@ -85,7 +85,7 @@ class Jobs(QObject):
             note = self._export_process.export(source, order, report)
             return QImage(str(order.path)) if to_clipboard else f"Saved {order.path.name}. {note}".strip()
         finally:
-            for path in (source, *[order.path] * to_clipboard):
+            for path in (source, order.path) if to_clipboard else (source,):
                 path.unlink(missing_ok=True)
 
     def _look(self) -> None:

@@ -24,5 +24,5 @@ class ProgressStrip(QStatusBar):
             self.addPermanentWidget(part, part is self.bar)
 
     def show_progress(self, doing: str, share: float, waiting: int) -> None:
-        self.words.setText(doing + f"  ({waiting} more waiting)" * bool(waiting))
+        self.words.setText(f"{doing}  ({waiting} more waiting)" if waiting else doing)
         self.bar.setValue(round(share * self.bar.maximum()))

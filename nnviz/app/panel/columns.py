@@ -59,7 +59,7 @@ class Columns(QWidget):
         fitting = sum(length <= _LONGEST_NOTES for length in accumulate(map(len, data.notes)))
         notes = [split_in_words(data), *data.notes[:fitting]]
         unseen = {"note": len(data.notes) - fitting, "input": len(data.offered) - len(offered)}
-        if more := [f"{count:,} more {what}{'s' * (count > 1)}" for what, count in unseen.items() if count]:
+        if more := [f"{count:,} more {what}{'s' if count > 1 else ''}" for what, count in unseen.items() if count]:
             notes.append(f"Edit › Review this table has {' and '.join(more)}.")
         self.notes.setText(" ".join(notes))
         self.notes.setToolTip(tooltip(" ".join(data.notes[:20])) if data.notes else "")

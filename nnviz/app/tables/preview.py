@@ -119,7 +119,7 @@ class Preview(QDialog):
         asked = tuple(f"In {quoted(name)}, " for name in self.gaps.boxes)
         # Omit notes that the column list and the check boxes already show.
         notes = tuple(n for n in notes if not (n.startswith(ignored) or (n.startswith(asked) and " on " not in n)))
-        more = [f"And {len(notes) - _MOST_NOTES} more: point here to read them."] * (len(notes) > _MOST_NOTES)
+        more = [f"And {len(notes) - _MOST_NOTES} more: point here to read them."] if len(notes) > _MOST_NOTES else []
         self.notes.setText("\n".join([*notes[:_MOST_NOTES], *more]))
         describe(self.notes, "Notes", " ".join(notes[:40]))
         self.notes.setVisible(bool(notes))
