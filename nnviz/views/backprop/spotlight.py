@@ -5,7 +5,6 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
-from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.backprop import BatchPoints, BatchPointsRequest, JourneyRequest, MovedMapRequest, SampleTrace
 from nnviz.messages.frames import Frame
 from nnviz.messages.requests import MapRequest, VisibleUnits
@@ -14,26 +13,25 @@ from nnviz.spec.backprop import DataPoint
 from nnviz.spec.scene import Scene
 from nnviz.views.backprop.stages import AnimationStage, stage_at
 from nnviz.views.backprop.tween import STAGE_SECONDS, Tween
+from nnviz.views.boundary.overlay import BoundaryOverlay
 from nnviz.views.boundary.view import BoundaryView
-from nnviz.views.intents import Show
 from nnviz.views.plotting.plot import Mapping
-from nnviz.views.view import Addon
 
 _REACH = 14  # of a click
 
 
-class Spotlight(Addon):
+class Spotlight(BoundaryOverlay):
+    part = "backprop"
+
     def __init__(self, view: BoundaryView) -> None:
         super().__init__(view)
-        self._view, self._plot, self._theme = view, view.plot, view.theme
         self.stage: AnimationStage | None = None
         self.tween = Tween(self)
         self.batch, self.journey = view.subscribe(self._show_batch), view.subscribe(self._show_journey)
         self.moved = view.subscribe(self._show_moved)
         self._pressed_at = QPoint()
         self.tween.ticked.connect(self._tick)
-        self._plot.overlays.append(self._draw)
-        self._plot.box.sigRangeChanged.connect(self._ask_for_moved)
+        view.range_changed.connect(self._ask_for_moved)
 
     def show_scene(self, scene: Scene) -> None:
         is_on, was_on = scene.layout.shows("backprop"), self.batch.request is not None
@@ -41,12 +39,12 @@ class Spotlight(Addon):
         self.journey.ask(JourneyRequest(scene.backprop.sample, VisibleUnits(1)) if is_on else None)
         if was_on != is_on:
             # The latest filter hears first, and the tools for drawing keep a press on a point to themselves.
-            self._plot.viewport().installEventFilter(self)
-            self._plot.redraw()
+            self.plot.viewport().installEventFilter(self)
+            self.redraw()
         self._follow()
 
     def show_frame(self, frame: Frame) -> None:
-        own = self._view.map
+        own = self.view.map
         if self.moved.request and own.request and frame.get(own.request) is not own.result:
             self.moved.result = None  # the view is about to show its own map, so ours must be shown again
 
@@ -54,57 +52,45 @@ class Spotlight(Addon):
         self._follow()
 
     def _show_batch(self, batch: BatchPoints) -> None:
-        self._plot.redraw()
+        self.redraw()
 
     def _show_moved(self, decision: DecisionMap) -> None:
-        self._plot.show_map(decision)
+        self.plot.show_map(decision)
 
     def _follow(self) -> None:
-        journey, options = self.journey.result, self._view.scene.backprop
+        journey, options = self.journey.result, self.view.scene.backprop
         stage = stage_at(journey, options.stage) if journey else None
         if stage != self.stage:
             self.stage = stage
             self.tween.stop()
             if stage and stage.kind in ("sample", "update"):
                 self.tween.start(0.8 * STAGE_SECONDS / options.speed)
-            self._plot.redraw()
+            self.redraw()
         self._ask_for_moved()
 
     def _tick(self) -> None:
         self._ask_for_moved()
         if self.stage == AnimationStage("sample"):
-            self._plot.redraw()
+            self.redraw()
 
     def _ask_for_moved(self) -> None:
-        own = self._view.map
+        own = self.view.map
         if self.stage == AnimationStage("update") and isinstance(own.request, MapRequest):
             self.moved.ask(MovedMapRequest(own.request, self.tween.eased))
         elif self.moved.request:
             self.moved.ask(None)
             if own.result:
-                self._plot.show_map(own.result)
+                self.plot.show_map(own.result)
 
-    def _places(self, x: Floats, y: Array, mapping: Mapping) -> Floats:
-        """In pixels. `x` has the inputs that are on the axes; with only one, the target is up."""
-        points = self._plot.points
-        assert points is not None
-        if x.shape[1] == 2:
-            up = x[:, 1]
-        elif points.data.classes:
-            up = y / (len(points.data.classes) - 1)
-        else:
-            up = y[:, min(self._view.scene.boundary.target, y.shape[1] - 1)]
-        return np.column_stack([mapping.across(x[:, 0]), mapping.down(up)])
-
-    def _draw(self, painter: QPainter, mapping: Mapping) -> None:
-        batch, points, theme = self.batch.result, self._plot.points, self._theme
+    def draw(self, painter: QPainter, mapping: Mapping) -> None:
+        batch, points, theme = self.batch.result, self.plot.points, self.theme
         if batch is None or points is None or batch.x.shape[1] != len(points.data.inputs):
             return
         if (batch.y.ndim == 1) != bool(points.data.classes):  # of other data, for one frame
             return
-        if self.moved.request and (before := self._view.map.result) and before.axes == points.axes:
-            self._plot.draw_lines(painter, before, mapping, QColor(theme.faint))
-        *others, chosen = (QPointF(x, y) for x, y in self._places(batch.x[:, points.axes], batch.y, mapping))
+        if self.moved.request and (before := self.view.map.result) and before.axes == points.axes:
+            self.plot.draw_lines(painter, before, mapping, QColor(theme.faint))
+        *others, chosen = (QPointF(x, y) for x, y in self.plot.pixels_of(batch.x[:, points.axes], batch.y, mapping))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         is_pooling = self.stage == AnimationStage("batch")
         painter.setPen(theme.pen(theme.gradient, 2.2) if is_pooling else theme.pen(theme.muted, 1))
@@ -123,17 +109,17 @@ class Spotlight(Addon):
             if event.type() != QEvent.Type.MouseButtonRelease:
                 self._pressed_at = at
             elif (at - self._pressed_at).manhattanLength() < QApplication.startDragDistance():
-                self._pick(at - self._plot.in_widget(QPointF()))
+                self._pick(at - self.plot.in_widget(QPointF()))
         return False
 
     def _pick(self, pointer: QPoint) -> None:
-        points, scene = self._plot.points, self._view.scene
+        points, scene = self.plot.points, self.view.scene
         if self.batch.request is None or points is None or scene.real_data.tool != "move":
             return
         parts = [(points.train_x, points.train_y)] + [(points.test_x, points.test_y)] * scene.boundary.test_points
-        places = np.concatenate([self._places(x, y, self._plot.mapping()) for x, y in parts])
+        places = np.concatenate([self.plot.pixels_of(x, y, self.plot.mapping()) for x, y in parts])
         distances = np.hypot(places[:, 0] - pointer.x(), places[:, 1] - pointer.y())
-        if distances.min() <= self._theme.px(_REACH):
+        if distances.min() <= self.theme.px(_REACH):
             nearest, trained = int(distances.argmin()), len(points.train_x)
             point = DataPoint("train", nearest) if nearest < trained else DataPoint("test", nearest - trained)
-            self._view.intended.emit(Show("backprop", scene.backprop.but(sample=point)))
+            self.choose(sample=point)

@@ -42,8 +42,7 @@ class BeliefPanel(QWidget):
         self.plot.line_width = 1.1
         self.plot.box.setMouseEnabled(False, False)
         self.plot.box.sigResized.connect(self._ask_for_the_map)
-        self.plot.overlays.append(self._draw_samples)
-        self.plot.on_top.append(self._draw_probes)
+        self.plot.add_overlay(self._draw_samples, self._draw_probes)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(theme.px(2))

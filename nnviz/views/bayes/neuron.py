@@ -11,9 +11,9 @@ from nnviz.messages.frames import Frame
 from nnviz.messages.requests import MapRequest, PointsRequest
 from nnviz.messages.results import DecisionMap, Points
 from nnviz.spec.scene import Scene
+from nnviz.views.boundary.overlay import BoundaryOverlay
 from nnviz.views.boundary.picture import shades
 from nnviz.views.boundary.view import BoundaryView
-from nnviz.views.intents import Show
 from nnviz.views.landscape.routes import draw_arrow
 from nnviz.views.landscape.solid import SHADES, Relief, Solid
 from nnviz.views.notation import brief, escaped_name
@@ -21,7 +21,7 @@ from nnviz.views.plotting.chips import draw_chip, point_pixels
 from nnviz.views.plotting.markers import class_markers, draw_points
 from nnviz.views.plotting.plot import Mapping
 from nnviz.views.theme import Theme
-from nnviz.views.view import Addon, View
+from nnviz.views.view import Feed, View
 from nnviz.views.widgets.buttons import text_button
 from nnviz.views.widgets.hint import Hint
 
@@ -78,18 +78,16 @@ class SigmoidView(View):
             draw_points(painter, self.solid.pixels(x, y.astype(float)), y, markers, size)
 
 
-class NeuronLines(Addon):
+class NeuronLines(BoundaryOverlay):
+    part = "theory"
+
     def __init__(self, view: BoundaryView) -> None:
         super().__init__(view)
-        self._view = view
         self.button = text_button("a = 0, ±1", "Draw where the neuron's sum is 0 and ±1, and its weight vector", True)
-        self.button.clicked.connect(
-            lambda on: view.intended.emit(Show("theory", view.scene.theory.but(neuron_lines=on)))
-        )
+        self.button.clicked.connect(lambda on: self.choose(neuron_lines=on))
         view.controls.addWidget(self.button)
         self.button.hide()
-        self.tilt = view.subscribe(self._show_tilt)
-        view.plot.on_top.append(self._draw)
+        self.tilt: Feed[Tilt] = view.subscribe(self.redraw)
 
     def show_scene(self, scene: Scene) -> None:
         self.button.setChecked(scene.theory.neuron_lines)
@@ -99,7 +97,7 @@ class NeuronLines(Addon):
         data = frame.description.data
         # With features such as x², the sum is no plane.
         is_flat = len(data.inputs) > 1 and all(
-            data.inputs[axis].name in data.features for axis in data.axes(self._view.scene.boundary.inputs)
+            data.inputs[axis].name in data.features for axis in data.axes(self.view.scene.boundary.inputs)
         )
         is_flat = (
             is_flat
@@ -112,14 +110,11 @@ class NeuronLines(Addon):
 
     def _ask(self) -> None:
         is_wanted = self.button.isChecked() and not self.button.isHidden()
-        self.tilt.ask(TiltRequest(self._view.scene.boundary.inputs) if is_wanted else None)
-        self._view.plot.redraw()
+        self.tilt.ask(TiltRequest(self.view.scene.boundary.inputs) if is_wanted else None)
+        self.redraw()
 
-    def _show_tilt(self, tilt: Tilt) -> None:
-        self._view.plot.redraw()
-
-    def _draw(self, painter: QPainter, mapping: Mapping) -> None:
-        theme, tilt = self._view.theme, self.tilt.result
+    def draw_on_top(self, painter: QPainter, mapping: Mapping) -> None:
+        theme, tilt = self.theme, self.tilt.result
         if tilt is None:
             return
         # In pixels, a = here + slope · (pixel − middle), and the lines are at right angles to the slope.
@@ -134,13 +129,13 @@ class NeuronLines(Addon):
         feet = {a: middle + normal * (a - here) / steepness for a in (-1, 0, 1)}
         for a in (-1, 1):
             painter.drawLine(QLineF(*(feet[a] - reach * along), *(feet[a] + reach * along)))
-        is_true_to_scale = self._view.plot.points is not None and self._view.plot.points.data.shared_unit
+        is_true_to_scale = self.plot.points is not None and self.plot.points.data.shared_unit
         weights = mapping.pixels(tilt.slope) - mapping.pixels(np.zeros(2))
         tip = feet[0] + (
             weights if is_true_to_scale and np.hypot(*weights) < min(middle) else normal * 0.7 * min(middle)
         )
         draw_arrow(painter, theme, feet[0], tip, theme.ink)
-        points = point_pixels(self._view.plot.points, mapping)
+        points = point_pixels(self.plot.points, mapping)
         chips = [(f"a = {brief(a)}", feet[a] + a * 0.8 * min(middle) * along, a * normal) for a in (-1, 1)]
         for text, at, away in chips + [("w", tip, normal)] * bool(np.hypot(*(tip - feet[0])) > theme.px(8)):
             if (at > 0).all() and (at < 2 * middle).all():

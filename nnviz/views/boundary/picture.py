@@ -23,6 +23,8 @@ _SPECK = 4
 _CROWD = 2_000
 _ZOOM_REACH = 1000
 
+Draw = Callable[[QPainter, Mapping], None]
+
 
 def map_strength(data: DataSummary) -> float:
     """A class's region is paler than its points. A regression's points vanish where the fit is right."""
@@ -48,15 +50,17 @@ class BoundaryPlot(Plot):
         super().__init__(theme, "Decision boundary")
         self.box.setMouseEnabled(True, True)
         self.points: Points | None = None
-        self.overlays: list[Callable[[QPainter, Mapping], None]] = []  # painted over the points, under the lines
         self._map: DecisionMap | None = None
-        self.on_top: list[Callable[[QPainter, Mapping], None]] = []
+        self._overlays: list[tuple[Draw, Draw]] = []
         self.line_width = 1.7
         self._ground: DecisionMap | None = None
         self._image = QImage()
         self._target, self._with_test = 0, True
         self._scatter = QPixmap()
         self._scattered: object = None
+
+    def add_overlay(self, under_lines: Draw, over_lines: Draw) -> None:
+        self._overlays.append((under_lines, over_lines))
 
     def show_points(self, points: Points, target: int, with_test: bool) -> None:
         self.points, self._target, self._with_test = points, target, with_test
@@ -97,6 +101,21 @@ class BoundaryPlot(Plot):
         (left, right), (bottom, top) = self.box.viewRange()
         return Rect(float(left), float(right), float(bottom), float(top))
 
+    def heights(self, x: Floats, y: Array) -> Floats:
+        """Where rows stand on the vertical axis. `x` has the inputs on the axes; with only one, the target is up."""
+        assert self.points is not None
+        if x.shape[1] == 2:
+            return x[:, 1]
+        classes = self.points.data.classes
+        return y / (len(classes) - 1) if classes else self._shown_target(y)
+
+    def pixels_of(self, x: Floats, y: Array, mapping: Mapping) -> Floats:
+        """[row, (across, down)]: where rows are drawn."""
+        return np.column_stack([mapping.across(x[:, 0]), mapping.down(self.heights(x, y))])
+
+    def _shown_target(self, y: Array) -> Floats:
+        return y[:, min(self._target, y.shape[1] - 1)]
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.fit_wanted.emit()
 
@@ -113,12 +132,12 @@ class BoundaryPlot(Plot):
         if (key := (points, mapping, self._target, self._with_test)) != self._scattered:
             self._scatter, self._scattered = self._paint_points(points, mapping), key
         draw_layer(painter, self._scatter)
-        for overlay in self.overlays:
-            overlay(painter, mapping)
+        for under_lines, _ in self._overlays:
+            under_lines(painter, mapping)
         if decision and is_current:
             self.draw_lines(painter, decision, mapping)
-        for overlay in self.on_top:
-            overlay(painter, mapping)
+        for _, over_lines in self._overlays:
+            over_lines(painter, mapping)
 
     def _image_box(self, decision: DecisionMap, mapping: Mapping) -> QRectF:
         rect, (rows, columns) = decision.rect, decision.outputs.shape[:2]
@@ -152,8 +171,8 @@ class BoundaryPlot(Plot):
         parts = [(points.test_x, points.test_y, True)] * self._with_test + [(points.train_x, points.train_y, False)]
         with smooth_painter(pixmap) as painter:
             for x, y, is_test in parts:
-                up, kinds, markers = self._styled(points.data, x, y, is_test)
-                centres = np.column_stack([mapping.across(x[:, 0]), mapping.down(up)])
+                kinds, markers = self._styled(points.data, x, y, is_test)
+                centres = self.pixels_of(x, y, mapping)
                 inside = ((centres > -size) & (centres < [mapping.width + size, mapping.height + size])).all(axis=1)
                 if size > _SPECK or len(points.train_x) < _CROWD or not points.data.classes:
                     draw_points(painter, centres[inside], kinds[inside], markers, size)
@@ -178,17 +197,11 @@ class BoundaryPlot(Plot):
                 painter.drawRects(*specks.drawargs())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    def _styled(self, data: DataSummary, x: Floats, y: Array, is_test: bool) -> tuple[Floats, Array, list[Marker]]:
-        """Each point's height and kind, and the kinds' markers."""
+    def _styled(self, data: DataSummary, x: Floats, y: Array, is_test: bool) -> tuple[Array, list[Marker]]:
+        """Each point's kind, and the kinds' markers."""
         if data.classes:
-            up = x[:, 1] if x.shape[1] == 2 else y / (len(data.classes) - 1)
-            return up, y, class_markers(self.theme, self.theme.classes[: len(data.classes)], is_test)
-        target = y[:, min(self._target, y.shape[1] - 1)]
+            return y, class_markers(self.theme, self.theme.classes[: len(data.classes)], is_test)
         if x.shape[1] == 1:
-            return (
-                target,
-                np.zeros(len(x), int),
-                [curve_marker(self.theme, is_test)],
-            )
-        kinds = np.rint((signed_target(data, target) + 1) / 2 * (_SHADES - 1)).astype(int)
-        return x[:, 1], kinds, [value_marker(self.theme, shade, is_test) for shade in shades(self.theme, 1, _SHADES)]
+            return np.zeros(len(x), int), [curve_marker(self.theme, is_test)]
+        kinds = np.rint((signed_target(data, self._shown_target(y)) + 1) / 2 * (_SHADES - 1)).astype(int)
+        return kinds, [value_marker(self.theme, shade, is_test) for shade in shades(self.theme, 1, _SHADES)]

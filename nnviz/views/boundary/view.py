@@ -2,6 +2,7 @@
 
 from html import escape
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from nnviz.messages.description import Description, Input, Rect
@@ -27,6 +28,8 @@ _MOST_LISTED = 7
 class BoundaryView(View):
     name, title, stretch = "boundary", "Decision boundary", (42, 63)
     kinds = ON_DATA
+
+    range_changed = Signal()  # after the view has asked for its new map
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
@@ -55,8 +58,9 @@ class BoundaryView(View):
         self.target.chosen.connect(lambda target: self.choose(target=target))
         self.across.chosen.connect(lambda axis: self._choose_axis(0, axis))
         self.up.chosen.connect(lambda axis: self._choose_axis(1, axis))
-        self.plot.box.sigRangeChangedManually.connect(self._remember_zoom)
+        self.plot.box.sigRangeChangedManually.connect(lambda: self.keep_zoom("zoom"))
         self.plot.box.sigRangeChanged.connect(self._ask_for_map)
+        self.plot.box.sigRangeChanged.connect(self.range_changed)
         self.plot.box.sigResized.connect(self._frame_the_data)
         self.plot.pointed.connect(self._ask_for_prediction)
         self.points, self.map = self.subscribe(self._show_points), self.subscribe(self.plot.show_map)
@@ -90,6 +94,10 @@ class BoundaryView(View):
             if self.points.result and self.points.result.data == frame.description.data:
                 self._show_points(self.points.result)
         super().show_frame(frame)
+
+    def keep_zoom(self, gesture: object) -> None:
+        """Holds the axes where they are, so that they no longer follow the data."""
+        self.choose(gesture, zoom=tuple(self.plot.visible_rect()))
 
     def _show_points(self, points: Points) -> None:
         data, axes, options = points.data, points.axes, self.scene.boundary
@@ -126,9 +134,6 @@ class BoundaryView(View):
             home, zoom = points.data.extent(points.axes), self.scene.boundary.zoom
             self.plot.show_rect(Rect(*zoom) if zoom else home, home, points.data.shared_unit and len(points.axes) == 2)
             self._ask_for_map()
-
-    def _remember_zoom(self) -> None:
-        self.choose("zoom", zoom=tuple(self.plot.visible_rect()))
 
     def _ask_for_map(self) -> None:
         if self.points.result:

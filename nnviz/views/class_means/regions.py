@@ -10,27 +10,28 @@ from nnviz.messages.class_means import Regions, RegionsRequest
 from nnviz.messages.frames import Frame
 from nnviz.messages.unavailable import Unavailable
 from nnviz.spec.scene import Scene
+from nnviz.views.boundary.overlay import BoundaryOverlay
 from nnviz.views.boundary.view import BoundaryView
-from nnviz.views.intents import Set, Show
+from nnviz.views.intents import Set
 from nnviz.views.landscape.routes import draw_dot
 from nnviz.views.notation import percent
 from nnviz.views.plotting.drag_handles import DragHandles
 from nnviz.views.plotting.plot import Mapping
 from nnviz.views.plotting.strokes import draw_segments
-from nnviz.views.view import Addon
 from nnviz.views.widgets.buttons import text_button
 from nnviz.views.widgets.legend import Entry, Legend, line_entry
 
 _PRIOR_A_NOTCH = 1.25
 
 
-class RegionsOverlay(Addon):
+class RegionsOverlay(BoundaryOverlay):
+    part = "theory"
+
     def __init__(self, view: BoundaryView) -> None:
         super().__init__(view)
-        self._view = view
         tip = "Colour the plane as the best classifier would. Drag a centre; the wheel over one changes its prior."
         self.button = text_button("MAP", tip, checkable=True)
-        self.button.clicked.connect(lambda on: view.intended.emit(Show("theory", view.scene.theory.but(regions=on))))
+        self.button.clicked.connect(lambda on: self.choose(regions=on))
         self.legend = Legend(view.theme)
         self.legend.show_entries(
             [
@@ -47,9 +48,7 @@ class RegionsOverlay(Addon):
         self.grips = DragHandles(view.plot, self._places, has_wheel=True)
         self.grips.dragged.connect(self._move)
         self.grips.wheeled.connect(self._weigh)
-        view.plot.overlays.append(self._draw_borders)
-        view.plot.on_top.append(self._draw_centres)
-        view.plot.box.sigRangeChanged.connect(self._ask)
+        view.range_changed.connect(self._ask)
 
     @property
     def _shown(self) -> Regions | None:
@@ -67,14 +66,14 @@ class RegionsOverlay(Addon):
             self._ask()
 
     def _ask(self) -> None:
-        view, is_wanted = self._view, self.button.isChecked() and not self.button.isHidden()
+        view, is_wanted = self.view, self.button.isChecked() and not self.button.isHidden()
         self.regions.ask(RegionsRequest(view.scene.boundary.inputs, view.plot.visible_rect()) if is_wanted else None)
         if is_wanted == self.legend.isHidden():
             self.legend.setVisible(is_wanted)
             view.plot.show_ground(None)
 
     def _show_regions(self, regions: Regions | Unavailable) -> None:
-        self._view.plot.show_ground(regions.map if isinstance(regions, Regions) else None)
+        self.plot.show_ground(regions.map if isinstance(regions, Regions) else None)
         if isinstance(regions, Regions):
             self.legend.show_values(["…" if math.isnan(regions.bayes_error) else percent(regions.bayes_error)])
 
@@ -82,10 +81,10 @@ class RegionsOverlay(Addon):
         return self._shown.centres[:, self._shown.map.axes] if self._shown else None
 
     def _move(self, which: int, x: float, y: float) -> None:
-        view = self._view
+        view = self.view
         if regions := self._shown:
             if view.scene.boundary.zoom is None:  # or the picture would follow the data from under the pointer
-                view.choose(self.grips.gesture, zoom=tuple(view.plot.visible_rect()))
+                view.keep_zoom(self.grips.gesture)
             centres = regions.centres.copy()
             centres[which, regions.map.axes] = float(f"{x:.4g}"), float(f"{y:.4g}")
             view.intended.emit(Set({"data.centres": centres.tolist()}, self.grips.gesture))
@@ -95,17 +94,15 @@ class RegionsOverlay(Addon):
             priors = regions.priors.copy()
             priors[regions.labels[which]] *= _PRIOR_A_NOTCH**notches
             shares = [max(1e-4, float(f"{prior:.3g}")) for prior in priors / priors.sum()]
-            self._view.intended.emit(Set({"data.priors": shares}, "prior"))
+            self.view.intended.emit(Set({"data.priors": shares}, "prior"))
 
-    def _draw_borders(self, painter: QPainter, mapping: Mapping) -> None:
+    def draw(self, painter: QPainter, mapping: Mapping) -> None:
         if regions := self._shown:
-            draw_segments(
-                painter, self._view.theme.pen(self._view.theme.muted, 1.2), mapping.segments(regions.map.lines)
-            )
+            draw_segments(painter, self.theme.pen(self.theme.muted, 1.2), mapping.segments(regions.map.lines))
 
-    def _draw_centres(self, painter: QPainter, mapping: Mapping) -> None:
+    def draw_on_top(self, painter: QPainter, mapping: Mapping) -> None:
         """A centre's area is its class's prior."""
-        theme = self._view.theme
+        theme = self.theme
         if regions := self._shown:
             sizes = np.clip(8 * np.sqrt(regions.priors * len(regions.priors)), 3.5, 16)
             for at, label in zip(mapping.pixels(regions.centres[:, regions.map.axes]), regions.labels, strict=True):

@@ -6,6 +6,7 @@ from nnviz.messages.description import DataSummary
 from nnviz.messages.frames import Frame
 from nnviz.messages.requests import CurvesRequest, MapRequest, TrailsRequest
 from nnviz.messages.results import Curves, DecisionMap, Trails
+from nnviz.views.boundary.overlay import BoundaryOverlay
 from nnviz.views.boundary.view import BoundaryView
 from nnviz.views.comparisons.others import Others
 from nnviz.views.loss import TRAIN_ACCURACY, TRAIN_LOSS, LossView
@@ -79,20 +80,18 @@ class OtherTrails(Addon):
         view.plot.show_others(bundles)
 
 
-class GhostBoundaries(Addon):
+class GhostBoundaries(BoundaryOverlay):
     def __init__(self, view: BoundaryView) -> None:
         super().__init__(view)
-        self._view = view
         # A race's boundaries stand side by side in a view of their own.
-        self.others: Others[DecisionMap] = Others(view, view.plot.redraw, with_rivals=False)
-        view.plot.overlays.append(self._draw)
+        self.others: Others[DecisionMap] = Others(view, self.redraw, with_rivals=False)
 
     def show_frame(self, frame: Frame) -> None:
-        request = self._view.map.request
+        request = self.view.map.request
         self.others.ask(request if isinstance(request, MapRequest) else None)
 
-    def _draw(self, painter: QPainter, mapping: Mapping) -> None:
-        plot = self._view.plot
+    def draw(self, painter: QPainter, mapping: Mapping) -> None:
+        plot = self.plot
         for member, decision in self.others.results():
             if plot.points and _axis_names(decision.data, decision.axes) == _axis_names(
                 plot.points.data, plot.points.axes

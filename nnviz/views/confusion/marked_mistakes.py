@@ -6,14 +6,14 @@ from PySide6.QtGui import QColor, QPainter
 
 from nnviz.messages.confusion import Confusion, ConfusionRequest
 from nnviz.spec.scene import Scene
-from nnviz.views.boundary.overlay import OnTheBoundary
+from nnviz.views.boundary.overlay import BoundaryOverlay
 from nnviz.views.boundary.view import BoundaryView
 from nnviz.views.plotting.markers import Marker, draw_points
 from nnviz.views.plotting.plot import Mapping
 from nnviz.views.view import Feed
 
 
-class MarkedMistakes(OnTheBoundary):
+class MarkedMistakes(BoundaryOverlay):
     """Rings the points of the confusion matrix's chosen cell."""
 
     def __init__(self, view: BoundaryView) -> None:
@@ -28,10 +28,8 @@ class MarkedMistakes(OnTheBoundary):
             self.redraw()
 
     def draw(self, painter: QPainter, mapping: Mapping) -> None:
-        confusion, points, theme = self.confusion.result, self.view.plot.points, self.view.theme
+        confusion, points, theme = self.confusion.result, self.plot.points, self.theme
         if confusion and confusion.cell and points and confusion.data == points.data:
-            places = confusion.inputs[:, points.axes]
-            up = places[:, 1] if len(points.axes) == 2 else confusion.actual / (len(points.data.classes) - 1)
-            centres = np.column_stack([mapping.across(places[:, 0]), mapping.down(up)])
+            centres = self.plot.pixels_of(confusion.inputs[:, points.axes], confusion.actual, mapping)
             ring = Marker(0, QColor(Qt.GlobalColor.transparent), QColor(theme.ink))
             draw_points(painter, centres, np.zeros(len(centres), int), [ring], theme.px(17))

@@ -11,7 +11,7 @@ from nnviz.messages.results import Points
 from nnviz.spec.ids import new_id
 from nnviz.spec.real_data import Stroke
 from nnviz.spec.scene import Scene
-from nnviz.views.boundary.overlay import OnTheBoundary
+from nnviz.views.boundary.overlay import BoundaryOverlay
 from nnviz.views.boundary.view import BoundaryView
 from nnviz.views.drawing.places import place_at, point_near
 from nnviz.views.drawing.stroke_log import StrokeLog
@@ -26,7 +26,9 @@ _LONGEST_STROKE = 8  # places; a longer drag goes on in a new stroke
 _TICKS_A_PUFF = 11  # a spray that is held still goes on
 
 
-class Drawing(OnTheBoundary):
+class Drawing(BoundaryOverlay):
+    part = "real_data"
+
     def __init__(self, view: BoundaryView) -> None:
         super().__init__(view)
         self.tools, self.brush = Tools(view.theme), Brush(view.theme)
@@ -69,9 +71,9 @@ class Drawing(OnTheBoundary):
 
     def draw(self, painter: QPainter, mapping: Mapping) -> None:
         if self._pointer is not None and self._plane and self._tool in ("spray", "erase"):
-            painter.setPen(self.view.theme.pen(self.view.theme.ink, 1.5))
+            painter.setPen(self.theme.pen(self.theme.ink, 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(self._pointer, *[self.view.theme.px(_RADIUS)] * 2)
+            painter.drawEllipse(self._pointer, *[self.theme.px(_RADIUS)] * 2)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
@@ -80,7 +82,7 @@ class Drawing(OnTheBoundary):
             self.redraw()
         if not isinstance(event, QMouseEvent) or not (self._plane or self._stroke):
             return False
-        plot, is_left = self.view.plot, event.button() == Qt.MouseButton.LeftButton
+        plot, is_left = self.plot, event.button() == Qt.MouseButton.LeftButton
         self._pointer = pointer = event.position() - QPointF(plot.in_widget(QPointF()))
         if self._tool != "move":
             self.redraw()
@@ -105,7 +107,7 @@ class Drawing(OnTheBoundary):
         gesture = new_id()
         self.choose(gesture, tool=tool)
         if tool != "move":  # or the plane would shift under the pointer to fit each new point
-            self.view.choose(gesture, zoom=tuple(self.view.plot.visible_rect()))
+            self.view.keep_zoom(gesture)
 
     def _show_points(self, points: Points) -> None:
         """Where the plot shows only a sample, a new point might not appear in it."""
@@ -114,29 +116,29 @@ class Drawing(OnTheBoundary):
         )
         self._plane = plane_of(points.data) if is_whole else None
         self.show_scene(self.view.scene)
-        if (rect := self._held) and rect != self.view.plot.visible_rect():
-            self.view.plot.show_scales(Scale(rect.left, rect.right), Scale(rect.bottom, rect.top))
+        if (rect := self._held) and rect != self.plot.visible_rect():
+            self.plot.show_scales(Scale(rect.left, rect.right), Scale(rect.bottom, rect.top))
 
     def _place(self, pixel: QPointF) -> tuple[float, float]:
-        return place_at(self.view.plot.mapping(), pixel)
+        return place_at(self.plot.mapping(), pixel)
 
     def _begin(self, pointer: QPointF, grip: tuple[float, float] | None) -> None:
         if self._frame is None or self._plane is None:
             return
         self._log.begin(self._frame.settings.data, self._plane)
-        mapping, radius = self.view.plot.mapping(), self.view.theme.px(_RADIUS)
+        mapping, radius = self.plot.mapping(), self.theme.px(_RADIUS)
         spans = ((mapping.x.high - mapping.x.low) / mapping.width, (mapping.y.high - mapping.y.low) / mapping.height)
         width, height = (float(f"{radius * span:.3g}") for span in spans)
         places = (grip, grip) if grip else (self._place(pointer),)
         self._stroke = Stroke(self._tool, places, self.brush.value, width, height)
-        self._gesture, self._last, self._held = new_id(), pointer, self.view.plot.visible_rect()
+        self._gesture, self._last, self._held = new_id(), pointer, self.plot.visible_rect()
         self._quiet_ticks = 0 if grip else None
         self.view.callout.hide()
         self._sending.start()
 
     def _extend(self, pointer: QPointF) -> None:
         assert self._stroke
-        stroke, spacing = self._stroke, self.view.theme.px(_RADIUS) * (0.5 if self._stroke.tool == "erase" else 0.9)
+        stroke, spacing = self._stroke, self.theme.px(_RADIUS) * (0.5 if self._stroke.tool == "erase" else 0.9)
         if stroke.tool in ("move", "add"):
             self._stroke = stroke._replace(places=(*stroke.places[:-1], self._place(pointer)))
             self._quiet_ticks = None

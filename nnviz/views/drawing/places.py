@@ -24,7 +24,7 @@ def point_near(view: BoundaryView, pixel: QPointF) -> tuple[float, float] | None
     x, y = points.train_x, points.train_y
     if view.scene.boundary.test_points:
         x, y = np.vstack([x, points.test_x]), np.concatenate([y, points.test_y])
-    up = x[:, 1] if x.shape[1] == 2 else y.ravel() / max(1, len(points.data.classes) - 1)
+    up = view.plot.heights(x, y)
     distances = np.hypot(mapping.across(x[:, 0]) - pixel.x(), mapping.down(up) - pixel.y())
     if not 0 < (distances <= view.theme.px(_GRIP)).sum() <= _CROWD:
         return None

@@ -10,8 +10,9 @@ from nnviz.messages.frames import Frame
 from nnviz.messages.radial import BasesRequest, BasesShown
 from nnviz.messages.unavailable import Unavailable
 from nnviz.spec.scene import Scene
+from nnviz.views.boundary.overlay import BoundaryOverlay
 from nnviz.views.boundary.view import BoundaryView
-from nnviz.views.intents import Show, changing
+from nnviz.views.intents import changing
 from nnviz.views.landscape.routes import draw_dot
 from nnviz.views.notation import number
 from nnviz.views.plotting.chips import draw_chip
@@ -19,7 +20,6 @@ from nnviz.views.plotting.drag_handles import DragHandles
 from nnviz.views.plotting.markers import Marker, draw_points
 from nnviz.views.plotting.plot import Mapping
 from nnviz.views.plotting.strokes import draw_segments, joined
-from nnviz.views.view import Addon
 from nnviz.views.widgets.hint import Hint
 from nnviz.views.widgets.legend import Legend, ramp_entry
 
@@ -34,10 +34,12 @@ _CIRCLE, _SQUARE = (
 )
 
 
-class BasesOverlay(Addon):
+class BasesOverlay(BoundaryOverlay):
+    part = "theory"
+
     def __init__(self, view: BoundaryView) -> None:
         super().__init__(view)
-        self._view, theme = view, view.theme
+        theme = view.theme
         self._fit_colours = [theme.tint(theme.forward, share) for share in np.linspace(0, 1, _FIT_SHADES)]
         self.legend, self.hint = Legend(theme), Hint(theme, handling=_HINT)
         self._fit_entry = ramp_entry("Each sample's fit to the chosen basis  0", "1", self._fit_colours)
@@ -46,13 +48,12 @@ class BasesOverlay(Addon):
             part.hide()
         self.bases = view.subscribe(self._show_bases)
         self.grips = DragHandles(view.plot, self._places, can_add=True, has_wheel=True)
-        self.grips.pressed.connect(lambda grip: self._choose(self._basis_of(grip)))
+        self.grips.pressed.connect(lambda grip: self._choose_basis(self._basis_of(grip)))
         self.grips.dragged.connect(self._drag)
         self.grips.wheeled.connect(self._weigh)
         self.grips.added.connect(self._add)
         self.grips.menu_wanted.connect(self._offer_menu)
-        view.plot.clicked.connect(lambda: self._choose(None))
-        view.plot.on_top.append(self._draw)
+        view.plot.clicked.connect(lambda: self._choose_basis(None))
 
     @property
     def _shown(self) -> BasesShown | None:
@@ -68,14 +69,14 @@ class BasesOverlay(Addon):
             self._ask()
 
     def _ask(self) -> None:
-        scene = self._view.scene
+        scene = self.view.scene
         self.bases.ask(None if self.hint.isHidden() else BasesRequest(scene.boundary.inputs, scene.theory.basis_fit))
         has_a_basis = not self.hint.isHidden() and scene.theory.basis_fit is not None
         self.legend.show_entries([self._fit_entry] * has_a_basis)  # it keeps its room, so a drag moves no axes
 
     def _show_bases(self, bases: BasesShown | Unavailable) -> None:
         self.hint.say(*((bases.reason, "") if isinstance(bases, Unavailable) else ("", _HINT)))
-        self._view.plot.redraw()
+        self.redraw()
 
     def _places(self) -> Floats | None:
         """The centres, then a handle on each rim."""
@@ -86,9 +87,9 @@ class BasesOverlay(Addon):
     def _basis_of(self, grip: int) -> int:
         return grip % len(self._shown.radii) if self._shown else 0
 
-    def _choose(self, basis: int | None) -> None:
-        if self._shown and basis != (options := self._view.scene.theory).basis_fit:
-            self._view.intended.emit(Show("theory", options.but(basis_fit=basis), "basis"))
+    def _choose_basis(self, basis: int | None) -> None:
+        if self._shown and basis != self.view.scene.theory.basis_fit:
+            self.choose("basis", basis_fit=basis)
 
     def _drag(self, grip: int, x: float, y: float) -> None:
         if bases := self._shown:
@@ -117,22 +118,22 @@ class BasesOverlay(Addon):
             self._change(None, model={"bases": new + 1}, edits=[*_centre_edits(bases, new, x, y), radius])
 
     def _offer_menu(self, grip: int, at: QPoint) -> None:
-        menu, basis = QMenu(self._view), self._basis_of(grip)
+        menu, basis = QMenu(self.view), self._basis_of(grip)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Remove this basis", lambda: self.remove(basis))
         menu.popup(at)
 
     def remove(self, basis: int) -> None:
-        self._choose(None)
+        self._choose_basis(None)
         self._change(None, remove={"layer": 0, "unit": basis})
 
     def _change(self, gesture: object, **change: object) -> None:
-        self._view.intended.emit(changing(gesture, **change))
+        self.view.intended.emit(changing(gesture, **change))
 
-    def _draw(self, painter: QPainter, mapping: Mapping) -> None:
+    def draw_on_top(self, painter: QPainter, mapping: Mapping) -> None:
         if (bases := self._shown) is None:
             return
-        theme, chosen = self._view.theme, self._view.scene.theory.basis_fit
+        theme, chosen = self.theme, self.view.scene.theory.basis_fit
         if len(bases.fits):
             markers = [Marker(0, colour, QColor(theme.muted)) for colour in self._fit_colours]
             shades = np.rint(np.nan_to_num(bases.fits) * (_FIT_SHADES - 1)).astype(int)

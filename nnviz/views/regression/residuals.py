@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 from nnviz.messages.frames import Frame
 from nnviz.messages.regression import Fit, FitRequest, LeastSquares, LeastSquaresRequest
 from nnviz.spec.scene import Scene
-from nnviz.views.boundary.overlay import _FAR, OnTheBoundary
+from nnviz.views.boundary.overlay import BoundaryOverlay
 from nnviz.views.boundary.view import BoundaryView
 from nnviz.views.plotting.plot import Mapping
-from nnviz.views.plotting.strokes import draw_segments, joined
+from nnviz.views.plotting.strokes import FARTHEST, draw_segments, joined
 from nnviz.views.view import Feed
 from nnviz.views.widgets.buttons import text_button
 from nnviz.views.widgets.flow import Flow
@@ -18,8 +18,10 @@ from nnviz.views.widgets.flow import Flow
 _MOST_RESIDUALS = 300
 
 
-class Residuals(OnTheBoundary):
+class Residuals(BoundaryOverlay):
     """For a curve: how far each training point is from it, and the curve of least squares."""
+
+    part = "real_data"
 
     def __init__(self, view: BoundaryView) -> None:
         super().__init__(view)
@@ -62,13 +64,13 @@ class Residuals(OnTheBoundary):
             self.redraw()
 
     def draw(self, painter: QPainter, mapping: Mapping) -> None:
-        points, fit, reference, theme = self.view.plot.points, self.fit.result, self.reference.result, self.view.theme
+        points, fit, reference, theme = self.plot.points, self.fit.result, self.reference.result, self.theme
         if points and fit and fit.data == points.data:
             rows = slice(0, fit.train_count, -(-fit.train_count // _MOST_RESIDUALS))
             x = mapping.across(points.train_x[rows, 0])
             segments = np.column_stack([x, mapping.down(fit.actual[rows]), x, mapping.down(fit.predicted[rows])])
             width = 2.0 if len(x) <= 40 else 1 / theme.scale
-            draw_segments(painter, theme.pen(theme.warning, width), segments.clip(-_FAR, _FAR))
+            draw_segments(painter, theme.pen(theme.warning, width), segments.clip(-FARTHEST, FARTHEST))
         if points and reference and reference.data == points.data:
             x = np.arange(0, mapping.width + theme.px(8), theme.px(8))
             places = mapping.x.low + x / mapping.width * (mapping.x.high - mapping.x.low)
