@@ -81,7 +81,7 @@ class Driver:
         self.do(Seek(step))
 
     def tab(self, title):
-        self.click(self.window.menus.tabs.buttons[title])
+        self.click(self.window.tabs.buttons[title])
 
     def key(self, key, modifiers=Qt.KeyboardModifier.NoModifier, settle=True):
         self.qtbot.keyClick(QApplication.focusWidget() or self.window, key, modifiers)

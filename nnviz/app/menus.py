@@ -15,7 +15,6 @@ from nnviz.app.preferences import Preferences
 from nnviz.app.recovery import Recovery, name_in
 from nnviz.app.remarks import RemarkBanner
 from nnviz.app.session import Session
-from nnviz.app.tabs import Tabs
 from nnviz.messages.commands import FinishEpoch, Restart, Step
 from nnviz.spec.examples import examples
 from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX
@@ -40,13 +39,8 @@ class Menus(QObject):
         recovery: Recovery,
     ) -> None:
         super().__init__(window)
-        self.window, self.session, self.documents, self._preferences = (
-            window,
-            session,
-            documents,
-            preferences,
-        )
-        self.appearance, self._recovery = appearance, recovery
+        self._window, self._session, self._documents = window, session, documents
+        self._preferences, self._recovery = preferences, recovery
         self.actions: dict[str, QAction] = {}
         bar, add = window.menuBar(), self.add
         bar.setNativeMenuBar(False)  # the system's bar, as on macOS, has no corner for the tabs
@@ -108,14 +102,13 @@ class Menus(QObject):
         help_menu, columns = bar.addMenu("&Help"), ((run,), (file, edit, view), (self.lessons,))
         add(help_menu, "keys", "Keys", lambda: show_keys(window, appearance.theme, columns), "?")
         add(help_menu, "tour", "Take the tour", lambda: documents.open(bundled_lessons()["tour"]))
-        self.tabs = Tabs(session)
         session.scene_changed.connect(self._show_scene)
         self._show_scene(session.scene)
 
     def list_recent(self) -> None:
         self.recent.clear()
         for path in self._preferences.recent:
-            self.recent.addAction(unmarked(f"{path.name}  ({path.parent})"), partial(self.documents.open, path))
+            self.recent.addAction(unmarked(f"{path.name}  ({path.parent})"), partial(self._documents.open, path))
         self.recent.setEnabled(not self.recent.isEmpty())
         self.unsaved.clear()
         menu = self.unsaved
@@ -138,33 +131,33 @@ class Menus(QObject):
         for name in VIEWS:
             self.actions[f"view {name}"].setChecked(scene.layout.shows(name))
         self.actions["panel"].setChecked(scene.layout.panel)
-        self.actions["undo"].setEnabled(bool(self.session.history.past))
-        self.actions["redo"].setEnabled(bool(self.session.history.future))
+        self.actions["undo"].setEnabled(bool(self._session.history.past))
+        self.actions["redo"].setEnabled(bool(self._session.history.future))
 
     def _list_views(self) -> None:
         for name, kind in VIEWS.items():
-            frame = self.session.frame
+            frame = self._session.frame
             self.actions[f"view {name}"].setVisible(frame is None or kind.suits(frame.description))
 
     def _toggle_view(self, name: ViewName) -> None:
-        self.session.intend(Show("layout", self.session.scene.layout.toggled(name)))
+        self._session.intend(Show("layout", self._session.scene.layout.toggled(name)))
 
     def _toggle_panel(self) -> None:
-        layout = self.session.scene.layout
-        self.session.intend(Show("layout", layout.but(panel=not layout.panel)))
+        layout = self._session.scene.layout
+        self._session.intend(Show("layout", layout.but(panel=not layout.panel)))
 
     def _toggle_full_screen(self) -> None:
-        (self.window.showMaximized if self.window.isFullScreen() else self.window.showFullScreen)()
+        (self._window.showMaximized if self._window.isFullScreen() else self._window.showFullScreen)()
 
     def _escape(self) -> None:
-        session, scene = self.session, self.session.scene
+        session, scene = self._session, self._session.scene
         if session.message:
             session.say(None)
-        elif remarks := next((each for each in self.window.findChildren(RemarkBanner) if each.isVisible()), None):
+        elif remarks := next((each for each in self._window.findChildren(RemarkBanner) if each.isVisible()), None):
             remarks.dismissed.emit()
         elif scene.layout.enlarged:
             session.intend(Show("layout", scene.layout.but(enlarged=None)))
         elif scene.selection != Selection():
             session.intend(Show("selection", Selection()))
-        elif self.window.isFullScreen():
+        elif self._window.isFullScreen():
             self._toggle_full_screen()

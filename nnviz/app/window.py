@@ -6,11 +6,13 @@ from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFont, QIcon, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from nnviz.app import backprop, exporting, tables
 from nnviz.app.appearance import Appearance
+from nnviz.app.backprop_clicker import Clicker
+from nnviz.app.digits import GoToDigits
 from nnviz.app.documents import Documents
 from nnviz.app.drag_canceller import DragCanceller
 from nnviz.app.engine_restarter import EngineRestarter
+from nnviz.app.exporting.menu import ExportMenu
 from nnviz.app.faults import Faults
 from nnviz.app.lessons.controller import LessonController
 from nnviz.app.lessons.menu import LessonMenu
@@ -20,6 +22,9 @@ from nnviz.app.quitting import Quitting
 from nnviz.app.recovery import Recovery
 from nnviz.app.session import Session
 from nnviz.app.studio import Studio
+from nnviz.app.tables.importer import Importer
+from nnviz.app.tables.menu import add_table_actions
+from nnviz.app.tabs import Tabs
 from nnviz.assets import asset
 from nnviz.processes.child import ChildProcess
 from nnviz.spec.examples import first_experiment
@@ -57,11 +62,7 @@ class Window(QMainWindow):
         self.appearance = Appearance(preferences, size, self)
         QApplication.setFont(self.appearance.theme.font())  # before the menu bar takes its font
         self.setFont(QFont())  # the window was made with the system's, and would pass that on
-        self.menus = Menus(self, self.session, self.documents, self.appearance, preferences, self.recovery)
-        for feature in (backprop, tables, exporting):
-            feature.install(self.menus)
-        self.lessons = LessonController(self.menus, preferences)
-        self.lesson_menu = LessonMenu(self.menus, self.lessons)
+        self._add_menus(preferences)
         self.quitting = Quitting(self, self.session, self.documents, self.recovery, self.lessons)
         self.lessons.files.offer_unsaved()
         self._install(self._build())
@@ -92,6 +93,19 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.documents.open(next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()))
+
+    def _add_menus(self, preferences: Preferences) -> None:
+        session, documents, appearance = self.session, self.documents, self.appearance
+        self.menus = menus = Menus(self, session, documents, appearance, preferences, self.recovery)
+        self.tabs = Tabs(session)
+        Clicker(self, session, menus)
+        GoToDigits(session)
+        importer = Importer(self, session, documents, appearance)
+        documents.open_table = importer.open_file
+        add_table_actions(menus, session, importer)
+        self.lessons = LessonController(self, menus, session, documents, appearance, preferences)
+        ExportMenu(self, menus, session, documents, appearance, self.lessons.files)
+        self.lesson_menu = LessonMenu(self, menus, self.tabs, self.lessons)  # last, as it borrows the others' keys
 
     def _fit_text(self) -> None:
         self.appearance.fit(self.size())

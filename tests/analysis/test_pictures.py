@@ -50,7 +50,7 @@ def test_a_units_map_is_its_activation():
 
 def test_the_gradients_drawn_are_those_of_the_next_step():
     run = run_of("model.hidden = [30]\nobjective.l2 = 0.1", 7)
-    shown, before = answer(requests.ParametersRequest(requests.Window(5, (0, 20))), run), weights(run, 0)
+    shown, before = answer(requests.ParametersRequest(requests.VisibleUnits(5, (0, 20))), run), weights(run, 0)
     run.advance(1)
     assert shown.columns[1] == range(20, 25)
     assert -0.03 * shown.layers[0].gradients[:, 1:] == pytest.approx((weights(run, 0) - before)[20:25])

@@ -68,7 +68,7 @@ class Rig:
     def show(self, experiment, tab="Training", step=0):
         self.session.open(experiment)
         self.arrive()
-        self.window.menus.tabs.arrange(tab)
+        self.window.tabs.arrange(tab)
         self.session.intend(Seek(step))
         self.arrive(step)
         self.settle(most_seconds=3)  # some analyses refine for a minute

@@ -47,7 +47,7 @@ def mnist(window):
 def landscape(window):
     yield from mnist(window)
     yield lambda: window.session.scene.experiment.data.source == "mnist"
-    window.menus.tabs.arrange("Landscape")
+    window.tabs.arrange("Landscape")
     yield lambda: "landscape" in window.studio.stage.views
 
 

@@ -250,7 +250,7 @@ def test_every_control_has_a_tooltip_and_a_name_in_either_theme(lecturer, studio
 
 def test_ten_tabs_fit_at_1280_and_spill_into_a_menu_below(studio):
     studio.open("data = { source = 'blobs', classes = 3 }")
-    tabs, bar, corner = studio.window.menus.tabs, studio.window.menuBar(), studio.window.lesson_menu.corner
+    tabs, bar, corner = studio.window.tabs, studio.window.menuBar(), studio.window.lesson_menu.corner
     assert len(tabs.offered) >= 10
     assert all(tabs.buttons[title].isVisible() for title in tabs.offered)
     for width in (1280, 900):

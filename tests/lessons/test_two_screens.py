@@ -24,7 +24,7 @@ window.show()
 window.documents.open(bundled_lessons()["xor"])
 for action in ("present", "swap", "swap"):
     window.menus.actions[action].trigger()
-    talk = window.desk.presenter
+    talk = window.lessons.presenter
     for _ in range(500):
         QTimer.singleShot(20, (loop := QEventLoop()).quit)
         loop.exec()

@@ -136,7 +136,7 @@ def race(monkey):
 
 
 def tab(monkey, titles=None):
-    tabs = monkey.window.menus.tabs
+    tabs = monkey.window.tabs
     titles = [title for title in titles or tabs.offered if title in tabs.offered and tabs.isVisible()]
     if title := not _is_blocked() and monkey.choose(titles, lambda each: f"tab {each}"):
         monkey.hands.click(tabs.buttons[title]) if tabs.buttons[title].isVisible() else tabs.arrange(title)

@@ -79,7 +79,7 @@ from nnviz.app import window
 
 def build(self, *given, build=window.Window.__init__):
     build(self, *given)
-    tabs, titles = self.menus.tabs, []
+    tabs, titles = self.tabs, []
 
     def visit():
         if self.session.engine.is_idle and tabs.offered:

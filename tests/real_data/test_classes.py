@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 import torch
-from nnviz.views.real_data import ARRANGEMENTS
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QWidget
 
@@ -12,6 +11,7 @@ from nnviz.analysis.space import principal_axes
 from nnviz.messages.confusion import ConfusionRequest
 from nnviz.messages.hidden_space import SpaceRequest, input_grid
 from nnviz.messages.requests import ScoresRequest
+from nnviz.stage.arrangements import ARRANGEMENTS
 from nnviz.training.scoring import at_once, predict
 from nnviz.views.intents import Set
 from tests.runs import biases, run_of, weights
@@ -107,7 +107,8 @@ AWKWARD = {
 @pytest.mark.parametrize("data", AWKWARD.values(), ids=AWKWARD)
 def test_every_tab_paints_awkward_data_names_its_controls_and_then_rests(studio, data):
     studio.open(f"[data]\n{data}", step=5)
-    titles = [each.title for each in ARRANGEMENTS if each.applies(studio.frame.description)]
+    for_real_data = ("Digits", "Confusion", "Fit", "Map", "Mistakes", "Hidden space")
+    titles = [tab.title for tab in ARRANGEMENTS if tab.title in for_real_data and tab.applies(studio.frame.description)]
     assert len(titles) == 2
     for title in titles:
         studio.tab(title)

@@ -7,12 +7,12 @@ from threading import Event
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMainWindow
 
+from nnviz.app.appearance import Appearance
 from nnviz.app.exporting.copies import Copies
 from nnviz.app.exporting.progress import ProgressStrip
-from nnviz.app.menus import Menus
-from nnviz.app.session import Message
+from nnviz.app.session import Message, Session
 from nnviz.export.options import ExportOptions
 from nnviz.export.process import ExportProcess
 from nnviz.spec.files import EXPERIMENT_SUFFIX
@@ -25,10 +25,10 @@ _IDLE_MS = 180_000  # the export process is then closed, to free its memory
 
 
 class Jobs(QObject):
-    def __init__(self, menus: Menus) -> None:
-        super().__init__(menus)
-        self._menus, self._session = menus, menus.session
-        self.copies, self._export_process = Copies(menus.session), ExportProcess()
+    def __init__(self, window: QMainWindow, session: Session, appearance: Appearance) -> None:
+        super().__init__(window)
+        self._window, self._session, self._appearance = window, session, appearance
+        self.copies, self._export_process = Copies(session), ExportProcess()
         # Only this thread talks to the export process. It touches no widgets: a timer polls its progress.
         self._thread = ThreadPoolExecutor(1, "nnviz exporting")
         self._queue: deque[Future[str | QImage]] = deque()
@@ -37,7 +37,7 @@ class Jobs(QObject):
         self._looking, self._idle = QTimer(self, interval=_LOOKING_MS), QTimer(self, singleShot=True, interval=_IDLE_MS)
         self._looking.timeout.connect(self._look)
         self._idle.timeout.connect(lambda: self._thread.submit(self._export_process.close))
-        menus.session.closing.connect(self._close, Qt.ConnectionType.SingleShotConnection)
+        session.closing.connect(self._close, Qt.ConnectionType.SingleShotConnection)
 
     def warm_up(self) -> None:
         self._thread.submit(self._export_process.warm_up)
@@ -94,13 +94,13 @@ class Jobs(QObject):
         self._idle.start()
         if self._queue:
             if self.strip is None:
-                self.strip = ProgressStrip(self._menus.appearance.theme)
+                self.strip = ProgressStrip(self._appearance.theme)
                 self.strip.cancel.clicked.connect(self.cancel)
-                self._menus.window.setStatusBar(self.strip)
+                self._window.setStatusBar(self.strip)
             self.strip.show_progress(*self._news, waiting=len(self._queue) - 1)
         else:
             self._looking.stop()
-            self._menus.window.setStatusBar(None)  # type: ignore[arg-type]
+            self._window.setStatusBar(None)  # type: ignore[arg-type]
             self.strip = None
 
 

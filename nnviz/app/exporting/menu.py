@@ -5,13 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
+from nnviz.app.appearance import Appearance
+from nnviz.app.documents import Documents
 from nnviz.app.exporting.dialogs import ClipDialog, FigureDialog, PictureDialog
 from nnviz.app.exporting.jobs import Jobs
-from nnviz.app.lessons.controller import LessonController
+from nnviz.app.lessons.files import LessonFiles
 from nnviz.app.menus import Menus
-from nnviz.app.session import Message
+from nnviz.app.session import Message, Session
 from nnviz.export.options import ExportOptions, What
 from nnviz.spec.disk import check_writable
 from nnviz.spec.lesson import Lesson
@@ -39,9 +41,19 @@ _OF_A_NETWORK = ("script", "notebook", "weights", "worksheet", "answers")
 
 
 class ExportMenu(QObject):
-    def __init__(self, menus: Menus) -> None:
-        super().__init__(menus)
-        self._menus, self._session, self.jobs = menus, menus.session, Jobs(menus)
+    def __init__(
+        self,
+        window: QMainWindow,
+        menus: Menus,
+        session: Session,
+        documents: Documents,
+        appearance: Appearance,
+        lessons: LessonFiles,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._actions, self._session = window, menus.actions, session
+        self._documents, self._appearance, self._lessons = documents, appearance, lessons
+        self.jobs = Jobs(window, session, appearance)
         self.menu = menu = QMenu("Export", menus.file)
         last = menus.actions["quit"]
         menus.file.insertMenu(last, menu)
@@ -58,33 +70,27 @@ class ExportMenu(QObject):
                 menu.addSeparator()
         menu.aboutToShow.connect(self._offer_what_applies)
 
-    @property
-    def _lessons(self) -> LessonController | None:
-        """The lesson controller, if a lesson is open."""
-        lessons = self._menus.findChild(LessonController)
-        return lessons if lessons and lessons.files.is_open else None
-
     def _offer_what_applies(self) -> None:
         frame = self._session.frame
         applies = {
-            **dict.fromkeys(_OF_A_LESSON, self._lessons is not None),
+            **dict.fromkeys(_OF_A_LESSON, self._lessons.is_open),
             **dict.fromkeys(_OF_A_NETWORK, frame is not None and frame.description.kind == "mlp"),
             "samples": frame is not None and frame.settings.training.is_sampler,
             "data": frame is not None and not frame.description.surface,
         }
         for name, is_offered in applies.items():
-            self._menus.actions[f"export {name}"].setEnabled(is_offered)
+            self._actions[f"export {name}"].setEnabled(is_offered)
 
     def _ask_about_a_figure(self) -> None:
         if frame := self._session.frame:
-            dialog = FigureDialog(self._menus.window, self._menus.appearance.theme, frame)
+            dialog = FigureDialog(self._window, self._appearance.theme, frame)
             dialog.copied.connect(self._copy)
             self._open(dialog)
 
     def _ask_about_a_clip(self) -> None:
         if frame := self._session.frame:
             is_slow_motion = self._session.scene.layout.shows("backprop")
-            self._open(ClipDialog(self._menus.window, self._menus.appearance.theme, frame, is_slow_motion))
+            self._open(ClipDialog(self._window, self._appearance.theme, frame, is_slow_motion))
 
     def _open(self, dialog: PictureDialog) -> None:
         dialog.ordered.connect(lambda values: self._ask_where(values["view"] or values["what"], dialog.ending, values))
@@ -92,7 +98,7 @@ class ExportMenu(QObject):
         dialog.open()
 
     def _ask_for(self, name: str, what: What, ending: str) -> None:
-        if name in _OF_A_LESSON and (lessons := self._lessons):
+        if name in _OF_A_LESSON and (lessons := self._lessons).is_open:
             slide = lessons.player.place.slide + 1 if name == "slide" else None
             self._ask_where(
                 name, ending, {"what": what, "notes": name == "notes", "slide": slide}, lessons.player.lesson
@@ -101,7 +107,7 @@ class ExportMenu(QObject):
             self._ask_where(name, ending, {"what": what, "steps": self._session.frame.step})
 
     def _ask_where(self, name: str, ending: str, values: dict[str, Any], lesson: Lesson | None = None) -> None:
-        documents, path = self._menus.documents, self._session.path
+        documents, path = self._documents, self._session.path
 
         def start(chosen: Path) -> None:
             try:
@@ -117,7 +123,7 @@ class ExportMenu(QObject):
 
     def _copy_all(self) -> None:
         if frame := self._session.frame:
-            view, theme = self._session.scene.layout.enlarged, self._menus.appearance.theme.name
+            view, theme = self._session.scene.layout.enlarged, self._appearance.theme.name
             self._copy({"steps": frame.step, "view": view, "theme": theme, "scale": 2})
 
     def _copy(self, values: dict[str, Any]) -> None:

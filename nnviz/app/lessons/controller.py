@@ -1,8 +1,10 @@
 """Decides what the window shows of a lesson: the gallery, the slide, the studio, the editor or the console."""
 
 from PySide6.QtCore import QObject, Signal, Slot
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 
+from nnviz.app.appearance import Appearance
+from nnviz.app.documents import Documents
 from nnviz.app.lessons.bar import LessonBar
 from nnviz.app.lessons.console import Console
 from nnviz.app.lessons.editor import Editor
@@ -12,6 +14,7 @@ from nnviz.app.lessons.page import SlidePage
 from nnviz.app.lessons.presenter import Presenter
 from nnviz.app.menus import Menus
 from nnviz.app.preferences import Preferences
+from nnviz.app.session import Session
 from nnviz.app.studio import Studio
 from nnviz.spec.lesson import Place
 from nnviz.spec.lesson_files import bundled_lessons
@@ -20,13 +23,21 @@ from nnviz.spec.lesson_files import bundled_lessons
 class LessonController(QObject):
     changed = Signal()
 
-    def __init__(self, menus: Menus, preferences: Preferences) -> None:
-        super().__init__(menus)
-        self._menus, self._session = menus, menus.session
-        self.files = files = LessonFiles(menus.session, menus.documents, preferences, self)
+    def __init__(
+        self,
+        window: QMainWindow,
+        menus: Menus,
+        session: Session,
+        documents: Documents,
+        appearance: Appearance,
+        preferences: Preferences,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._menus, self._session = window, menus, session
+        self.files = files = LessonFiles(session, documents, preferences, self)
         self.player, self.author = files.player, files.author
-        self.page = SlidePage(menus.session, self.player, menus.appearance, menus.actions)
-        self.page.setParent(menus.window)
+        self.page = SlidePage(session, self.player, appearance, menus.actions)
+        self.page.setParent(window)
         self.page.hide()
         self.presenter: Presenter | None = None
         self.is_browsing = self.is_tinkering = self.is_editing = False
@@ -39,11 +50,11 @@ class LessonController(QObject):
         self.console: Console | None = None
         files.opened.connect(self._on_opened)
         files.closed.connect(self._on_closed)
-        menus.session.file_used.connect(self._on_file_used)
+        session.file_used.connect(self._on_file_used)
 
     def attach(self, studio: Studio) -> None:
         if self.presenter is None:
-            self.page.setParent(self._menus.window)  # otherwise it would be destroyed with the old studio
+            self.page.setParent(self._window)  # otherwise it would be destroyed with the old studio
         self._drop_the_console()
         self._studio, self.bar, self.editor, self.gallery, self.console = studio, None, None, None, None
         self._arrange()
@@ -112,7 +123,7 @@ class LessonController(QObject):
                 self.come_back()
             menus, self.is_browsing = self._menus, False
             actions = [action for action in menus.actions.values() if action not in menus.file.actions()]
-            self.presenter = Presenter(menus.window, self.page, actions)
+            self.presenter = Presenter(self._window, self.page, actions)
             self.presenter.rearranged.connect(self._arrange)
             self.presenter.audience.closed.connect(self.leave)
             self.presenter.audience.slide_wanted.connect(lambda slide: self.turn(slide - self.player.place.slide))

@@ -4,23 +4,24 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Slot
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from nnviz.app.lessons.controller import LessonController
 from nnviz.app.lessons.corner import Corner
 from nnviz.app.lessons.presenter import Presenter
 from nnviz.app.menus import Menus
+from nnviz.app.tabs import Tabs
 from nnviz.spec.lesson_form import MAX_SLIDES
 
 
 class LessonMenu(QObject):
-    def __init__(self, menus: Menus, lessons: LessonController) -> None:
+    def __init__(self, window: QMainWindow, menus: Menus, tabs: Tabs, lessons: LessonController) -> None:
         super().__init__(menus)
         self._menus, self._lessons = menus, lessons
         self._own_keys = {action: action.shortcuts() for action in menus.actions.values()}
         self._applies: dict[str, str] = {}
         files, menu, add = lessons.files, menus.lessons, self._add
-        unlisted = QMenu(menus.window)
+        unlisted = QMenu(window)
 
         add(menu, "always", "gallery", "Gallery", lessons.browse, "Ctrl+L")
         add(menu, "always", "present", "Present", lessons.present, "F5", "Ctrl+Return", "Shift+F5")
@@ -62,8 +63,8 @@ class LessonMenu(QObject):
         add(unlisted, "editing", "undo lesson", "Undo", partial(lessons.author.travel, True), "Ctrl+Z")
         add(unlisted, "editing", "redo lesson", "Redo", partial(lessons.author.travel, False), "Ctrl+Shift+Z", "Ctrl+Y")
         add(unlisted, "editing", "done", "Stop editing, and show the slide", partial(lessons.edit, False))
-        menus.window.addActions(unlisted.actions())
-        self.corner = Corner(menus.window.menuBar(), menus.tabs, menus.actions)
+        window.addActions(unlisted.actions())
+        self.corner = Corner(window.menuBar(), tabs, menus.actions)
         lessons.changed.connect(self._share_keys)
 
     def _add(self, menu: QMenu, when: str, name: str, text: str, do: Callable[[], object], *keys: str) -> None:

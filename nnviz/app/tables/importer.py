@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Slot
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
-from nnviz.app.menus import Menus
+from nnviz.app.appearance import Appearance
+from nnviz.app.documents import Documents
 from nnviz.app.message import Actions
-from nnviz.app.session import Message
+from nnviz.app.session import Message, Session
 from nnviz.app.tables.preview import Preview
 from nnviz.app.tables.reading import Outcome, Reading
 from nnviz.data.source import file_stamp
@@ -26,10 +27,9 @@ _OTHER_COLUMNS = {"text", "sheet", "encoding", "decimal", "header"}  # keys that
 
 
 class Importer(QObject):
-    def __init__(self, menus: Menus) -> None:
-        super().__init__(menus)
-        self._window, self._session, self._appearance = menus.window, menus.session, menus.appearance
-        self._documents = menus.documents
+    def __init__(self, window: QWidget, session: Session, documents: Documents, appearance: Appearance) -> None:
+        super().__init__(window)
+        self._window, self._session, self._documents, self._appearance = window, session, documents, appearance
         self.preview: Preview | None = None
         self.reading = Reading(self)
         self._data = DataSpec()

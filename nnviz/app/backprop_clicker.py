@@ -4,8 +4,10 @@ from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Slot
+from PySide6.QtWidgets import QWidget
 
 from nnviz.app.menus import Menus
+from nnviz.app.session import Session
 from nnviz.spec.scene import Scene
 from nnviz.views.backprop.animation.view import BackpropView
 from nnviz.views.backprop.close_up.view import CloseUpView
@@ -15,17 +17,17 @@ _V = TypeVar("_V", bound=View)
 
 
 class Clicker(QObject):
-    def __init__(self, menus: Menus) -> None:
-        super().__init__(menus)
-        self._window = menus.window
+    def __init__(self, window: QWidget, session: Session, menus: Menus) -> None:
+        super().__init__(window)
+        self._window = window
         menus.run.addSeparator()
         self._actions = [
             menus.add(menus.run, "next stage", "Backprop: one stage on", partial(self._press, 1), "PgDown", "N"),
             menus.add(menus.run, "last stage", "Backprop: one stage back", partial(self._press, -1), "PgUp", "P"),
             menus.add(menus.run, "slow motion", "Backprop: play or pause", self._toggle_playing, "B"),
         ]
-        menus.session.scene_changed.connect(self._show_scene)
-        self._show_scene(menus.session.scene)
+        session.scene_changed.connect(self._show_scene)
+        self._show_scene(session.scene)
 
     @Slot(object)
     def _show_scene(self, scene: Scene) -> None:
