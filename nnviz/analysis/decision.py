@@ -32,7 +32,7 @@ def points(request: PointsRequest, snapshot: RunSnapshot) -> Answers[Points]:
 def prediction(request: PredictionRequest, snapshot: RunSnapshot) -> Answers[Prediction]:
     data = snapshot.description.data
     axes = data.axes(request.inputs)
-    outputs = predict(snapshot.problem, snapshot.network, raw_rows(data, axes, np.array([request.at])))[0]
+    outputs = predict(snapshot.problem, snapshot.model, raw_rows(data, axes, np.array([request.at])))[0]
     yield Prediction(snapshot.step, request.at[: len(axes)], np.nan_to_num(outputs))
 
 

@@ -93,7 +93,7 @@ class Observer:
         stale: dict[str, list[Query]] = {}
         for query in self._queries:
             run, job = self._workspace.runs.get(query[0]), self._jobs.get(query)
-            if run is None or query in self.broken or run.problem.description.kind not in query[1].kinds:
+            if run is None or query in self.broken or not run.problem.description.has(*query[1].needs):
                 self._jobs.pop(query, None)
                 self.results.pop(query, None)
             elif not job or (job.version != _version(query, run, at_rest[query[0]]) and job.can_be_replaced):

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from nnviz.analysis.run_snapshot import RunSnapshot
 from nnviz.messages.arrays import Array, Floats
-from nnviz.model.network import Trace
+from nnviz.model.tape import Trace
 from nnviz.training.problem import Problem
 from nnviz.training.scoring import Slow
 
@@ -22,7 +22,7 @@ def over_rows(snapshot: RunSnapshot, x: Tensor, read: Callable[[Trace], Tensor])
     for piece in torch.split(x, min(snapshot.problem.rows_per_pass, _MOST_AT_ONCE)):
         if parts:
             yield
-        parts.append(read(snapshot.network.forward_batched(piece)))
+        parts.append(read(snapshot.predictor.forward_batched(piece)))
     return torch.cat(parts).nan_to_num(0).clamp(-_REACH, _REACH).double().numpy()
 
 

@@ -11,7 +11,7 @@ from nnviz.analysis.run_snapshot import RunSnapshot
 from nnviz.data.dataset import Dataset
 from nnviz.messages.arrays import Floats
 from nnviz.messages.description import DataSummary, Rect
-from nnviz.model.network import Trace
+from nnviz.model.tape import Trace
 from nnviz.training.scoring import Slow
 
 _FLOAT32_REACH = 1e30
@@ -50,7 +50,7 @@ def over_grid(
         if start:
             yield
         x = _features(problem.dataset, axes, rect, size, range(start, min(cells, start + at_once)))
-        parts.append(read(snapshot.sketching_network.forward_batched(x)))
+        parts.append(read(snapshot.float32_predictor.forward_batched(x)))
     # Huge weights can overflow float32 on the way, though the run itself is finite.
     values = torch.cat(parts).nan_to_num_(0).clamp_(-_FLOAT32_REACH, _FLOAT32_REACH)
     return values.numpy().reshape(*size, -1)

@@ -20,7 +20,7 @@ def scores(request: ScoresRequest, snapshot: RunSnapshot) -> Answers[Scores]:
     if snapshot.scores.step == snapshot.step:
         yield snapshot.scores
     else:  # scoring is expensive, so the snapshot has only the last recorded scores
-        now = yield from score(problem, problem.objective(snapshot.network), snapshot.step, quick_rows(problem))
+        now = yield from score(problem, problem.objective(snapshot.model), snapshot.step, quick_rows(problem))
         yield now if is_finite(problem, now) else snapshot.scores
     if snapshot.is_resting and snapshot.scores.sampled:
         yield (yield from snapshot.scores_on_all_rows())

@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 import torch
 
 from nnviz.messages.results import Scores
-from nnviz.model.network import Network
+from nnviz.model.interface import Model, Predictor, as_predictor
+from nnviz.model.network import Network, as_network
 from nnviz.training.run import Run
 from nnviz.training.scoring import Slow, is_finite, score
 from nnviz.training.slow_steps import SLOW, SlowStep, step_cost
@@ -49,7 +50,7 @@ class RunSnapshot:
 
     def scores_on_all_rows(self) -> Slow[Scores]:
         """Several analyses may wait for this at once, and they share the work."""
-        self._scoring = self._scoring or score(self.problem, self.problem.objective(self.network), self.step)
+        self._scoring = self._scoring or score(self.problem, self.problem.objective(self.model), self.step)
         while self._on_all_rows is None:
             try:
                 next(self._scoring)
@@ -77,13 +78,23 @@ class RunSnapshot:
         return self._update is not None
 
     @cached_property
+    def model(self) -> Model:
+        return self.problem.model(self.state.parameters)
+
+    @property
+    def predictor(self) -> Predictor:
+        """For a request that needs data."""
+        return as_predictor(self.model)
+
+    @property
     def network(self) -> Network:
-        return self.problem.network(self.state.parameters)
+        """For a request that needs dense layers."""
+        return as_network(self.model)
 
     @cached_property
-    def sketching_network(self) -> Network:
-        """In float32, which is plenty for a picture and several times as fast on a grid."""
-        return self.problem.network(self.state.parameters, torch.float32)
+    def float32_predictor(self) -> Predictor:
+        """float32 is plenty for a picture, and several times as fast on a grid."""
+        return self.problem.predictor(self.state.parameters, torch.float32)
 
 
 Analyses = dict[type, Callable[[Any, RunSnapshot], Answers[Any]]]

@@ -14,6 +14,7 @@ from nnviz.messages.description import Rect
 from nnviz.messages.hidden_space import Space, SpaceRequest, input_grid
 from nnviz.messages.images import has_digits
 from nnviz.model.many_rows import forward_many
+from nnviz.model.network import as_network
 from nnviz.training.problem import Problem
 from nnviz.training.scoring import Slow
 
@@ -94,6 +95,6 @@ def _later_layers(snapshot: RunSnapshot, position: int, rect: Rect) -> Floats:
     cells = min(_MAP_CELLS, max(12, int(snapshot.problem.rows_per_pass**0.5)))
     places = np.stack(np.meshgrid(*grid_lines(rect, cells, cells)), axis=-1).reshape(-1, 2)
     x = torch.tensor(places, dtype=torch.float32)
-    for operation in [operation for layer in snapshot.sketching_network.layers for operation in layer][position:]:
+    for operation in as_network(snapshot.float32_predictor).operations[position:]:
         x = forward_many(operation, x)
     return snapshot.problem.in_own_units(x.nan_to_num(0).double()).reshape(cells, cells, -1)

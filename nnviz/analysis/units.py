@@ -9,7 +9,8 @@ from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages.arrays import Floats
 from nnviz.messages.requests import ParametersRequest, UnitMapsRequest, VisibleUnits
 from nnviz.messages.results import Block, Parameters, UnitMaps
-from nnviz.model.network import Trace
+from nnviz.model.network import as_network
+from nnviz.model.tape import Trace
 from nnviz.spec.address import Neuron
 from nnviz.training.slow_steps import VERY_SLOW, step_cost
 from nnviz.training.trainer import CEILING
@@ -38,7 +39,7 @@ def parameters(request: ParametersRequest, snapshot: RunSnapshot) -> Answers[Par
 
 
 def unit_maps(request: UnitMapsRequest, snapshot: RunSnapshot) -> Answers[UnitMaps]:
-    shape, data, network = snapshot.problem.shape, snapshot.description.data, snapshot.sketching_network
+    shape, data, network = snapshot.problem.shape, snapshot.description.data, as_network(snapshot.float32_predictor)
     if isinstance(request.of, VisibleUnits):
         columns = request.of.columns(shape)
     else:

@@ -176,7 +176,7 @@ class Run:
         """[row, output]: probabilities, or values in the target's original units. A sampler averages its samples."""
         problem, states = self._run.problem, self.samples
         if not len(states):
-            return predict(problem, self._run.trainer.network, self._raw(x))
+            return predict(problem, self._run.trainer.model, self._raw(x))
         return problem.in_own_units(at_once(averaged(problem, states, torch.tensor(self.features(x))))[0])
 
     @_torch_defaults()

@@ -114,7 +114,7 @@ def wait(seconds: float) -> None:
 def measure(experiment: Experiment, seconds: float) -> Report:
     """The baseline is timed before and after, and the two averaged, as a machine's speed drifts."""
     problem = make_problem(experiment.start, Source(experiment.data))
-    if problem.description.kind != "mlp" or experiment.training.is_sampler:
+    if not problem.description.has("dense layers") or experiment.training.is_sampler:
         raise Refusal("bench compares a network's training with PyTorch's, so it takes no surface, bases or sampler.")
     before = baseline_steps_per_second(problem, _BASELINE_SECONDS)
     application()

@@ -19,7 +19,7 @@ from nnviz.training.run_file import SavedRun
 
 def explain_and_report(saved: SavedRun, steps: int, request: DerivationRequest, decimals: int, as_json: bool) -> None:
     run = saved.runs[CURRENT]
-    if run.problem.description.kind not in request.kinds:
+    if not run.problem.description.has(*request.needs):
         raise Refusal(f"explain needs a network, not a model of kind {quoted(run.problem.description.kind)}.")
     if not run.experiment.changes:
         _check_address(run, request)  # fail before training rather than after

@@ -106,7 +106,7 @@ def _prediction(run: Run, raw: Floats) -> Floats:
     """For a sampler, this is the mean over its kept samples."""
     problem, states = run.problem, run.kept_samples()[1]
     if not len(states):
-        return predict(problem, run.trainer.network, raw[None])[0]  # type: ignore[no-any-return]
+        return predict(problem, run.trainer.model, raw[None])[0]  # type: ignore[no-any-return]
     x = torch.tensor(problem.dataset.encode(raw[None]))
     return problem.in_own_units(at_once(averaged(problem, states, x))[0])[0]  # type: ignore[no-any-return]
 
@@ -142,7 +142,7 @@ def _for_people(run: Run, scores: Scores, predictions: dict[str, Floats]) -> Ite
         ("Test accuracy", scores.test_accuracy, ".2%"),
     ]
     yield from ((name, format(value, form)) for name, value, form in figures if not math.isnan(value))
-    if run.problem.description.kind == "mlp" and shape.size <= _MOST_PRINTED_PARAMETERS:
+    if run.problem.description.has("dense layers") and shape.size <= _MOST_PRINTED_PARAMETERS:
         vector = run.trainer.state().parameters
         for layer in range(shape.layers):
             for unit, bias in enumerate(shape.biases(vector, layer)):

@@ -46,7 +46,7 @@ class Counter(QWidget):
         self._theme, self._text, self._share = theme, "", 0.0
 
     def show_frame(self, frame: Frame, share: float) -> None:
-        epoch = f"   Epoch {frame.epoch:,}" if frame.description.kind != "surface" else ""
+        epoch = f"   Epoch {frame.epoch:,}" if frame.description.has("data") else ""
         self._text, self._share = f"Step {frame.step:,}" + ("   Diverged" if frame.divergence else epoch), share
 
     def paintEvent(self, event: object) -> None:
@@ -76,7 +76,7 @@ def clip(replay: Replay, order: ExportOptions) -> bytes:
     is_update, theme = order.kind == "update", theme_for(order)
     shots = _update if is_update else _training
     scene = framed(replay.scene, order, replay)
-    if is_update and replay.run_on_show.problem.description.kind != "mlp":
+    if is_update and not replay.run_on_show.problem.description.has("dense layers"):
         raise Refusal("only a network has an update to show in slow motion.")
     if is_update and not order.view and not scene.layout.shows("backprop"):
         scene = scene.having(layout=Layout(rows=(("backprop",),)))

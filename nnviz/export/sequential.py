@@ -53,7 +53,7 @@ def _in_the_targets_units(run: Run) -> Array:
 
 def sequential(run: Run) -> nn.Sequential:
     problem, modules = run.problem, list[nn.Module]()
-    if problem.description.kind != "mlp":
+    if not problem.description.has("dense layers"):
         raise Refusal(f'model.kind = "{problem.description.kind}" is no chain of torch.nn.Linear layers.')
     widths, dropout = problem.shape.widths, problem.settings.model.dropout
     for layer, activation in enumerate((*problem.description.activations, None)):

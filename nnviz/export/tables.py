@@ -92,7 +92,7 @@ def _rows(run: Run, problem: Problem, part: str) -> Iterable[list[object]]:
     rows, names = getattr(problem.dataset, part), problem.dataset.names
     for start in range(0, len(rows), 1024):
         some = rows.at(slice(start, start + 1024))
-        predictions = predict(problem, run.trainer.network, some.x)
+        predictions = predict(problem, run.trainer.model, some.x)
         for x, y, outputs in zip(some.x.tolist(), some.y.tolist(), predictions.tolist(), strict=True):
             cells = [kinds[round(value)] if kinds else value for value, (_, kinds) in zip(x, names.inputs, strict=True)]
             yield [part, *cells, *([names.classes[y]] if names.classes else y), *outputs]

@@ -58,7 +58,7 @@ class WorksheetLine(NamedTuple):
 
 def worksheet(replay: Replay, order: ExportOptions) -> bytes:
     run, has_answers, decimals = replay.run_on_show, order.kind == "answers", replay.scene.backprop.decimals
-    if run.problem.description.kind != "mlp":
+    if not run.problem.description.has("dense layers"):
         raise Refusal("only a network has backpropagation to work by hand.")
     need_qt()
     exercises = Exercises(run, replay.scene)

@@ -8,7 +8,6 @@ from nnviz.messages.requests import Inputs, Request
 from nnviz.messages.results import DecisionMap
 from nnviz.messages.unavailable import Unavailable
 from nnviz.spec.address import Address
-from nnviz.spec.names import ON_DATA
 from nnviz.spec.theory import Belief
 
 MOST_EXACT_PARAMETERS = 3
@@ -22,7 +21,7 @@ class Believed:
 
 @dataclass(frozen=True)
 class BeliefMapRequest(Request[Believed | Unavailable]):
-    kinds = ON_DATA
+    needs = ("data",)
     belief: Belief
     inputs: Inputs
     rect: Rect
@@ -36,7 +35,7 @@ class Probed:
 
 @dataclass(frozen=True)
 class ProbeRequest(Request[Probed | Unavailable]):
-    kinds = ON_DATA
+    needs = ("data",)
     belief: Belief
     inputs: Inputs
     places: tuple[tuple[float, float], ...]
@@ -55,7 +54,7 @@ class WeightSpace:
 
 @dataclass(frozen=True)
 class WeightSpaceRequest(Request[WeightSpace | Unavailable]):
-    kinds = ON_DATA
+    needs = ("data",)
     pair: tuple[Address, ...]
 
 
@@ -85,7 +84,7 @@ class SamplerChain:
 
 @dataclass(frozen=True)
 class ChainRequest(Request[SamplerChain]):
-    kinds = ON_DATA
+    needs = ("data",)
     pair: tuple[Address, ...]
     with_attempt: bool
 
@@ -99,7 +98,7 @@ class SampleFunctions:
 
 @dataclass(frozen=True)
 class GalleryRequest(Request[SampleFunctions]):
-    kinds = ON_DATA
+    needs = ("data",)
     inputs: Inputs
     most: int
 

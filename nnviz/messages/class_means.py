@@ -8,7 +8,6 @@ from nnviz.messages.description import DataSummary, Rect
 from nnviz.messages.requests import Inputs, Request
 from nnviz.messages.results import DecisionMap, Track
 from nnviz.messages.unavailable import Unavailable
-from nnviz.spec.names import ON_DATA
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +60,6 @@ class Regions:
 
 @dataclass(frozen=True)
 class RegionsRequest(Request[Regions | Unavailable]):
-    is_of_the_data, kinds = True, ON_DATA
+    is_of_the_data, needs = True, ("data",)
     inputs: Inputs
     rect: Rect

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.description import DataSummary
 from nnviz.messages.requests import Request
-from nnviz.spec.names import ON_DATA
 from nnviz.spec.real_data import Part
 
 
@@ -28,6 +27,6 @@ class Confusion:
 @dataclass(frozen=True)
 class ConfusionRequest(Request[Confusion]):
     is_expensive = True
-    kinds = ON_DATA
+    needs = ("data",)
     part: Part
     cell: tuple[int, int] | None

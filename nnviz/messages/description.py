@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,14 @@ from nnviz.messages.arrays import Array
 from nnviz.spec.address import Address
 from nnviz.spec.ids import HasId
 from nnviz.spec.names import ActivationName, Kind, LossName, Task
+
+# What a view, a tab or a request may need of a model.
+Need = Literal["data", "dense layers", "radial bases", "surface"]
+_PROVIDED: dict[Kind, frozenset[Need]] = {
+    "mlp": frozenset({"data", "dense layers"}),
+    "radial": frozenset({"data", "radial bases"}),
+    "surface": frozenset({"surface"}),
+}
 
 
 class Rect(NamedTuple):
@@ -149,3 +157,6 @@ class Description:
     loss: LossName
     kind: Kind = "mlp"
     surface: str = ""  # the formula, if the model is a point on a surface; its data is then a dummy
+
+    def has(self, *needs: Need) -> bool:
+        return _PROVIDED[self.kind].issuperset(needs)

@@ -7,7 +7,6 @@ from nnviz.messages.description import Rect, Shape
 from nnviz.messages.requests import Request
 from nnviz.spec.address import Address
 from nnviz.spec.ids import HasId
-from nnviz.spec.names import ANY_KIND
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +57,7 @@ class Route:
 
 @dataclass(frozen=True)
 class SliceRequest(Request[Slice]):
-    kinds = ANY_KIND
+    needs = ()
     pair: tuple[Address, ...] | None  # None for the principal plane; missing parameters default to the first two
     aspect: float = 1.0
     reach: float = 1.0  # 2 shows twice as far
@@ -66,6 +65,6 @@ class SliceRequest(Request[Slice]):
 
 @dataclass(frozen=True)
 class RouteRequest(Request[Route]):
-    kinds = ANY_KIND
+    needs = ()
     plane: Plane
     probe: int | None = None  # a recorded step to compare the two losses at

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.requests import Inputs, Request
 from nnviz.messages.unavailable import Unavailable
-from nnviz.spec.names import ON_DATA
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +25,7 @@ class BasesShown:
 
 @dataclass(frozen=True)
 class BasesRequest(Request[BasesShown | Unavailable]):
-    kinds = ("radial",)
+    needs = ("radial bases",)
     inputs: Inputs
     fit_to: int | None
 
@@ -42,4 +41,4 @@ class DataNeeded:
 
 @dataclass(frozen=True)
 class DataNeededRequest(Request[DataNeeded]):
-    kinds = ON_DATA
+    needs = ("data",)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nnviz.messages.requests import Request
-from nnviz.spec.names import ANY_KIND
 
 
 @dataclass(frozen=True)
@@ -27,4 +26,4 @@ class Remarks:
 
 @dataclass(frozen=True)
 class RemarksRequest(Request[Remarks]):
-    kinds = ANY_KIND
+    needs = ()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
-from nnviz.messages.description import Rect, Shape
+from nnviz.messages.description import Need, Rect, Shape
 from nnviz.messages.results import (
     Curves,
     DecisionMap,
@@ -15,7 +15,6 @@ from nnviz.messages.results import (
     UnitMaps,
 )
 from nnviz.spec.address import Address, Neuron
-from nnviz.spec.names import ANY_KIND, ON_DATA, Kind
 
 Result = TypeVar("Result")
 Inputs = tuple[str, str] | None  # the plane's two inputs, by name; None leaves the choice to the data
@@ -25,7 +24,7 @@ Inputs = tuple[str, str] | None  # the plane's two inputs, by name; None leaves 
 class Request(Generic[Result]):
     # Whether the result depends only on the data, and so stays valid during training.
     is_of_the_data: ClassVar[bool] = False
-    kinds: ClassVar[tuple[Kind, ...]] = ("mlp",)  # the kinds of model that support it
+    needs: ClassVar[tuple[Need, ...]] = ("dense layers",)  # what a model must have for it to be answered
     # Whether it is slow to compute or paint, and so may skip frames during playback. None: judge by its last result.
     is_expensive: ClassVar[bool | None] = None
 
@@ -45,12 +44,12 @@ class VisibleUnits:
 
 @dataclass(frozen=True)
 class ScoresRequest(Request[Scores]):
-    kinds = ANY_KIND
+    needs = ()
 
 
 @dataclass(frozen=True)
 class CurvesRequest(Request[Curves]):
-    kinds = ANY_KIND
+    needs = ()
     on_all_rows: bool = True  # once the run is paused
 
 
@@ -58,7 +57,7 @@ class CurvesRequest(Request[Curves]):
 class TrailsRequest(Request[Trails]):
     """Up to `most` parameters: those of `first` that exist, then the neuron's, the layer's or any."""
 
-    kinds = ANY_KIND
+    needs = ()
     most: int
     first: tuple[Address, ...] = ()
     layer: int | None = None
@@ -67,13 +66,13 @@ class TrailsRequest(Request[Trails]):
 
 @dataclass(frozen=True)
 class PointsRequest(Request[Points]):
-    is_of_the_data, kinds = True, ON_DATA
+    is_of_the_data, needs = True, ("data",)
     inputs: Inputs
 
 
 @dataclass(frozen=True)
 class MapRequest(Request[DecisionMap]):
-    kinds, is_expensive = ON_DATA, False
+    needs, is_expensive = ("data",), False
     inputs: Inputs
     rect: Rect | None = None  # None: a rectangle around all the data
     aspect: float = 1.0  # the picture's width over its height
@@ -83,7 +82,7 @@ class MapRequest(Request[DecisionMap]):
 
 @dataclass(frozen=True)
 class PredictionRequest(Request[Prediction]):
-    kinds = ON_DATA
+    needs = ("data",)
     inputs: Inputs
     at: tuple[float, float]
 

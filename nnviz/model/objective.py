@@ -4,28 +4,24 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
-from nnviz.model.losses import Loss
-from nnviz.model.network import Network, Trace
+from nnviz.model.interface import Model
 from nnviz.spec.training import ObjectiveSpec
 
 
 class Objective:
-    def __init__(self, network: Network, loss: Loss, spec: ObjectiveSpec, trained: int, penalised: slice) -> None:
+    def __init__(self, model: Model, spec: ObjectiveSpec, trained: int, penalised: slice) -> None:
         """Only the first `trained` parameters may move."""
-        self.network, self.loss = network, loss
+        self.model = model
         self.l1, self.l2, self.is_mean = spec.l1, spec.l2, spec.reduction == "mean"
-        self._penalised, self._penalised_gradient = network.parameters[penalised], network.gradient[penalised]
-        self._frozen_gradient = network.gradient[trained:] if trained < network.shape.size else None
-
-    def sample_losses(self, trace: Trace, target: Tensor) -> Tensor:
-        return self.loss.forward(trace.sums, trace.prediction, target).sum(1)
+        self._penalised, self._penalised_gradient = model.parameters[penalised], model.gradient[penalised]
+        self._frozen_gradient = model.gradient[trained:] if trained < len(model.parameters) else None
 
     def penalty(self) -> float:
         return float(self._penalty())
 
     def value(self, x: Tensor, target: Tensor, dropout: Sequence[Tensor] = ()) -> Tensor:
         """The batch's loss plus the penalties."""
-        losses = self.sample_losses(self.network.forward(x, dropout), target)
+        losses = self.model.losses(x, target, dropout)
         return (losses.mean() if self.is_mean else losses.sum()) + self._penalty()
 
     def _penalty(self) -> Tensor | float:
@@ -35,12 +31,11 @@ class Objective:
 
     def gradient(self, x: Tensor, target: Tensor, dropout: Sequence[Tensor] = ()) -> Tensor:
         """The gradient of the batch's loss plus the penalties. It is 0 for a parameter that is not trained."""
-        network = self.network
-        network.backward(network.forward(x, dropout), self.loss, target, 1 / x.shape[0] if self.is_mean else 1)
+        self.model.compute_gradient(x, target, dropout, 1 / x.shape[0] if self.is_mean else 1)
         if self.l2:
             self._penalised_gradient.add_(self._penalised, alpha=self.l2)
         if self.l1:
             self._penalised_gradient.add_(self._penalised.sign(), alpha=self.l1)
         if self._frozen_gradient is not None:
             self._frozen_gradient.zero_()
-        return network.gradient
+        return self.model.gradient

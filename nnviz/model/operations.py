@@ -5,7 +5,7 @@ into dL/dx: one link of the chain rule. Each row of x is one sample. An operatio
 between the two: the network hands x and y back to it.
 """
 
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import torch
 from torch import Tensor
@@ -60,3 +60,9 @@ class Dropout:
 
     def backward(self, x: Tensor, y: Tensor, upstream: Tensor) -> Tensor:
         return upstream * self.mask
+
+
+class Layer(NamedTuple):
+    multiply: WeightMultiply
+    add: BiasAdd
+    activation: Operation

@@ -5,8 +5,8 @@ from torch import Tensor
 
 from nnviz.messages.description import Shape
 from nnviz.model.activations import ACTIVATIONS
+from nnviz.model.chain import OperationChain
 from nnviz.model.losses import Loss
-from nnviz.model.network import Network, Trace
 from nnviz.model.operations import WeightMultiply
 
 
@@ -47,17 +47,14 @@ class RadiusScale:
         return upstream * self.factor
 
 
-class RadialNetwork(Network):
+class RadialModel(OperationChain):
     """In the flat vector the centres are layer 0's weights, the radii its biases, and w is layer 1."""
 
-    def __init__(self, shape: Shape, output: str, is_square: bool, parameters: Tensor) -> None:
-        super().__init__(shape, (), parameters)
+    def __init__(self, shape: Shape, output: str, is_square: bool, parameters: Tensor, loss: Loss) -> None:
+        super().__init__(parameters, loss)
         _, count, outputs = shape.widths
         centres, weights, radii = shape.weight_span(0), shape.weight_span(1), shape.bias_span(0)
         gradients = self.gradient[centres].view(count, -1), self.gradient[radii]
-        self.bases = Bases(parameters[centres].view(count, -1), parameters[radii], gradients, is_square)
+        bases = Bases(parameters[centres].view(count, -1), parameters[radii], gradients, is_square)
         mix = WeightMultiply(parameters[weights].view(outputs, -1), self.gradient[weights].view(outputs, -1))
-        self._chain = [self.bases, mix, RadiusScale(2 if output == "sigmoid" else 1), ACTIVATIONS[output]]
-
-    def backward(self, trace: Trace, loss: Loss, target: Tensor, share: float) -> None:
-        self.bases.backward(trace.values[0], trace.values[1], self._to_the_first(trace, loss, target, share))
+        self.operations = [bases, mix, RadiusScale(2 if output == "sigmoid" else 1), ACTIVATIONS[output]]

@@ -1,4 +1,4 @@
-"""A point on a surface, with the interface of a network: a flat parameter vector, its gradient and a value."""
+"""A point on a surface that is given by a formula."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -6,9 +6,7 @@ from contextlib import contextmanager
 import torch
 from torch import Tensor
 
-from nnviz.messages.description import Shape
-from nnviz.model.network import Network
-from nnviz.model.objective import Objective
+from nnviz.model.interface import Model
 from nnviz.spec.formula import Term, evaluate
 
 
@@ -23,20 +21,18 @@ def height(term: Term, point: Tensor) -> Tensor:
     return evaluate(term, point, torch)  # type: ignore[no-any-return]
 
 
-class Point(Network):
-    def __init__(self, shape: Shape, parameters: Tensor) -> None:
-        super().__init__(shape, (), parameters)
+class Surface(Model):
+    """The parameters are the point's coordinates, and the loss is its height. The batch is ignored."""
 
+    def __init__(self, term: Term, parameters: Tensor) -> None:
+        super().__init__(parameters)
+        self._term = term
 
-class Height(Objective):
-    def __init__(self, point: Network, term: Term) -> None:
-        self.network, self._term = point, term
+    def losses(self, x: Tensor, target: Tensor, dropout: Sequence[Tensor] = ()) -> Tensor:
+        return height(self._term, self.parameters)[None]
 
-    def value(self, x: Tensor, target: Tensor, dropout: Sequence[Tensor] = ()) -> Tensor:
-        return height(self._term, self.network.parameters)
-
-    def gradient(self, x: Tensor, target: Tensor, dropout: Sequence[Tensor] = ()) -> Tensor:
+    def compute_gradient(self, x: Tensor, target: Tensor, dropout: Sequence[Tensor], share: float) -> None:
         with tracing():
-            point = self.network.parameters.clone().requires_grad_()
+            point = self.parameters.clone().requires_grad_()
             (slope,) = torch.autograd.grad(height(self._term, point), point)
-        return self.network.gradient.copy_(slope)
+        self.gradient.copy_(slope)

@@ -1,6 +1,6 @@
 """The arrangements of views that the window offers, a tab for each."""
 
-from nnviz.spec.names import MAX_NEWTON_PARAMETERS, ON_DATA
+from nnviz.spec.names import MAX_NEWTON_PARAMETERS
 from nnviz.spec.scene import Layout
 from nnviz.views import backprop
 from nnviz.views.bayes.neuron import SigmoidView
@@ -11,14 +11,14 @@ from nnviz.views.regression.geography import MapView
 from nnviz.views.view import Arrangement
 
 RACE = Arrangement(
-    "Race", "Train variants side by side", (("race", "results"), ("loss", "weights")), in_columns=True, kinds=ON_DATA
+    "Race", "Train variants side by side", (("race", "results"), ("loss", "weights")), in_columns=True, needs=("data",)
 )
 LAB = Arrangement(
     "Optimiser lab",
     "Watch methods find their way on a surface. Your network waits meanwhile.",
     (("landscape",), ("results", "loss")),
     in_columns=True,
-    kinds=("surface",),
+    needs=("surface",),
 )
 ARRANGEMENTS = (
     Arrangement("Training", "The network, its boundary, its weights and its loss", Layout().rows),
@@ -27,7 +27,7 @@ ARRANGEMENTS = (
         "Radial bases on the plane, and how much data they need",
         (("boundary",), ("data_needed", "results")),
         in_columns=True,
-        kinds=("radial",),
+        needs=("radial bases",),
     ),
     *backprop.ARRANGEMENTS,
     Arrangement(
@@ -61,7 +61,7 @@ ARRANGEMENTS = (
         (("boundary", "coefficients"), ("confusion", "mistakes")),
         lambda description: ConfusionView.applies(description) and not DigitView.applies(description),
         in_columns=True,
-        kinds=ON_DATA,
+        needs=("data",),
     ),
     Arrangement(
         "Hidden space",
@@ -87,14 +87,14 @@ ARRANGEMENTS = (
         "The posterior over the weights, and what it predicts",
         (("predictions",), ("posterior", "samples", "weights")),
         lambda description: description.shape.size <= MAX_NEWTON_PARAMETERS,
-        kinds=ON_DATA,
+        needs=("data",),
     ),
     Arrangement(
         "Landscape",
         "The loss over a plane of the weights",
         (("landscape",), ("boundary", "loss")),
         in_columns=True,
-        kinds=ON_DATA,
+        needs=("data",),
     ),
     RACE,
     LAB,

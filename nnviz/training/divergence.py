@@ -72,7 +72,7 @@ def _growth(problem: Problem, before: Floats, after: Floats) -> dict[str, float]
     if not problem.description.surface:
         names = [f"layer {layer + 1}" for layer in range(shape.layers - 1)] + ["the output"]
         spans = {f"the weights of {name}": shape.weight_span(layer) for layer, name in enumerate(names)}
-        if problem.description.kind == "radial":
+        if problem.description.has("radial bases"):
             spans = {
                 "the centres": shape.weight_span(0),
                 "the weights": shape.weight_span(1),
@@ -121,7 +121,11 @@ def _cause(problem: Problem, calm: Floats, loss: float) -> tuple[str, str, dict[
     elif is_sgd and rate * l2 >= 2:
         cause = f"learning rate × L2 penalty is {rate * l2:g}, so the penalty overshoots 0 by more at every step"
         lower = min(lower, 0.1 / l2)
-    elif problem.description.kind == "mlp" and (weight := np.abs(calm).max()) >= HUGE_WEIGHT and reach < HUGE_WEIGHT:
+    elif (
+        problem.description.has("dense layers")
+        and (weight := np.abs(calm).max()) >= HUGE_WEIGHT
+        and reach < HUGE_WEIGHT
+    ):
         init = "xavier" if settings.model.init == "zeros" else settings.model.init
         return f"a parameter of {weight:.3g} makes every step overshoot", "Draw new weights", {"model.init": init}
     elif reach > _LARGE_INPUT and is_raw:

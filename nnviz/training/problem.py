@@ -14,6 +14,7 @@ from nnviz.data.source import Source
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.description import Description, Shape
 from nnviz.model.initialisation import drawn, first_parameters
+from nnviz.model.interface import Model, Predictor, as_predictor
 from nnviz.model.losses import loss_for
 from nnviz.model.network import Network
 from nnviz.model.objective import Objective
@@ -49,12 +50,15 @@ class Problem:
         self.target_scaling = self.dataset.target_scaling if output == "linear" else Scaling()
         self.rows_per_pass = max(8, PASS_BUDGET // self.cost_of_a_row())
 
-    def network(self, parameters: Array, dtype: torch.dtype | None = None) -> Network:
-        """A network built on a copy of the parameters."""
-        return self.network_on(torch.tensor(parameters, dtype=dtype or self.dtype))
+    def model(self, parameters: Array, dtype: torch.dtype | None = None) -> Model:
+        """A model built on a copy of the parameters."""
+        return self.model_on(torch.tensor(parameters, dtype=dtype or self.dtype))
 
-    def network_on(self, parameters: Tensor) -> Network:
-        return Network(self.shape, (*self.description.activations, self.description.output), parameters)
+    def predictor(self, parameters: Array, dtype: torch.dtype | None = None) -> Predictor:
+        return as_predictor(self.model(parameters, dtype))
+
+    def model_on(self, parameters: Tensor) -> Model:
+        return Network(self.shape, (*self.description.activations, self.description.output), parameters, self.loss)
 
     def first_parameters(self) -> Floats:
         return first_parameters(self.shape, self.settings.model, self.settings.seed)
@@ -69,7 +73,7 @@ class Problem:
 
     def value(self, parameters: Tensor, x: Tensor, target: Tensor, dropout: Sequence[Tensor] = ()) -> Tensor:
         """The objective at the given parameters. Works under autograd and vmap."""
-        return self.objective(self.network_on(parameters)).value(x, target, dropout)
+        return self.objective(self.model_on(parameters)).value(x, target, dropout)
 
     @property
     def batch_size(self) -> int:
@@ -86,11 +90,13 @@ class Problem:
         """The factor that converts the objective to the target's original units."""
         return float(float(np.max(self.target_scaling.scale)) ** self.loss.unit_power)
 
-    def objective(self, network: Network) -> Objective:
-        spec = self.settings.objective
-        return Objective(
-            network, self.loss, spec, self.trained, slice(None if spec.penalize_biases else self.shape.weight_count)
-        )
+    @property
+    def penalised(self) -> slice:
+        """The parameters that L1 and L2 apply to."""
+        return slice(None if self.settings.objective.penalize_biases else self.shape.weight_count)
+
+    def objective(self, model: Model) -> Objective:
+        return Objective(model, self.settings.objective, self.trained, self.penalised)
 
     def rows(self, part: Literal["train", "test"], most: int | None = None) -> Batch:
         """All training or test rows as tensors, or a fixed sample of at most `most`."""

@@ -8,10 +8,9 @@ from nnviz.data.plane import points
 from nnviz.data.source import Source
 from nnviz.messages.arrays import Floats
 from nnviz.messages.description import Description, Shape
+from nnviz.model.interface import Model
 from nnviz.model.losses import Squared
-from nnviz.model.network import Network
-from nnviz.model.objective import Objective
-from nnviz.model.surface import Height, Point
+from nnviz.model.surface import Surface
 from nnviz.spec.data import DataSpec
 from nnviz.spec.formula import dimensions, read_formula
 from nnviz.spec.names import MAX_NEWTON_PARAMETERS
@@ -40,11 +39,12 @@ class SurfaceProblem(Problem):
         self.description = Description(_BLANK.summary, self.shape, (), "linear", "squared", "surface", formula)
         self.rows_per_pass = 10_000
 
-    def network_on(self, parameters: Tensor) -> Network:
-        return Point(self.shape, parameters)
+    def model_on(self, parameters: Tensor) -> Model:
+        return Surface(self._term, parameters)
 
-    def objective(self, network: Network) -> Objective:
-        return Height(network, self._term)
+    @property
+    def penalised(self) -> slice:
+        return slice(0)
 
     def first_parameters(self) -> Floats:
         model, size = self.settings.model, self.shape.size

@@ -6,9 +6,8 @@ from torch import Tensor
 from nnviz.data.streams import Stream, stream
 from nnviz.messages.arrays import Floats
 from nnviz.messages.description import Shape
-from nnviz.model.network import Network
-from nnviz.model.objective import Objective
-from nnviz.model.radial import RadialNetwork
+from nnviz.model.interface import Model
+from nnviz.model.radial import RadialModel
 from nnviz.training.problem import Problem
 
 _MOST_ROWS = 2_000
@@ -22,12 +21,14 @@ class RadialProblem(Problem):
     def _shape(self, features: int, outputs: int) -> Shape:
         return Shape((features, self.settings.model.bases, outputs), biased_layers=1)
 
-    def network_on(self, parameters: Tensor) -> Network:
-        return RadialNetwork(self.shape, self.description.output, self.settings.model.basis == "square", parameters)
+    def model_on(self, parameters: Tensor) -> Model:
+        is_square = self.settings.model.basis == "square"
+        return RadialModel(self.shape, self.description.output, is_square, parameters, self.loss)
 
-    def objective(self, network: Network) -> Objective:
+    @property
+    def penalised(self) -> slice:
         """A penalty on a centre would pull it to the origin for no reason, so only w is penalised."""
-        return Objective(network, self.loss, self.settings.objective, self.trained, self.shape.weight_span(1))
+        return self.shape.weight_span(1)
 
     @property
     def trained(self) -> int:

@@ -187,7 +187,7 @@ class Run:
             if not self._train(stop - step):
                 return False
             if stop > (sizes := self.gradient_sizes).last_step and sizes.is_due(stop):
-                sizes.add(stop, self.problem.shape.layer_sizes(self.trainer.network.gradient.numpy()))
+                sizes.add(stop, self.problem.shape.layer_sizes(self.trainer.model.gradient.numpy()))
             if stop == next_sample:
                 samples = self.history.samples_of(self.trainer.chain, self.problem.shape.size)
                 if stop > samples.last_step:
@@ -211,7 +211,7 @@ class Run:
         if update is None:
             return self.trainer.train(steps)
         self.trainer = Trainer(self.problem, update.state)
-        self.trainer.network.gradient.numpy()[...] = update.gradient
+        self.trainer.model.gradient.numpy()[...] = update.gradient
         return update.is_finite
 
     def _rejoin_the_record(self) -> None:
@@ -223,7 +223,7 @@ class Run:
 
     @property
     def _parameters(self) -> Floats:
-        return self.trainer.network.parameters.numpy()
+        return self.trainer.model.parameters.numpy()
 
     def _restore(self, checkpoint: Checkpoint) -> bool:
         """Loads a checkpoint and applies the changes at its step."""

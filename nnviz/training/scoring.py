@@ -1,4 +1,4 @@
-"""Scores a network: losses in the target's original units, and accuracies."""
+"""Scores a model: losses in the target's original units, and accuracies."""
 
 import math
 from collections.abc import Generator
@@ -10,8 +10,9 @@ from torch import Tensor
 
 from nnviz.messages.arrays import Floats
 from nnviz.messages.results import Scores
-from nnviz.model.network import Network, Trace
+from nnviz.model.interface import Model, Predictor, as_predictor
 from nnviz.model.objective import Objective
+from nnviz.model.tape import Trace
 from nnviz.training.problem import PASS_BUDGET, Batch, Problem
 from nnviz.training.repeatable import repeatable
 from nnviz.training.trainer import CEILING
@@ -46,7 +47,7 @@ def is_expensive_to_score(problem: Problem) -> bool:
 def score(problem: Problem, objective: Objective, step: int, most_rows: int | None = None) -> Slow[Scores]:
     """Scores all rows, or a fixed sample of at most `most_rows` each from the training and test sets."""
     dataset = problem.dataset
-    if problem.description.surface:
+    if not isinstance(objective.model, Predictor):
         return Scores(step, float(objective.value(*problem.rows("train"))), math.nan, 0, math.nan, math.nan)
     train = yield from _part(problem, objective, problem.rows("train", most_rows), len(dataset.train))
     test = yield from _part(problem, objective, problem.rows("test", most_rows), len(dataset.test))
@@ -70,21 +71,21 @@ def class_margins(problem: Problem, trace: Trace) -> Tensor:
 
 
 @repeatable()
-def predict(problem: Problem, network: Network, raw: Floats) -> Floats:
+def predict(problem: Problem, model: Model, raw: Floats) -> Floats:
     """Probabilities, or values in the target's original units."""
-    x = torch.tensor(problem.dataset.encode(raw), dtype=network.parameters.dtype)
-    return problem.in_own_units(network.forward(x).prediction)
+    x = torch.tensor(problem.dataset.encode(raw), dtype=model.parameters.dtype)
+    return problem.in_own_units(as_predictor(model).forward(x).prediction)
 
 
 def _part(problem: Problem, objective: Objective, rows: Batch, whole: int) -> Slow[tuple[float, float]]:
     count, loss, right = len(rows.x), 0.0, 0
-    has_classes = bool(problem.dataset.names.classes)
+    model, has_classes = as_predictor(objective.model), bool(problem.dataset.names.classes)
     for start in range(0, count, problem.rows_per_pass):
         if start:
             yield
         x, target = (tensor[start : start + problem.rows_per_pass] for tensor in rows)
-        trace = objective.network.forward_batched(x)
-        loss += float(objective.sample_losses(trace, target).sum(dtype=torch.float64))
+        trace = model.forward_batched(x)
+        loss += float(model.losses_of(trace, target).sum(dtype=torch.float64))
         if has_classes:
             margins, truth = class_margins(problem, trace).numpy(), target.numpy()
             is_right = (margins > 0) == (truth > 0.5) if truth.shape[1] == 1 else margins.argmax(1) == truth.argmax(1)
@@ -98,7 +99,7 @@ def averaged(problem: Problem, states: Floats, x: Tensor, weights: Floats | None
     """The mean and standard deviation of the prediction at `x`, over many parameter vectors."""
     shares = torch.tensor(np.full(len(states), 1 / len(states)) if weights is None else weights)
     at_once = max(1, min(problem.rows_per_pass, 400_000 // sum(problem.shape.widths)) // len(x))
-    each = torch.vmap(lambda w: problem.network_on(w).forward(x).prediction)
+    each = torch.vmap(lambda w: as_predictor(problem.model_on(w)).forward(x).prediction)
     mean = square = torch.zeros((), dtype=torch.float64)
     for start in range(0, len(states), at_once):
         if start:

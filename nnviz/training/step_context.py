@@ -91,7 +91,7 @@ class Method(Protocol):
 
 def context_of_all_rows(problem: Problem, parameters: Floats) -> tuple[StepContext, Tensor]:
     """A context over all training rows, and a copy of the parameters to update. For use outside training."""
-    network = problem.network(parameters)
-    context = StepContext(problem, problem.objective(network))
+    model = problem.model(parameters)
+    context = StepContext(problem, problem.objective(model))
     context.batch = (*problem.rows("train"), ())
-    return context, network.parameters
+    return context, model.parameters

@@ -28,11 +28,11 @@ class Trainer:
             state.rows_seen,
             state.shape_since_step,
         )
-        self.network = problem.network(state.parameters)
-        self.objective = problem.objective(self.network)
+        self.model = problem.model(state.parameters)
+        self.objective = problem.objective(self.model)
         self.context, self.chain = StepContext(problem, self.objective), state.chain
         self._method = METHODS[problem.settings.training.method]
-        self.memory = self._method.init(self.network.parameters)
+        self.memory = self._method.init(self.model.parameters)
         for name, array in state.memory.items():
             self.memory[name].numpy()[...] = array
         self._batches = batches(problem, state.epoch, state.rows_seen, batches_ahead)
@@ -43,7 +43,7 @@ class Trainer:
         """Stops early and returns False if a step takes the sum of squared weights past CEILING."""
         spec, w, memory, dropout = (
             self.problem.settings.training,
-            self.network.parameters,
+            self.model.parameters,
             self.memory,
             self._dropout,
         )
@@ -65,7 +65,7 @@ class Trainer:
 
     def state(self) -> State:
         memory = {name: tensor.numpy().copy() for name, tensor in self.memory.items() if tensor.numpy().any()}
-        parameters = self.network.parameters.numpy().copy()
+        parameters = self.model.parameters.numpy().copy()
         return State(self.step, parameters, memory, self.epoch, self.rows_seen, self.shape_since_step, self.chain)
 
 
@@ -84,6 +84,4 @@ def next_update(problem: Problem, state: State, between_passes: Callable[[], Non
     trainer.context.is_watched, trainer.context.between_passes = True, between_passes
     is_finite, after = trainer.train(1), trainer.state()
     memory = {name: tensor.numpy() for name, tensor in trainer.memory.items()}
-    return Update(
-        trainer.network.gradient.numpy(), after.parameters, memory, trainer.context.proposal, after, is_finite
-    )
+    return Update(trainer.model.gradient.numpy(), after.parameters, memory, trainer.context.proposal, after, is_finite)

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from nnviz.messages.arrays import Floats
 from nnviz.messages.requests import CurvesRequest, ScoresRequest
 from nnviz.messages.results import Curves, Scores, Track
-from nnviz.spec.names import ANY_KIND
 from nnviz.spec.scene import Scene
 from nnviz.views.notation import number, percent
 from nnviz.views.plotting.curves import CurvePlot, Group
@@ -61,7 +60,7 @@ class _Pane:
 
 class LossView(View):
     name, title, stretch = "loss", "Loss and accuracy", (56, 37)
-    kinds = ANY_KIND
+    needs = ()
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

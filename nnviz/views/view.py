@@ -8,10 +8,9 @@ from typing import Any, ClassVar, Generic
 from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from nnviz.messages.description import Description
+from nnviz.messages.description import Description, Need
 from nnviz.messages.frames import CURRENT, Frame
 from nnviz.messages.requests import Request, Result
-from nnviz.spec.names import Kind
 from nnviz.spec.scene import Scene, ViewName
 from nnviz.views.intents import Show
 from nnviz.views.theme import Theme
@@ -62,10 +61,10 @@ class Arrangement:
     rows: tuple[tuple[ViewName, ...], ...]
     applies: Callable[[Description], bool] = lambda description: True
     in_columns: bool = False
-    kinds: tuple[Kind, ...] = ("mlp",)
+    needs: tuple[Need, ...] = ("dense layers",)
 
     def suits(self, description: Description) -> bool:
-        return description.kind in self.kinds and self.applies(description)
+        return description.has(*self.needs) and self.applies(description)
 
 
 class Addon(QObject):
@@ -88,7 +87,7 @@ class View(QFrame):
     name: ClassVar[ViewName]
     title: ClassVar[str]
     part: ClassVar[str] = ""  # the Scene's field that holds its options, if not its name
-    kinds: ClassVar[tuple[Kind, ...]] = ("mlp",)  # of model that it can show
+    needs: ClassVar[tuple[Need, ...]] = ("dense layers",)  # what a model must have for this view to be offered
     # Its share of a row's width, and its row's share of the height.
     stretch: ClassVar[tuple[int, int]]
 
@@ -127,7 +126,7 @@ class View(QFrame):
 
     @classmethod
     def suits(cls, description: Description) -> bool:
-        return description.kind in cls.kinds and cls.applies(description)
+        return description.has(*cls.needs) and cls.applies(description)
 
     def canvases(self) -> list[QWidget]:
         """The widgets on which the pictures are painted."""

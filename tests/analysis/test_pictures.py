@@ -26,7 +26,7 @@ def test_the_map_has_row_0_at_the_bottom_and_its_contour_where_the_sum_is_0():
 def test_between_several_classes_the_contour_is_where_the_best_two_tie():
     run = run_of('data = {source = "blobs", classes = 5}', 500)
     lines = answer(requests.MapRequest(None), run).lines
-    ranked = np.sort(predict(run.problem, run.trainer.network, lines[:, :2]), axis=1)
+    ranked = np.sort(predict(run.problem, run.trainer.model, lines[:, :2]), axis=1)
     assert len(lines) > 100
     assert np.median(ranked[:, -1] - ranked[:, -2]) < 1e-3
 
@@ -36,7 +36,7 @@ def test_other_inputs_are_held_at_their_training_means():
     decision = answer(requests.MapRequest(("petal_width_cm", "sepal_length_cm"), Rect(0, 2, 5, 7)), run)
     raw = run.problem.dataset.train.x.mean(axis=0)
     raw[[3, 0]] = 2, 5
-    assert decision.outputs[0, -1] == pytest.approx(predict(run.problem, run.trainer.network, raw[None])[0], abs=1e-5)
+    assert decision.outputs[0, -1] == pytest.approx(predict(run.problem, run.trainer.model, raw[None])[0], abs=1e-5)
 
 
 def test_a_units_map_is_its_activation():

@@ -126,6 +126,6 @@ def test_every_tab_draws_and_explains(studio, toml):
     for title in [each.title for each in ARRANGEMENTS if each.suits(studio.frame.description)]:
         studio.tab(title)
         for view in studio.window.studio.stage.shown:
-            asked = [feed for feed in view.feeds if feed.request and "mlp" in feed.request.kinds]
+            asked = [feed for feed in view.feeds if feed.request and studio.frame.description.has(*feed.request.needs)]
             assert not asked or any(feed.result is not None for feed in asked), view.name
         assert studio.banner.isVisible() != studio.window.studio.remarks.isVisible()

@@ -141,7 +141,7 @@ def test_the_weights_load_into_a_plain_sequential(tmp_path):
     model.load_state_dict(torch.load(export(source, tmp_path / "w.pt"), weights_only=True))
     run = source.runs["current"]
     x = run.problem.dataset.test.x
-    assert np.allclose(model(torch.tensor(x)).sigmoid().detach(), predict(run.problem, run.trainer.network, x))
+    assert np.allclose(model(torch.tensor(x)).sigmoid().detach(), predict(run.problem, run.trainer.model, x))
 
 
 def test_the_history_runs_from_the_first_step_to_the_one_asked_for(tmp_path):

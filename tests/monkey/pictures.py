@@ -100,7 +100,7 @@ def settle(session, oracle, stage):
 def _check_results(view, frame, oracle):
     for feed in view.feeds:
         status = frame.statuses.get(feed.run)
-        if feed.request and status and status.description.kind in feed.request.kinds:
+        if feed.request and status and status.description.has(*feed.request.needs):
             what, latest = f"{view.name}: {type(feed.request).__name__}", frame.get(feed.request, feed.run)
             is_timeless = isinstance(latest, Slice) and status.description.surface
             if latest is not None and feed.result is not latest:

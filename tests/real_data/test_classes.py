@@ -47,7 +47,7 @@ def test_clicking_a_cell_lists_its_rows(studio):
     listed, run = mistakes.confusion.result, run_of('[data]\nsource = "iris"', 10)
     assert len(listed.rows) == counts[cell] > 0
     assert set(run.problem.dataset.test.y[listed.rows]) == {cell[0]}
-    assert set(predict(run.problem, run.trainer.network, listed.inputs).argmax(axis=1)) == {cell[1]}
+    assert set(predict(run.problem, run.trainer.model, listed.inputs).argmax(axis=1)) == {cell[1]}
     assert mistakes.table.rows[0][0] == " → ".join(listed.data.classes[k] for k in cell)
 
 

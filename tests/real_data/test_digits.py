@@ -84,7 +84,7 @@ def test_the_pictures_are_the_weights_and_the_bars_the_outputs():
     assert np.allclose(learned.reshape(50, -1), weights(run, 0) - weights(start, 0))
     digit, row = answer(DigitRequest(("test", 1)), run), run.problem.dataset.test.x[1:2]
     assert (digit.label, digit.pixels.ravel().tolist()) == (2, row[0].tolist())
-    assert digit.activations[-1] == pytest.approx(predict(run.problem, run.trainer.network, row)[0])
+    assert digit.activations[-1] == pytest.approx(predict(run.problem, run.trainer.model, row)[0])
 
 
 def test_mnist_opens_on_its_own_views_and_a_drawing_survives_a_change_of_theme(studio):

@@ -71,7 +71,7 @@ def test_a_constant_input_has_no_deviation(standardize):
 def test_mean_slopes_of_a_deep_network_agree_with_nudging_its_inputs():
     run = run_of('[data]\nsource = "bumps"\nstandardize = true', 200)
     slopes, x = answer(SlopesRequest(), run), run.problem.dataset.train.x
-    ends = [[predict(run.problem, run.trainer.network, x + s * d).mean() for s in (1e-5, -1e-5)] for d in np.eye(2)]
+    ends = [[predict(run.problem, run.trainer.model, x + s * d).mean() for s in (1e-5, -1e-5)] for d in np.eye(2)]
     assert slopes.intercept is None
     assert slopes.slopes == pytest.approx([(high - low) / 2e-5 for high, low in ends], rel=1e-5)
 

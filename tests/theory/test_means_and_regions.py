@@ -51,7 +51,7 @@ def test_the_h_score_and_the_correction_are_of_what_the_last_layer_sees(hidden):
 def test_features_and_class_vectors_keep_their_dot_products():
     run = run_of('data.source = "iris"\nmodel.hidden = [5]', 300)
     embedding = answer(EmbeddingRequest(), run)
-    scores = run.trainer.network.forward(run.problem.rows("train").x).sums.numpy()
+    scores = run.trainer.model.forward(run.problem.rows("train").x).sums.numpy()
     scores = scores - scores.mean(axis=0) - scores.mean(axis=1, keepdims=True) + scores.mean()
     assert embedding.features @ embedding.class_vectors.T == pytest.approx(scores)
 

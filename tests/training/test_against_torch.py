@@ -21,9 +21,9 @@ def test_the_gradient_is_autograds(experiment):
 
 @settings(max_examples=100)
 @given(experiments())
-def test_a_survey_finds_every_value_of_the_forward_pass(experiment):
+def test_forward_batched_finds_every_value_of_the_forward_pass(experiment):
     run = Run(experiment)
-    network, x = run.trainer.network, run.problem.rows("train").x
+    network, x = run.trainer.model, run.problem.rows("train").x
     for found, expected in zip(network.forward_batched(x).values, network.forward(x).values, strict=True):
         np.testing.assert_allclose(found, expected, rtol=1e-12, atol=1e-12)
 

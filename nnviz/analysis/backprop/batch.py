@@ -40,12 +40,12 @@ def contributions(request: ContributionsRequest, snapshot: RunSnapshot) -> Answe
 
 
 def _mean_gradient(snapshot: RunSnapshot, count: int) -> Slow[Floats]:
-    problem, network = snapshot.problem, snapshot.problem.network(snapshot.state.parameters)
+    problem, network = snapshot.problem, snapshot.problem.predictor(snapshot.state.parameters)
     rows, total, at_once = problem.rows("train", count), np.zeros(problem.shape.size), problem.rows_per_pass // 2
     for start in range(0, count, at_once):
         yield
         x, target = (part[start : start + at_once] for part in rows)
-        network.backward(network.forward(x), problem.loss, target, 1 / count)
+        network.compute_gradient(x, target, (), 1 / count)
         total += network.gradient.numpy()
     return _trained(snapshot, total)
 

@@ -36,8 +36,7 @@ def _opinions(inspection: UpdateInspection, index: int, rows: Sequence[Tensor], 
         def objective(parameters: Tensor) -> Tensor:
             if is_update:
                 return problem.value(parameters, x, target, masks)
-            network = problem.network_on(parameters)
-            return problem.objective(network).sample_losses(network.forward(x, masks), target).sum()
+            return problem.model_on(parameters).losses(x, target, masks).sum()
 
         parameters = torch.tensor(inspection.snapshot.state.parameters, dtype=torch.float64)
         nudge = torch.zeros_like(parameters)

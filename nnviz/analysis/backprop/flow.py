@@ -1,4 +1,4 @@
-"""Listens in on the network's own forward and backward pass."""
+"""Records the network's own forward and backward pass."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -15,28 +15,11 @@ from nnviz.messages.arrays import Floats
 from nnviz.messages.backprop import LayerPass, Sample, SamplePass
 from nnviz.messages.description import Shape
 from nnviz.model.activations import Softmax
-from nnviz.model.network import Trace
-from nnviz.model.operations import Operation
+from nnviz.model.network import as_network
 from nnviz.spec.address import Address
 from nnviz.spec.backprop import DataPoint
 from nnviz.training.batches import next_batch
 from nnviz.training.trainer import Update
-
-
-class _Tap:
-    """Stands in for an operation, and keeps the gradients on both sides of it."""
-
-    def __init__(self, operation: Operation) -> None:
-        self._operation = operation
-        self.upstream: Tensor | None = None
-        self.downstream: Tensor | None = None
-
-    def forward(self, x: Tensor) -> Tensor:
-        return self._operation.forward(x)
-
-    def backward(self, x: Tensor, y: Tensor, upstream: Tensor) -> Tensor:
-        self.upstream, self.downstream = upstream, self._operation.backward(x, y, upstream)
-        return self.downstream
 
 
 class RecordedPass:
@@ -44,16 +27,10 @@ class RecordedPass:
 
     def __init__(self, snapshot: RunSnapshot, x: Tensor, target: Tensor, masks: Sequence[Tensor] = ()) -> None:
         self.x, self.target, self.masks, loss = x, target, masks, snapshot.problem.loss
-        self.network = network = snapshot.problem.network(snapshot.state.parameters)
-        self.trace = chain, values = trace = network.forward(x, masks)
-        self.losses = loss.forward(trace.sums, trace.prediction, target)
-        taps = [_Tap(operation) for operation in chain]
-        network.backward(Trace(taps, values), loss, target, 1)
-        assert taps[1].downstream is not None
-        taps[0].backward(x, values[1], taps[1].downstream)  # training has no use for the inputs' gradient
-        # gradients[i] is the gradient at values[i].
-        self.gradients = [taps[0].downstream, *(tap.upstream for tap in taps)]
-        self._starts = [chain.index(layer.multiply) for layer in network.layers]
+        self.network = network = as_network(snapshot.problem.model(snapshot.state.parameters))
+        self.trace, self.gradients = network.record(x, target, masks)
+        self.losses = loss.forward(self.trace.sums, self.trace.prediction, target)
+        self._starts = [self.trace.chain.index(layer.multiply) for layer in network.layers]
 
     def inputs(self, layer: int) -> Tensor:
         return self.trace.values[self._starts[layer]]
@@ -122,7 +99,7 @@ class UpdateInspection:
     @cached_property
     def gradient(self) -> Floats:
         """Of the batch's loss, with the penalties."""
-        objective = self.problem.objective(self.problem.network(self.snapshot.state.parameters))
+        objective = self.problem.objective(self.problem.predictor(self.snapshot.state.parameters))
         return copied(objective.gradient(self.next.x, self.next.target, self.next.dropout))
 
     @cached_property

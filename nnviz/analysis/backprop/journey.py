@@ -42,7 +42,7 @@ def moved_map(request: messages.MovedMapRequest, snapshot: RunSnapshot) -> Answe
     if not (np.abs(after) < CEILING**0.5).all():
         return
     moved = copy(snapshot)
-    for cached in ("network", "sketching_network"):
+    for cached in ("model", "float32_predictor"):
         vars(moved).pop(cached, None)
     moved.state = replace(snapshot.state, parameters=(1 - request.share) * before + request.share * after)
     moved.is_resting = snapshot.is_resting and request.share == 1
@@ -89,8 +89,8 @@ def _journey(inspection: UpdateInspection, window: VisibleUnits, pinned: Address
         inputs = np.r_[1.0, here.inputs[list(columns[layer])]]
         upstream = here.sum_gradients[list(columns[layer + 1]), None]
         edges.append(EdgePass(values * inputs, values[:, 1:] * upstream, upstream * inputs))
-    alone, moved = inspection.alone, problem.network(inspection.after)
-    loss_after = float(problem.objective(moved).sample_losses(moved.forward(alone.x, alone.masks), alone.target))
+    alone, moved = inspection.alone, problem.predictor(inspection.after)
+    loss_after = float(moved.losses(alone.x, alone.target, alone.masks))
     is_scaled = bool(np.any(problem.target_scaling.scale != 1))
     return SampleTrace(
         inspection.sample, columns, tuple(blocks), tuple(edges), loss_after, inspection.is_pooled, is_scaled

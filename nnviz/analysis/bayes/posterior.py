@@ -16,6 +16,7 @@ from nnviz.data.dataset import Dataset
 from nnviz.messages.arrays import Floats
 from nnviz.messages.bayes import MOST_EXACT_PARAMETERS
 from nnviz.messages.unavailable import Unavailable
+from nnviz.model.interface import as_predictor
 from nnviz.model.surface import tracing
 from nnviz.spec.names import MAX_NEWTON_PARAMETERS
 from nnviz.training.problem import Problem
@@ -68,7 +69,7 @@ class Laplace:
                 slopes = torch.stack([torch.autograd.grad(total, copies, retain_graph=True)[0] for total in totals], 1)
             slopes = slopes[..., : problem.trained]
             variances.append((slopes @ torch.tensor(self.covariance) * slopes).sum(2))
-            sums.append(problem.network(self.optimum).forward(some).sums)
+            sums.append(problem.predictor(self.optimum).forward(some).sums)
             yield
         a, variance = torch.cat(sums), torch.cat(variances)
         if problem.description.output == "linear":
@@ -162,4 +163,4 @@ def _fit(problem: Problem, start: Floats) -> Slow[Laplace]:
 
 
 def _sums_at(problem: Problem, w: Tensor, x: Tensor) -> Tensor:
-    return problem.network_on(w).forward(x[None]).sums[0]
+    return as_predictor(problem.model_on(w)).forward(x[None]).sums[0]

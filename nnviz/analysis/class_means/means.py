@@ -15,6 +15,7 @@ from nnviz.data.dataset import Dataset, shown_rows
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.class_means import Embedding, EmbeddingRequest, Means, MeansRequest
 from nnviz.messages.results import Track
+from nnviz.model.network import as_network
 from nnviz.training.problem import Problem
 
 _MOST_POINTS = 400
@@ -130,7 +131,7 @@ def _weights(problem: Problem, parameters: Floats) -> Floats:
 
 
 def _features(problem: Problem, parameters: Floats, most: int) -> tuple[torch.Tensor, Array]:
-    network, train = problem.network(parameters), problem.dataset.train
+    network, train = as_network(problem.model(parameters)), problem.dataset.train
     features = network.forward_batched(problem.rows("train", most).x).of_layer(network.layers[-1])[0]
     return features.double().nan_to_num(0, 0, 0), train.y[shown_rows(len(train), most)]
 

@@ -29,7 +29,7 @@ def bases(request: BasesRequest, snapshot: RunSnapshot) -> Answers[BasesShown | 
     if request.fit_to is not None and request.fit_to < shape.widths[1]:
         train = problem.dataset.train
         places = train.x[shown_rows(len(train), _MOST_FITS)][:, axes]
-        fits = snapshot.network.forward(problem.rows("train", _MOST_FITS).x).values[1][:, request.fit_to].numpy()
+        fits = snapshot.predictor.forward(problem.rows("train", _MOST_FITS).x).values[1][:, request.fit_to].numpy()
     yield BasesShown(
         centres=shape.weights(vector, 0)[:, columns] * unit + shift,
         radii=np.abs(shape.biases(vector, 0)),

@@ -45,11 +45,10 @@ def slopes(request: SlopesRequest, snapshot: RunSnapshot) -> Answers[Slopes]:
     output = min(request.output, problem.shape.widths[-1] - 1)
     is_linear = all(name == "linear" for name in description.activations)
     x = problem.rows("train", 1 if is_linear else min(_SLOPE_ROWS, problem.rows_per_pass)).x
-    trace = problem.network(snapshot.state.parameters, torch.float64).forward(x.double())
+    trace = problem.predictor(snapshot.state.parameters, torch.float64).forward(x.double())
     upstream = torch.zeros_like(trace.sums)
     upstream[:, output] = 1
-    for i in reversed(range(len(trace.chain) - 1)):
-        upstream = trace.chain[i].backward(trace.values[i], trace.values[i + 1], upstream)
+    *_, upstream = trace.backward(upstream, is_at_the_sums=True)
 
     inputs, target = problem.dataset.encode.scaling, problem.target_scaling
     own = np.nan_to_num(upstream.mean(0).numpy() / inputs.scale * target.scale)

@@ -154,7 +154,7 @@ def _constant(snapshot: RunSnapshot) -> Iterator[Remark]:
     if snapshot.step < _ENOUGH_STEPS or settings.training.is_sampler:
         return
     x, target = problem.rows("train", _rows_to_try(snapshot))
-    spread = snapshot.network.forward_batched(x).prediction.numpy().std(axis=0).max()
+    spread = snapshot.predictor.forward_batched(x).prediction.numpy().std(axis=0).max()
     if not (spread < _CONSTANT * target.numpy().std(axis=0).max() and (x != x[0]).any()):
         return
     text = "The model gives nearly the same answer for every input, so it has learnt no more than the average target."

@@ -154,8 +154,8 @@ class ClipDialog(PictureDialog):
                 ("update", "One update", "The next update, in slow motion"),
             ]
         )
-        self.what.buttons["update"].setEnabled(frame.description.kind == "mlp")
-        self.what.show_value("update" if is_slow_motion and frame.description.kind == "mlp" else "training")
+        self.what.buttons["update"].setEnabled(frame.description.has("dense layers"))
+        self.what.show_value("update" if is_slow_motion and frame.description.has("dense layers") else "training")
         self.first = _number("The first step", 0, _LAST_STEP, 0)
         self.last = _number("The last step", 1, _LAST_STEP, frame.step or frame.furthest or USUAL_STEPS)
         self.seconds = _number("Length in seconds", 1, 600, 20 if is_slow_motion else 10, " s")

@@ -74,7 +74,7 @@ class ExportMenu(QObject):
         frame = self._session.frame
         applies = {
             **dict.fromkeys(_OF_A_LESSON, self._lessons.is_open),
-            **dict.fromkeys(_OF_A_NETWORK, frame is not None and frame.description.kind == "mlp"),
+            **dict.fromkeys(_OF_A_NETWORK, frame is not None and frame.description.has("dense layers")),
             "samples": frame is not None and frame.settings.training.is_sampler,
             "data": frame is not None and not frame.description.surface,
         }

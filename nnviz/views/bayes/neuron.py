@@ -27,7 +27,9 @@ from nnviz.views.widgets.hint import Hint
 
 
 def is_one_neuron(description: Description) -> bool:
-    is_single = description.kind == "mlp" and description.shape.widths[1:] == (1,) and description.output == "sigmoid"
+    is_single = (
+        description.has("dense layers") and description.shape.widths[1:] == (1,) and description.output == "sigmoid"
+    )
     return is_single and bool(description.data.classes) and len(description.data.inputs) > 1
 
 

@@ -13,7 +13,6 @@ from nnviz.messages.bayes import Attempt, ChainRequest, SamplerChain, WeightSpac
 from nnviz.messages.commands import Step
 from nnviz.messages.frames import Frame
 from nnviz.messages.unavailable import Unavailable
-from nnviz.spec.names import ON_DATA
 from nnviz.spec.scene import Scene
 from nnviz.spec.theory import ProposalStage
 from nnviz.views.landscape.routes import draw_arrow, draw_dot
@@ -114,7 +113,7 @@ class PosteriorPlot(Plot):
 
 class PosteriorView(View):
     name, title, stretch, part = "posterior", "Posterior", (50, 50), "theory"
-    kinds = ON_DATA
+    needs = ("data",)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

@@ -12,7 +12,7 @@ from nnviz.messages.description import Rect
 from nnviz.messages.frames import Frame
 from nnviz.messages.requests import PointsRequest
 from nnviz.messages.results import Points
-from nnviz.spec.names import ON_DATA, SAMPLERS, label
+from nnviz.spec.names import SAMPLERS, label
 from nnviz.spec.scene import Scene
 from nnviz.spec.theory import MAX_PROBES, Probe
 from nnviz.views.bayes.belief_panel import TITLES, BeliefPanel
@@ -31,7 +31,7 @@ _ROOM = 0.3  # round the data, for a probe to be far from it
 
 class PredictionsView(View):
     name, title, stretch, part = "predictions", "Predictions", (50, 50), "theory"
-    kinds = ON_DATA
+    needs = ("data",)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 from nnviz.messages.bayes import GalleryRequest, SampleFunctions
 from nnviz.messages.requests import PointsRequest
 from nnviz.messages.results import DecisionMap, Points
-from nnviz.spec.names import ON_DATA
 from nnviz.spec.scene import Scene
 from nnviz.views.colouring import as_image, prediction_pixels
 from nnviz.views.plotting.chips import draw_notice, point_pixels
@@ -65,7 +64,7 @@ class Wall(QWidget):
 
 class SamplesView(View):
     name, title, stretch, part = "samples", "Sampled functions", (34, 50), "theory"
-    kinds = ON_DATA
+    needs = ("data",)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

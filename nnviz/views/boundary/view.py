@@ -10,7 +10,6 @@ from nnviz.messages.frames import Frame
 from nnviz.messages.images import has_digits
 from nnviz.messages.requests import MapRequest, PointsRequest, PredictionRequest
 from nnviz.messages.results import Points, Prediction
-from nnviz.spec.names import ON_DATA
 from nnviz.spec.scene import Scene
 from nnviz.views.boundary.picture import BoundaryPlot
 from nnviz.views.boundary.words import ABOUT_THE_SLICE, at_value, held_at, legend_entries
@@ -27,7 +26,7 @@ _MOST_LISTED = 7
 
 class BoundaryView(View):
     name, title, stretch = "boundary", "Decision boundary", (42, 63)
-    kinds = ON_DATA
+    needs = ("data",)
 
     range_changed = Signal()  # after the view has asked for its new map
 

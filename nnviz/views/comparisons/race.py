@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QVBoxLayout, QWidget
 from nnviz.messages.frames import CURRENT, Frame
 from nnviz.messages.requests import MapRequest, PointsRequest
 from nnviz.messages.results import Points
-from nnviz.spec.names import ON_DATA
 from nnviz.views.boundary.picture import BoundaryPlot
 from nnviz.views.comparisons.others import Member, Others
 from nnviz.views.comparisons.sweeps import race_of, suggested
@@ -62,7 +61,7 @@ class Lane(QWidget):
 
 class RaceView(View):
     name, title, stretch = "race", "Side by side", (58, 70)
-    kinds = ON_DATA
+    needs = ("data",)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from nnviz.messages.frames import Frame
 from nnviz.messages.requests import ScoresRequest
 from nnviz.messages.results import Scores
-from nnviz.spec.names import ANY_KIND
 from nnviz.spec.refusal import Refusal
 from nnviz.views.comparisons.others import Others
 from nnviz.views.comparisons.results_table import ResultRow, ResultsTable
@@ -27,7 +26,7 @@ from nnviz.views.widgets.typed import Field
 
 class ResultsView(View):
     name, title, stretch = "results", "Race", (42, 40)
-    kinds = ANY_KIND
+    needs = ()
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 
 from nnviz.messages.confusion import Confusion, ConfusionRequest
 from nnviz.messages.description import Description
-from nnviz.spec.names import ON_DATA
 from nnviz.spec.scene import Scene
 from nnviz.views.data_canvas import RIGHT, DataCanvas, RealDataView, font, write
 from nnviz.views.notation import percent, shortened
@@ -118,7 +117,7 @@ class Matrix(DataCanvas):
 
 class ConfusionView(RealDataView):
     name, title, stretch = "confusion", "Confusion matrix", (48, 63)
-    kinds = ON_DATA
+    needs = ("data",)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

@@ -8,7 +8,6 @@ from nnviz.messages.confusion import Confusion, ConfusionRequest
 from nnviz.messages.description import Description
 from nnviz.messages.images import DIGIT_SIDE, has_digits
 from nnviz.spec.ids import new_id
-from nnviz.spec.names import ON_DATA
 from nnviz.spec.scene import Scene
 from nnviz.views.data_canvas import DataCanvas, RealDataView, draw_digit, font, write
 from nnviz.views.images.digit import DIGIT_ROWS
@@ -70,7 +69,7 @@ class MisreadDigits(DataCanvas):
 
 class MistakesView(RealDataView):
     name, title, stretch = "mistakes", "Mistakes", (70, 37)
-    kinds = ON_DATA
+    needs = ("data",)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from nnviz.messages.frames import Frame
 from nnviz.messages.landscape import Plane, Route, RouteRequest, Slice, SliceRequest
 from nnviz.spec.formula import VARIABLES
-from nnviz.spec.names import ANY_KIND
 from nnviz.spec.scene import Scene
 from nnviz.views.comparisons.others import Others
 from nnviz.views.landscape.flat import FlatPlot, height_colours, shade_of
@@ -31,7 +30,7 @@ _WIDEST = "−0.00888"
 
 class LandscapeView(View):
     name, title, stretch = "landscape", "Loss landscape", (50, 63)
-    kinds = ANY_KIND
+    needs = ()
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

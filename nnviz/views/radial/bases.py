@@ -63,7 +63,7 @@ class BasesOverlay(BoundaryOverlay):
         self._ask()
 
     def show_frame(self, frame: Frame) -> None:
-        if (applies := frame.description.kind == "radial") == self.hint.isHidden():
+        if (applies := frame.description.has("radial bases")) == self.hint.isHidden():
             self.hint.setVisible(applies)
             self.legend.setVisible(applies)
             self._ask()

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QWidget
 
 from nnviz.messages.frames import CURRENT, Frame
 from nnviz.messages.radial import DataNeeded, DataNeededRequest
-from nnviz.spec.names import ON_DATA
 from nnviz.views.comparisons.others import Others
 from nnviz.views.comparisons.sweeps import race_of, suggested
 from nnviz.views.landscape.routes import draw_dot
@@ -48,7 +47,7 @@ class ErrorPlot(Plot):
 
 class DataNeededView(View):
     name, title, stretch, part = "data_needed", "Data needed", (42, 66), "theory"
-    kinds = ON_DATA
+    needs = ("data",)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
