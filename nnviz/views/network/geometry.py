@@ -11,13 +11,12 @@ from PySide6.QtGui import QFontMetrics
 from nnviz.messages.arrays import Floats
 from nnviz.messages.description import Description
 from nnviz.spec.address import Address, Neuron
-from nnviz.views.notation import output_names, pretty
+from nnviz.views.network.columns import UnitColumns, units_that_fit
 from nnviz.views.theme import Theme
 
 _HEADER = 42
 _FOOTER = 18
 _SMALLEST_PITCH = 26
-_MOST_UNITS = 12
 
 
 class Resize(NamedTuple):
@@ -38,17 +37,17 @@ Target = Address | Neuron | Resize | Remove
 
 
 def most_units(theme: Theme, height: int) -> int:
-    return max(2, min(_MOST_UNITS, (height - theme.px(_HEADER + _FOOTER)) // theme.px(_SMALLEST_PITCH)))
+    return units_that_fit(height - theme.px(_HEADER + _FOOTER), theme.px(_SMALLEST_PITCH))
 
 
-class Geometry:
+class Geometry(UnitColumns):
     """Neurons are listed column by column, and edges layer by layer in the order of the weight matrices."""
 
+    columns: tuple[range, ...]
+    xs: list[int]
+
     def __init__(self, theme: Theme, size: QSize, description: Description, columns: tuple[range, ...]) -> None:
-        self.theme, self.size, self.description, self.columns = theme, size, description, columns
-        self.input_names = [pretty(description.data.features[unit]) for unit in columns[0]]
-        self.output_names = [output_names(description)[unit] for unit in columns[-1]]
-        self.is_elided = [len(units) < width for units, width in zip(columns, description.shape.widths, strict=True)]
+        super().__init__(theme, size, description, columns)
         advance = QFontMetrics(theme.font()).horizontalAdvance
         self.margins = [
             min(max(map(advance, names)) + theme.px(8), int(size.width() * share))
@@ -83,12 +82,6 @@ class Geometry:
                 for sources, units in pairwise(centres)
             ]
         )
-        self.addresses = [
-            Address(layer, unit, source)
-            for layer, (sources, units) in enumerate(pairwise(columns))
-            for unit in units
-            for source in sources
-        ]
         self.first_biased = len(columns[0])  # inputs have no bias
 
     def tile(self, neuron: Neuron) -> QRectF:
@@ -114,9 +107,6 @@ class Geometry:
     def is_hidden(self, neuron: Neuron) -> bool:
         return 0 <= neuron.layer < len(self.columns) - 2
 
-    def column_at(self, point: QPointF) -> int:
-        return int(np.abs(np.array(self.xs) - point.x()).argmin())
-
     def shows(self, target: Target | None) -> bool:
         match target:
             case Address(layer, unit, None) | Neuron(layer, unit) | Remove(Neuron(layer, unit)):
@@ -138,7 +128,4 @@ class Geometry:
             return Address(*neuron)
         if self.tile(neuron).contains(point):
             return neuron
-        start, run = self.edges[:, :2], self.edges[:, 2:] - self.edges[:, :2]
-        along = (((at - start) * run).sum(axis=1) / np.maximum((run * run).sum(axis=1), 1)).clip(0, 1)
-        distances = np.linalg.norm(start + along[:, None] * run - at, axis=1)
-        return self.addresses[int(distances.argmin())] if distances.min() <= self.theme.px(6) else None
+        return self._weight_at(point, self.edges)

@@ -90,7 +90,7 @@ class Background:
 
     def _on_a_path(self, layer: int) -> Array:
         """Which edges lie between the selected parameter and the loss."""
-        chosen, addresses = self.selected, self.plan.addresses[layer]
+        chosen, addresses = self.selected, self.plan.addresses_by_layer[layer]
         if chosen is None or layer > chosen.layer + 1:
             return np.full(len(addresses), True)
         is_next = layer == chosen.layer + 1

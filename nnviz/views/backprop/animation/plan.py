@@ -12,18 +12,17 @@ from nnviz.messages.description import Description
 from nnviz.messages.images import DIGIT_SIDE, has_digits
 from nnviz.spec.address import Address, Neuron
 from nnviz.spec.backprop import NotationName
-from nnviz.views.notation import output_names, pretty
+from nnviz.views.network.columns import UnitColumns, units_that_fit
 from nnviz.views.theme import Theme
 
 HEADER = 20
 _FOOTER = 17
 _SMALLEST_PITCH = 21
-_MOST_UNITS = 12
 MOST_LABELLED_EDGES = 12  # in one layer
 
 
 def most_units(theme: Theme, height: int) -> int:
-    return max(2, min(_MOST_UNITS, (height - theme.px(HEADER + _FOOTER)) // theme.px(_SMALLEST_PITCH)))
+    return units_that_fit(height - theme.px(HEADER + _FOOTER), theme.px(_SMALLEST_PITCH))
 
 
 class Style(NamedTuple):
@@ -33,7 +32,7 @@ class Style(NamedTuple):
     rows: int  # 3: values, gradients and the bias; 2: no bias; 1: a gradient replaces its value
 
 
-class Plan:
+class Plan(UnitColumns):
     """Columns count from the inputs. A layer's edges are in the order of its weight matrix."""
 
     def __init__(
@@ -45,16 +44,13 @@ class Plan:
         decimals: int,
         notation: NotationName,
     ) -> None:
-        self.theme, self.size, self.description, self.columns = theme, size, description, columns
+        super().__init__(theme, size, description, columns)
         self.has_image = has_digits(description.data)
-        self.input_names = [pretty(description.data.features[unit]) for unit in columns[0]]
-        self.output_names = [output_names(description)[unit] for unit in columns[-1]]
         self.is_mazur = notation == "mazur"
         if self.is_mazur and description.data.shared_unit and description.data.chosen == ("x1", "x2"):
             self.input_names = ["i1", "i2"]
         if self.is_mazur and not description.data.classes and description.data.shared_unit:
             self.output_names = [f"o{unit + 1}" for unit in columns[-1]]
-        self.is_elided = [len(units) < width for units, width in zip(columns, description.shape.widths, strict=True)]
         self.top = theme.px(HEADER)
         self.height = size.height() - self.top - (theme.px(_FOOTER) if any(self.is_elided) else 0)
         self._pitch = self.height / max(map(len, columns[self.has_image :]))
@@ -137,11 +133,8 @@ class Plan:
             )
         self.loss = QRectF(self.size.width() - self.loss_width - 2, 0, self.loss_width, 2 * self.line)
         self.loss.moveTop(round(middle - self.line + (style.rows == 3) * self.line * 0.4))
-        self.addresses = [
-            [Address(layer, unit, source) for unit in units for source in sources]
-            for layer, (sources, units) in enumerate(pairwise(self.columns))
-        ]
-        self.edges: list[Floats] = [np.array(list(map(self.edge, layer))) for layer in self.addresses]
+        self.xs = [(left + right) / 2 for left, right in self.spans]
+        self.edges: list[Floats] = [np.array(list(map(self.edge, layer))) for layer in self.addresses_by_layer]
         outputs = [self.boxes[Neuron(len(self.columns) - 2, unit)] for unit in self.columns[-1]]
         start = self.spans[-1][1] + self.target_room + self.theme.px(9)
         self.loss_edges = np.array([(start, b.center().y(), self.loss.left(), self.loss.center().y()) for b in outputs])
@@ -162,19 +155,10 @@ class Plan:
         layer, unit, source = address
         return Neuron(layer, unit) in self.boxes and (source is None or Neuron(layer - 1, source) in self.boxes)
 
-    def column_at(self, point: QPointF) -> int:
-        return int(np.abs(np.mean(self.spans, axis=1) - point.x()).argmin())
-
     def target_at(self, point: QPointF) -> Address | Neuron | None:
         for neuron, box in self.boxes.items():
             if neuron.layer >= 0 and self.bias(neuron).adjusted(-2, -2, 2, 0).contains(point):
                 return Address(*neuron)
             if neuron.layer >= 0 and box.contains(point):
                 return neuron
-        edges, at = np.concatenate(self.edges), np.array([point.x(), point.y()])
-        start, run = edges[:, :2], edges[:, 2:] - edges[:, :2]
-        nearest = start + run * (np.vecdot(at - start, run) / np.vecdot(run, run).clip(1)).clip(0, 1)[:, None]
-        distances = np.hypot(*(nearest - at).T)
-        if distances.min() > self.theme.px(6):
-            return None
-        return [address for layer in self.addresses for address in layer][int(distances.argmin())]
+        return self._weight_at(point, np.concatenate(self.edges))

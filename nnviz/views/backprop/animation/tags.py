@@ -39,7 +39,7 @@ def _layer_tags(plan: Plan, layer: int, with_names: bool) -> Tags | None:
                     QRectF(x - width / 2, y - rows * metrics.height() / 2, width, rows * metrics.height())
                     for x, y in centres
                 ]
-                return Tags(font, rows, dict(zip(plan.addresses[layer], boxes, strict=True)))
+                return Tags(font, rows, dict(zip(plan.addresses_by_layer[layer], boxes, strict=True)))
     return None
 
 
