@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QApplication, QMenu
 from nnviz.app.window import Window
 from nnviz.messages.commands import Play
 from nnviz.spec.files import RUN_SUFFIX
+from nnviz.views.comparisons.results import ResultsView
 from nnviz.views.intents import Set
+from nnviz.views.theme import LIGHT
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
@@ -228,3 +230,12 @@ def test_a_saved_race_comes_back_and_goes_on(studio):
     assert (studio.frame.step, studio.frame.furthest) == (90, 150)
     studio.seek(150)
     assert [line.cells for line in studio.view("results").table.lines] == before
+
+
+def test_a_races_fields_have_the_font_of_their_view(studio, qtbot):
+    studio.panel.rows["model.activation"].sweep(studio.frame)
+    studio.settle()
+    qtbot.addWidget(view := ResultsView(LIGHT.scaled(2)))  # as on a slide
+    view.show_scene(studio.session.scene)
+    view.show_frame(studio.frame)
+    assert view.fields["model.activation"].font().pixelSize() == view.theme.font().pixelSize()

@@ -145,6 +145,7 @@ def test_the_preview_asks_for_an_unclear_target(studio):
     shown = opened(studio, "late,owed,earnings\n" + "".join(f"{'ny'[i % 2]},{i * i % 7}.5,{i}.25\n" for i in range(30)))
     assert not shown.go.isEnabled()
     assert [button.text() for button in shown.banner.buttons] == ["late", "earnings"]
+    studio.wait(shown.banner.buttons[0].isVisible)  # Qt shows a new child at the next event
     studio.click(shown.banner.buttons[0])
     assert use(studio).targets == ("late",)
 
