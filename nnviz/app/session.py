@@ -75,10 +75,6 @@ class Session(QObject):
         return self.work.saved is None or self.scene.experiment != self.work.saved.experiment
 
     @property
-    def has_unsaved_work(self) -> bool:
-        return not self.has_no_work and not self.work.is_saved(self.scene)
-
-    @property
     def has_no_work(self) -> bool:
         """Until the first experiment has been opened."""
         return self.work is self._no_work

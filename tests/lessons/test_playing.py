@@ -105,7 +105,8 @@ def test_closing_a_lesson_brings_back_the_work_and_its_keys(lecturer, studio):
     lecturer.on()
     studio.click(lecturer.lessons.bar.buttons["close lesson"])
     assert (studio.session.scene, studio.frame.step) == (before, 7)
-    assert studio.session.has_unsaved_work
+    assert not studio.session.has_no_work
+    assert not studio.session.work.is_saved(studio.session.scene)
     assert studio.view("network").isVisible()
     studio.tab("Backprop")
     lecturer.on()

@@ -7,6 +7,7 @@ from nnviz.views.backprop.tween import Tween
 from nnviz.views.bayes.predictions import PredictionsView
 from nnviz.views.plotting.plot import Plot
 from nnviz.views.plotting.scales import Scale
+from nnviz.views.widgets.live_table import LiveTable
 
 _LIMITS = ("limit", "_reach", "_longest", "_times")
 
@@ -29,6 +30,8 @@ def take_after(view, new, frame):
     for sheet, other in zip(view.findChildren(EquationSheet), new.findChildren(EquationSheet), strict=True):
         if sheet.isVisible() and sheet.equations:
             other.turn_to(sheet.leaf)
+    for table, other in zip(view.findChildren(LiveTable), new.findChildren(LiveTable), strict=True):
+        other.bar.setValue(table.bar.value())
 
 
 def _copy(old, new, seen):

@@ -194,7 +194,8 @@ def test_typed_numbers_are_used_as_typed_and_are_unsaved_work(studio, rows):
     preview(studio).editor.setPlainText(f"x, y\n{rows}")
     use(studio)
     assert nnviz.build(studio.session.scene.experiment).features([[2]]).tolist() == [[2]]
-    assert studio.session.has_unsaved_work
+    assert not studio.session.has_no_work
+    assert not studio.session.work.is_saved(studio.session.scene)
 
 
 def test_a_review_says_if_the_file_has_changed_and_works_without_it(studio):
