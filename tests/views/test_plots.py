@@ -81,7 +81,10 @@ def test_the_loss_shows_its_penalty_apart_and_its_values_on_hover(studio):
     assert number(view.curves.result.track.values[50, 2], 4) in view.callout.words.text()
 
 
-def test_curves_are_redrawn_after_a_rewind(studio):
+def test_curves_are_redrawn_after_a_rewind(studio, monkeypatch):
+    # A busy machine would show each seek's way there, and a curve drawn in pieces has other pixels at the joins.
+    monkeypatch.setattr("nnviz.runtime.loop._QUIET_SEEK_SECONDS", 60)
+
     def picture():
         return studio.view("weights").plot.grab().toImage()
 
