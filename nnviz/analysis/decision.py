@@ -37,8 +37,9 @@ def prediction(request: PredictionRequest, snapshot: RunSnapshot) -> Answers[Pre
 
 
 def decision_map(request: MapRequest, snapshot: RunSnapshot) -> Answers[DecisionMap]:
-    widths, affordable = snapshot.problem.shape.widths, snapshot.problem.rows_per_pass
-    quick = min(max(24**2, min(2 * affordable, 160_000 // sum(widths))), 80**2)
+    values = len(snapshot.description.data.features) + snapshot.problem.values_per_row
+    affordable = snapshot.problem.rows_per_pass
+    quick = min(max(24**2, min(2 * affordable, 160_000 // values)), 80**2)
     quick = max(16**2, int(quick * request.detail))
     yield (yield from _map(request, snapshot, quick))
     if snapshot.is_resting:

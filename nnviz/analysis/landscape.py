@@ -30,11 +30,11 @@ _surfaces: WeakKeyDictionary[Problem, dict[SliceRequest, Slice]] = WeakKeyDictio
 
 def objective_slice(request: SliceRequest, snapshot: RunSnapshot) -> Answers[Slice]:
     problem = snapshot.problem
-    if problem.description.surface:
+    if problem.description.has("surface"):
         if request not in _surfaces.get(problem, {}):
             plane = pair_plane(snapshot, ())
             extent = Rect(*SURFACES[problem.settings.model.surface].extent)
-            rect = rect_round(extent, request.aspect if problem.shape.size == 2 else None, request.reach)
+            rect = rect_round(extent, request.aspect if problem.table.size == 2 else None, request.reach)
             _surfaces[problem] = {request: (yield from _slice(snapshot, plane, rect, 150))}
         yield _surfaces[problem][request]
         return
@@ -53,7 +53,7 @@ def objective_slice(request: SliceRequest, snapshot: RunSnapshot) -> Answers[Sli
 
 def route(request: RouteRequest, snapshot: RunSnapshot) -> Answers[Route]:
     plane, problem, state = request.plane, snapshot.problem, snapshot.state
-    if plane.shape != problem.shape:
+    if plane.shape != problem.table:
         return
     steps, recorded = snapshot.recorded_parameters
     places, update = project(snapshot, plane), snapshot.update
@@ -63,7 +63,7 @@ def route(request: RouteRequest, snapshot: RunSnapshot) -> Answers[Route]:
         return np.asarray(np.nan_to_num((plane.basis * vector).sum(axis=1)).clip(-CEILING, CEILING))
 
     def compare(step: int, parameters: Floats, place: Floats) -> Comparison:
-        return Comparison(step, _loss(problem, parameters), _loss(problem, plane.origin + place @ plane.basis))
+        return Comparison(step, _loss(snapshot, parameters), _loss(snapshot, plane.origin + place @ plane.basis))
 
     remembered = state.memory.get("mean", state.memory.get("velocity", 0) * problem.settings.training.momentum)
     with np.errstate(all="ignore"):
@@ -74,7 +74,7 @@ def route(request: RouteRequest, snapshot: RunSnapshot) -> Answers[Route]:
         places,
         *arrows,
         now=compare(snapshot.step, state.parameters, places[-1]),
-        next_loss=_loss(problem, update.after) if len(plane.basis) == 1 else math.nan,
+        next_loss=_loss(snapshot, update.after) if len(plane.basis) == 1 else math.nan,
         probed=compare(int(steps[row]), recorded[row], places[row]) if row < len(steps) else None,
         parameters=state.parameters,
     )
@@ -82,17 +82,19 @@ def route(request: RouteRequest, snapshot: RunSnapshot) -> Answers[Route]:
 
 def _rows(problem: Problem) -> int:
     """A summed loss cannot be estimated from a sample without changing its balance with the penalty."""
-    rows = len(problem.dataset.train)
+    rows = problem.row_count("train")
     return rows if problem.settings.objective.reduction == "sum" else min(rows, _MOST_ROWS)
 
 
 def _at_once(problem: Problem) -> int:
-    by_units = _UNITS_AT_ONCE // (_rows(problem) * sum(problem.shape.widths[1:]))
-    return max(1, min(by_units, problem.rows_per_pass // _rows(problem)))
+    rows = _rows(problem) or 1
+    return max(1, min(_UNITS_AT_ONCE // (rows * problem.values_per_row), problem.rows_per_pass // rows))
 
 
-def _loss(problem: Problem, parameters: Floats) -> float:
-    value = problem.value(torch.tensor(parameters, dtype=problem.dtype), *problem.rows("train", _rows(problem)))
+def _loss(snapshot: RunSnapshot, parameters: Floats) -> float:
+    problem = snapshot.problem
+    x, target = problem.rows("train", _rows(problem))
+    value = problem.value(torch.tensor(parameters, dtype=problem.dtype), x, target, buffers=snapshot.state.buffers)
     return float(value) * problem.loss_unit
 
 
@@ -100,10 +102,13 @@ def _slice(snapshot: RunSnapshot, plane: Plane, rect: Rect, side: int) -> Slow[S
     problem, axes = snapshot.problem, len(plane.basis)
     size = (side, side) if axes == 2 else (1, 4 * side)
     places = torch.tensor(np.stack(np.meshgrid(*grid_lines(rect, *size)), axis=-1).reshape(-1, 2)[:, :axes])
-    dtype = problem.dtype if problem.description.surface else torch.float32
+    dtype = problem.picture_dtype
     x, target = (part.to(dtype) for part in problem.rows("train", _rows(problem)))
     origin, basis = torch.tensor(plane.origin, dtype=dtype), torch.tensor(plane.basis, dtype=dtype)
-    value_at_each, parts = torch.vmap(partial(problem.value, x=x, target=target)), []
+    value_at_each, parts = (
+        problem.for_each(partial(problem.value, x=x, target=target, buffers=snapshot.state.buffers)),
+        [],
+    )
     for some in torch.split(places.to(dtype), _at_once(problem)):
         parts.append(value_at_each(origin + some @ basis))
         yield
@@ -113,7 +118,7 @@ def _slice(snapshot: RunSnapshot, plane: Plane, rect: Rect, side: int) -> Slow[S
     # Squared levels give evenly spaced rings on a quadratic bowl.
     levels = np.linspace(0, 1, _CONTOURS + 2)[1:-1] ** (1 if is_log else 2)
     lines = contours(np.where(np.isnan(values), np.nan, heights), rect, levels.tolist()) if axes == 2 else []
-    sampled = _rows(problem) if _rows(problem) < len(problem.dataset.train) else None
+    sampled = _rows(problem) if _rows(problem) < problem.row_count("train") else None
     return Slice(
         snapshot.step, plane, rect, values, heights, is_log, np.concatenate([np.empty((0, 4)), *lines]), sampled
     )

@@ -1,6 +1,7 @@
 """Forward passes over many rows, a piece at a time."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import torch
@@ -8,7 +9,6 @@ from torch import Tensor
 
 from nnviz.analysis.run_snapshot import RunSnapshot
 from nnviz.messages.arrays import Array, Floats
-from nnviz.model.tape import Trace
 from nnviz.training.problem import Problem
 from nnviz.training.scoring import Slow
 
@@ -16,7 +16,7 @@ _MOST_AT_ONCE = 2_500
 _REACH = 1e15  # keeps fourth powers finite
 
 
-def over_rows(snapshot: RunSnapshot, x: Tensor, read: Callable[[Trace], Tensor]) -> Slow[Floats]:
+def over_rows(snapshot: RunSnapshot, x: Tensor, read: Callable[[Any], Tensor]) -> Slow[Floats]:
     """[row, value]: what `read` takes from the forward pass of each row."""
     parts: list[Tensor] = []
     for piece in torch.split(x, min(snapshot.problem.rows_per_pass, _MOST_AT_ONCE)):

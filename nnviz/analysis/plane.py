@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,7 +12,6 @@ from nnviz.analysis.run_snapshot import RunSnapshot
 from nnviz.data.dataset import Dataset
 from nnviz.messages.arrays import Floats
 from nnviz.messages.description import DataSummary, Rect
-from nnviz.model.tape import Trace
 from nnviz.training.scoring import Slow
 
 _FLOAT32_REACH = 1e30
@@ -40,11 +40,11 @@ def grid_features(dataset: Dataset, axes: tuple[int, ...], rect: Rect, size: tup
 
 
 def over_grid(
-    snapshot: RunSnapshot, axes: tuple[int, ...], rect: Rect, size: tuple[int, int], read: Callable[[Trace], Tensor]
+    snapshot: RunSnapshot, axes: tuple[int, ...], rect: Rect, size: tuple[int, int], read: Callable[[Any], Tensor]
 ) -> Slow[Floats]:
     """[row, column, value]: what `read` takes from the forward pass at each point of the grid."""
     cells, problem = size[0] * size[1], snapshot.problem
-    at_once = min(problem.rows_per_pass, 8192, max(64, 200_000 // problem.shape.widths[0]))
+    at_once = min(problem.rows_per_pass, 8192, max(64, 200_000 // len(problem.description.data.features)))
     parts = []
     for start in range(0, cells, at_once):
         if start:

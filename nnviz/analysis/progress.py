@@ -7,7 +7,7 @@ import numpy as np
 
 from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages.arrays import Array
-from nnviz.messages.description import Shape
+from nnviz.messages.parameters import DenseShape, ParameterTable
 from nnviz.messages.requests import CurvesRequest, ScoresRequest, TrailsRequest
 from nnviz.messages.results import Curves, Scores, Track, Trails
 from nnviz.spec.address import Address
@@ -47,7 +47,7 @@ def curves(request: CurvesRequest, snapshot: RunSnapshot) -> Answers[Curves]:
 
 
 def trails(request: TrailsRequest, snapshot: RunSnapshot) -> Answers[Trails]:
-    addresses, indices, candidates = _pick(request, snapshot.problem.shape)
+    addresses, indices, candidates = _pick(request, snapshot.problem.table)
     steps, values = snapshot.recorded_parameters
     track = _track(snapshot.history_id, steps, values[:, indices], snapshot.step, snapshot.state.parameters[indices])
     yield Trails(track, addresses, candidates, snapshot.description)
@@ -58,13 +58,13 @@ def _track(history_id: object, steps: Array, values: Array, step: int, now: Arra
 
 
 @lru_cache(maxsize=8)
-def _pick(request: TrailsRequest, shape: Shape) -> tuple[tuple[Address, ...], Array, int]:
+def _pick(request: TrailsRequest, table: ParameterTable) -> tuple[tuple[Address, ...], Array, int]:
     """Picks parameters evenly spaced within each layer, and the same number from each layer where possible."""
-    wanted = [address for address in request.first if shape.has(address)]
-    if request.neuron and shape.has(Address(*request.neuron)):
-        wanted += islice(shape.of_unit(*request.neuron), request.most)
-    layers = [layer for layer in range(shape.layers) if layer == request.layer] or range(shape.layers)
-    groups = [np.r_[shape.weight_span(layer), shape.bias_span(layer)] for layer in layers]
+    wanted = [table.address(table.index(address)) for address in request.first if table.has(address)]
+    if isinstance(table, DenseShape) and request.neuron and table.has(Address.in_layer(*request.neuron)):
+        wanted += islice(table.of_unit(*request.neuron), request.most)
+    layers = [layer for layer in range(table.layers) if layer == request.layer] or range(table.layers)
+    groups = [np.r_[*(array.span for array in table.of_layer(layer))] for layer in layers]
     share = request.most
     while share > 1 and sum(min(share, len(group)) for group in groups) > request.most:
         share -= 1
@@ -75,6 +75,6 @@ def _pick(request: TrailsRequest, shape: Shape) -> tuple[tuple[Address, ...], Ar
             if request.most > 2
             else np.arange(min(2, len(group)))
         )
-        wanted += [shape.address(int(index)) for index in group[spread.round().astype(int)]]
+        wanted += [table.address(int(index)) for index in group[spread.round().astype(int)]]
     addresses = tuple(dict.fromkeys(wanted))[: request.most]
-    return addresses, np.array([shape.index(address) for address in addresses]), sum(map(len, groups))
+    return addresses, np.array([table.index(address) for address in addresses]), sum(map(len, groups))

@@ -79,7 +79,7 @@ class RunSnapshot:
 
     @cached_property
     def model(self) -> Model:
-        return self.problem.model(self.state.parameters)
+        return self.problem.model(self.state.parameters, self.state.buffers)
 
     @property
     def predictor(self) -> Predictor:
@@ -94,7 +94,7 @@ class RunSnapshot:
     @cached_property
     def float32_predictor(self) -> Predictor:
         """float32 is plenty for a picture, and several times as fast on a grid."""
-        return self.problem.predictor(self.state.parameters, torch.float32)
+        return self.problem.predictor(self.state.parameters, self.state.buffers, torch.float32)
 
 
 Analyses = dict[type, Callable[[Any, RunSnapshot], Answers[Any]]]

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from nnviz.analysis.passes import over_rows, targets_of
+from nnviz.analysis.pca import principal_components
 from nnviz.analysis.plane import grid_lines, raw_rows
 from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages.arrays import Array, Floats
@@ -16,13 +17,9 @@ from nnviz.messages.images import has_digits
 from nnviz.model.many_rows import forward_many
 from nnviz.model.network import as_network
 from nnviz.training.problem import Problem
-from nnviz.training.scoring import Slow
 
 _TRAIN_POINTS, _TEST_POINTS = 700, 300
 _MAP_CELLS = 56
-_MOST_EXACT = 48  # units; for more, a whole eigendecomposition takes too long
-_SPARE_AXES = 8
-_ITERATIONS = 12
 
 
 def space(request: SpaceRequest, snapshot: RunSnapshot) -> Answers[Space]:
@@ -43,7 +40,8 @@ def space(request: SpaceRequest, snapshot: RunSnapshot) -> Answers[Space]:
         values, grid_shape = np.column_stack([values[:count], targets]), (0, 2)
     elif values.shape[1] > 2:
         values = values - values[:count].mean(axis=0)
-        axes = yield from principal_axes(values[:count])
+        yield None
+        axes = principal_axes(values[:count])
         whole, values = np.square(values[:count]).sum(), values @ axes
         explained = tuple(np.square(values[:count]).sum(axis=0) / (whole or 1))
     elif request.rect and layer < layers - 1:
@@ -76,18 +74,11 @@ def _rows(problem: Problem, axes: tuple[int, ...]) -> tuple[Tensor, Array, int, 
     return x, targets if data.classes else targets[:, 0], len(train.x), grid.shape[:2]
 
 
-def principal_axes(centred: Floats) -> Slow[Floats]:
-    """[unit, 2]: the two directions of most variance. Many units are first narrowed down by subspace iteration."""
-    # In torch, which keeps to one thread.
-    points = torch.from_numpy(centred)
-    basis = torch.eye(points.shape[1], dtype=points.dtype)
-    if points.shape[1] > _MOST_EXACT:
-        basis = torch.from_numpy(np.random.default_rng(0).standard_normal((points.shape[1], 2 + _SPARE_AXES)))
-        for _ in range(_ITERATIONS):
-            basis = torch.linalg.qr(points.T @ (points @ basis)).Q
-            yield
-        points = points @ basis
-    axes: Floats = (basis @ torch.linalg.eigh(points.T @ points).eigenvectors[:, [-1, -2]]).numpy()
+def principal_axes(centred: Floats) -> Floats:
+    """[unit, 2]. Each axis has its largest component positive, so that the picture does not flip."""
+    axes = np.zeros((centred.shape[1], 2))
+    found = principal_components(torch.from_numpy(centred))[0].numpy()
+    axes[:, : found.shape[1]] = found  # one row gives only one
     return np.asarray(axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]]))
 
 

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import torch
 
+from nnviz.analysis.pca import principal_components
 from nnviz.analysis.run_snapshot import RunSnapshot
 from nnviz.messages.arrays import Floats
 from nnviz.messages.description import Rect
@@ -19,14 +20,13 @@ _shadows: WeakKeyDictionary[Plane, dict[object, Floats]] = WeakKeyDictionary()
 
 def pair_plane(snapshot: RunSnapshot, pair: tuple[Address, ...]) -> Plane:
     """Of two parameters, with all the others held as they are now."""
-    shape = snapshot.problem.shape
-    first_two = [shape.address(index) for index in range(min(2, shape.size))]
-    addresses = tuple(dict.fromkeys([*filter(shape.has, pair), *first_two]))[:2]
-    indices = [shape.index(address) for address in addresses]
-    basis, origin = np.zeros((len(indices), shape.size)), snapshot.state.parameters.astype(float)
+    table = snapshot.problem.table
+    indices = list(dict.fromkeys([*map(table.index, filter(table.has, pair)), *range(min(2, table.size))]))[:2]
+    addresses = tuple(map(table.address, indices))
+    basis, origin = np.zeros((len(indices), table.size)), snapshot.state.parameters.astype(float)
     basis[range(len(indices)), indices], origin[indices] = 1, 0
     spread = _path(snapshot).var(dim=0, correction=0)
-    return Plane(shape, origin, basis, addresses, float(spread[indices].sum() / spread.sum()))
+    return Plane(table, origin, basis, addresses, float(spread[indices].sum() / spread.sum()))
 
 
 def principal_plane(snapshot: RunSnapshot) -> Plane:
@@ -34,10 +34,8 @@ def principal_plane(snapshot: RunSnapshot) -> Plane:
     path = _path(snapshot)
     origin = path.mean(dim=0)
     moves = path - origin
-    variances, mixes = torch.linalg.eigh(moves @ moves.t())  # small, however many parameters there are
-    directions = [
-        mixes[:, -k] @ moves for k in (1, 2) if k <= len(variances) and variances[-k] > 1e-9 * variances[-1] > 0
-    ]
+    found, deviations = principal_components(moves)
+    directions = [axis for axis, size in zip(found.t(), deviations, strict=True) if size > 3e-5 * deviations[0]]
     if len(directions) < 2:  # before the path has bent: downhill, then any direction at all
         downhill = -torch.tensor(snapshot.update.gradient).double().nan_to_num(0, 0, 0)
         directions += [downhill, *torch.eye(2, len(origin), dtype=torch.float64)]
@@ -50,7 +48,7 @@ def principal_plane(snapshot: RunSnapshot) -> Plane:
     # Signs that hold from one slice to the next: the path runs to the right, and starts low.
     basis *= torch.where(basis @ moves[0] > 0, -1, 1)[:, None]
     explained = (moves @ basis.t()).square().sum() / moves.square().sum()
-    return Plane(snapshot.problem.shape, origin.numpy(), basis.numpy(), (), float(explained))
+    return Plane(snapshot.problem.table, origin.numpy(), basis.numpy(), (), float(explained))
 
 
 def project(snapshot: RunSnapshot, plane: Plane) -> Floats:

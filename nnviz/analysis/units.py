@@ -10,7 +10,7 @@ from nnviz.messages.arrays import Floats
 from nnviz.messages.requests import ParametersRequest, UnitMapsRequest, VisibleUnits
 from nnviz.messages.results import Block, Parameters, UnitMaps
 from nnviz.model.network import as_network
-from nnviz.model.tape import Trace
+from nnviz.model.trace import Trace
 from nnviz.spec.address import Neuron
 from nnviz.training.slow_steps import VERY_SLOW, step_cost
 from nnviz.training.trainer import CEILING

@@ -18,7 +18,7 @@ from nnviz.api import torch_models as api_torch
 from nnviz.api.arrays import as_array, points, raw_inputs
 from nnviz.cli.opening import opened
 from nnviz.data.choices import with_options
-from nnviz.data.dataset import Rows
+from nnviz.data.dataset import Dataset, Rows
 from nnviz.data.labels import counts_from
 from nnviz.data.saving import save_with_its_table
 from nnviz.data.table_summary import task_fields
@@ -26,6 +26,7 @@ from nnviz.export import making, tables
 from nnviz.export.options import ExportOptions
 from nnviz.export.process import ExportProcess
 from nnviz.messages.arrays import Array, Floats
+from nnviz.messages.description import DataSummary
 from nnviz.messages.frames import CURRENT
 from nnviz.messages.results import Scores
 from nnviz.spec.changes import Change
@@ -36,7 +37,7 @@ from nnviz.spec.files import EXPERIMENT_SUFFIX, RUN_SUFFIX, from_values
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Scene
 from nnviz.training import run as training
-from nnviz.training.run_file import SavedRun, copies_of_runs, pack_run, save_run, unpack_run
+from nnviz.training.run_file import SavedRun, copies_of_runs, open_run, pack_run, save_run, unpack_run
 from nnviz.training.scoring import at_once, averaged, predict
 
 File = str | os.PathLike[str]
@@ -67,7 +68,8 @@ class Run:
     def __repr__(self) -> str:
         problem = self._run.problem
         task = f" ({self.task} of {self.target!r})" if self.task else ""
-        return f"<nnviz.Run: {problem.shape} on {problem.description.data.name}{task}, step {self.step:,}>"
+        on = f" on {self._data.name}{task}" if self._data else ""
+        return f"<nnviz.Run: {problem.table}{on}, step {self.step:,}>"
 
     @property
     def experiment(self) -> Experiment:
@@ -90,12 +92,12 @@ class Run:
     @property
     def classes(self) -> list[str]:
         """The class names, in the order of `predict`'s columns. A single output is the second class's probability."""
-        return list(self._run.problem.dataset.names.classes)
+        return list(self._data.classes) if self._data else []
 
     @property
     def notes(self) -> list[str]:
         """Notes on how a table was read, such as the rows and columns that were left out."""
-        return list(self._run.problem.dataset.names.notes)
+        return list(self._dataset.names.notes) if self._data else []
 
     @property
     def stopped(self) -> str | None:
@@ -111,13 +113,22 @@ class Run:
     @property
     def weights(self) -> list[Floats]:
         """[layer][unit, input], as in torch.nn.Linear."""
-        shape, vector = self._run.problem.shape, self._run.trainer.state().parameters
-        return [shape.weights(vector, layer) for layer in range(shape.layers)]
+        table, vector = self._run.problem.table, self._run.trainer.state().parameters
+        return [table.weights(vector, layer) for layer in range(table.layers)]
 
     @property
     def biases(self) -> list[Floats]:
-        shape, vector = self._run.problem.shape, self._run.trainer.state().parameters
-        return [shape.biases(vector, layer) for layer in range(shape.layers)]
+        table, vector = self._run.problem.table, self._run.trainer.state().parameters
+        return [table.biases(vector, layer) for layer in range(table.layers)]
+
+    @property
+    @_torch_defaults()
+    def parameters(self) -> dict[str, Floats]:
+        """By name. The names are those of `to_torch().named_parameters()`, for a model that has a torch form."""
+        if self._run.problem.description.has("dense layers"):
+            return {name: value.detach().numpy().copy() for name, value in self.to_torch().named_parameters()}
+        table, vector = self._run.problem.table, self._run.trainer.state().parameters
+        return {array.name: array.view(vector) for layer in range(table.layers) for array in table.of_layer(layer)}
 
     @property
     @_torch_defaults()
@@ -139,11 +150,11 @@ class Run:
     @property
     def train_data(self) -> tuple[Array, Array]:
         """Inputs in their original units, and class indices or targets."""
-        return _copies(self._run.problem.dataset.train)
+        return _copies(self._dataset.train)
 
     @property
     def test_data(self) -> tuple[Array, Array]:
-        return _copies(self._run.problem.dataset.test)
+        return _copies(self._dataset.test)
 
     def train(self, steps: int) -> Self:
         """Takes this many more steps."""
@@ -169,7 +180,7 @@ class Run:
 
     def features(self, x: ArrayLike) -> Floats:
         """Rows of raw inputs as the first layer sees them, and as the model from `to_torch` needs them."""
-        return self._run.problem.dataset.encode(self._raw(x))
+        return self._dataset.encode(self._raw(x))
 
     @_torch_defaults()
     def predict(self, x: ArrayLike) -> Floats:
@@ -181,7 +192,7 @@ class Run:
 
     @_torch_defaults()
     def to_torch(self) -> Any:
-        """A new Sequential with the present weights. If the run began with a model, it is a copy of that one."""
+        """The present weights in a copy of the model that the run began with, or else in a new Sequential."""
         return api_torch.trained(self._run, self._original)
 
     @_torch_defaults()
@@ -209,7 +220,7 @@ class Run:
         # Draw in a child process. A process gets only one QApplication, and an offscreen one can never show a window.
         with TemporaryDirectory(prefix="nnviz-") as folder:
             self.save(copy := Path(folder, f"run{RUN_SUFFIX}"))
-            _export_process.export(copy, order)
+            _export_process.export(copy, order, module=self._saved.scene.module)
 
     @property
     def _run(self) -> training.Run:
@@ -227,18 +238,34 @@ class Run:
 
     @classmethod
     @_torch_defaults()
-    def _unpacked(cls, content: bytes, folder: Path, original: api_torch.Original | None) -> Self:
-        return cls(unpack_run(content, folder), original)
+    def _unpacked(cls, content: bytes, folder: Path, given: Self) -> Self:
+        """A run that has come back from the window to which `given` was sent."""
+        return cls(unpack_run(content, folder, given._saved.scene.module), given._original)
+
+    @property
+    def _data(self) -> DataSummary | None:
+        return self._run.problem.description.data_or_none
+
+    @property
+    def _dataset(self) -> Dataset:
+        if not self._data:
+            raise Refusal("a surface has no inputs.")
+        return self._run.problem.dataset
 
     def _raw(self, x: ArrayLike) -> Floats:
-        if self._run.problem.description.surface:
-            raise Refusal("a surface has no inputs.")
-        return raw_inputs(x, self._run.problem.dataset)
+        return raw_inputs(x, self._dataset)
 
 
 @_torch_defaults()
-def load(file: File, slide: int | None = None, **table: Any) -> Run:
-    """An experiment, a saved run, a table, or one slide of a lesson. A table takes keys of [data]: `target="price"`."""
+def load(file: File, slide: int | None = None, model: nn.Module | None = None, **table: Any) -> Run:
+    """An experiment, a saved run, a table, or one slide of a lesson. A table takes keys of [data]: `target="price"`.
+
+    A saved run of your own module needs `model`, an instance of the same class. Its values do not matter.
+    """
+    if model is not None:
+        if Path(file).suffix.lower() != RUN_SUFFIX or slide is not None or table or not isinstance(model, nn.Module):
+            raise Refusal(f"model= takes a torch module, and goes only with a saved run ({RUN_SUFFIX}).")
+        return Run(open_run(Path(file), module=model))
     return Run(opened(Path(file), slide, _plain(table)))
 
 
@@ -253,7 +280,9 @@ def build(*given: Any, **settings: Any) -> Run:
         case (Experiment() as experiment,) if not settings:
             return _begun(experiment, None)
         case (nn.Module() as model, x, y):
-            values, original = api_torch.settings_for(model, x, y, _task(settings, y))
+            values, original = api_torch.settings_for(model, x, y, _task(settings, y), settings.get("seed", 0))
+            if original is None:
+                _refuse_model_settings(model, settings)
         case (nn.Module(), *_):
             raise Refusal("a model needs data to be shown on: give model, x, y.")
         case (x, y):
@@ -267,6 +296,12 @@ def build(*given: Any, **settings: Any) -> Run:
     if experiment.data.is_file and experiment.model.kind != "surface":
         experiment = with_options(experiment, {}, is_new=True)
     return _begun(experiment, original)
+
+
+def _refuse_model_settings(model: nn.Module, settings: dict[str, Any]) -> None:
+    given = settings.get("model")
+    for key in given.keys() - {"output"} if isinstance(given, dict) else ():
+        raise Refusal(f"model.{key} has no meaning for {type(model).__name__}, which is trained as it is.")
 
 
 def _setting(settings: dict[str, Any], section: str, key: str) -> Any:

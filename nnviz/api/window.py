@@ -27,7 +27,7 @@ class Shown:
     """A window opened by `show`. Its run can be fetched while it is open, and after it has closed."""
 
     def __init__(self, process: ChildProcess, run: "Run", lesson: Path | None = None) -> None:
-        self._original, self._process = run._original, process
+        self._given, self._process = run, process
         self._last: CopyOfTheRun | None = None
         _open.add(self)
         process.connection.send(
@@ -56,7 +56,7 @@ class Shown:
             raise Refusal("the window has given no copy of its run. See File > Restore unsaved work in a new one.")
         from nnviz.api.run import Run
 
-        return Run._unpacked(self._last.saved_run, self._last.folder, self._original)
+        return Run._unpacked(self._last.saved_run, self._last.folder, self._given)
 
     def model(self) -> Any:
         """The trained network. The model that was given to `show` is never altered."""

@@ -47,7 +47,7 @@ def as_a_ghost(comparisons: Comparisons, frame: Frame, pinned: bool) -> Comparis
     keys = comparisons.varied or (
         "training.method",
         "training.learning_rate",
-        *([] if frame.description.surface else ["model.hidden"]),
+        *([] if frame.description.has("surface") else ["model.hidden"]),
     )
     label = describe_values({key: frame.in_force(key) for key in keys})
     return comparisons.with_ghost(label, frame.experiment, frame.step, pinned)

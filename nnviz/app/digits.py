@@ -17,6 +17,9 @@ class GoToDigits(QObject):
 
     @Slot(object)
     def _on_frame(self, frame: Frame) -> None:
-        had_digits, self._had_digits = self._had_digits, has_digits(frame.description.data)
+        had_digits, self._had_digits = (
+            self._had_digits,
+            frame.description.has("dense layers") and has_digits(frame.description.data),
+        )
         if self._had_digits and not had_digits and self._session.scene.layout.rows == Layout().rows:
             self._session.rearrange(DIGIT_ROWS)

@@ -7,7 +7,7 @@ from nnviz.spec.comparisons import Comparisons
 from nnviz.spec.scene import Scene
 
 # Slow enough to watch a boundary form, or a point zigzag.
-_PACES = {"mlp": 200.0, "radial": 100.0, "surface": 10.0}
+_PACES = {"mlp": 200.0, "radial": 100.0, "surface": 10.0, "module": 200.0}
 _MOVING = commands.Play | commands.Step | commands.FinishEpoch | commands.Seek | commands.Apply | commands.SaveRun
 
 

@@ -24,6 +24,7 @@ from nnviz.processes.child import ChildProcess
 from nnviz.spec.changes import LiveChange
 from nnviz.spec.comparisons import Comparisons
 from nnviz.spec.experiment import Experiment
+from nnviz.spec.module import PickledModule
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Layout, Scene, Selection, ViewName
 from nnviz.spec.settings import Settings
@@ -107,9 +108,15 @@ class Session(QObject):
         """`is_saved` says that it can be had again from a file, or from nnviz itself."""
         self._open(commands.Open(experiment), OpenFile(path) if path else None, is_saved, if_refused)
 
-    def open_run(self, path: Path, is_a_copy: bool = False, folder: Path | None = None) -> None:
+    def open_run(
+        self, path: Path, is_a_copy: bool = False, folder: Path | None = None, module: PickledModule | None = None
+    ) -> None:
         """A copy, such as one for recovery, is unsaved work, and is not what Save writes to."""
-        self._open(commands.OpenRun(path, folder), None if is_a_copy else OpenFile(path), not is_a_copy)
+        self._open(
+            commands.OpenRun(path, folder, module or self.scene.module),
+            None if is_a_copy else OpenFile(path),
+            not is_a_copy,
+        )
 
     def save_run(self, path: Path) -> None:
         self.work.saves_under_way += 1

@@ -59,7 +59,7 @@ def show_for_the_caller(connection: Connection, process: ChildProcess) -> None:
     session, copies = window.session, Copies(window.session)
     if asked.saved_run:
         (path := copies.new_path()).write_bytes(asked.saved_run)
-        session.open_run(path, is_a_copy=True, folder=asked.folder)
+        session.open_run(path, is_a_copy=True, folder=asked.folder, module=asked.experiment.model.module)
     window.showMaximized()
     app.processEvents()
     session.engine.wait_until(lambda: not session.has_edits_under_way)

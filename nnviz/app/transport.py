@@ -93,7 +93,7 @@ class Transport(QFrame):
             self._is_playing = frame.playing
             self.buttons["play"].setIcon(self._play_icons[frame.playing])
         self.timeline.show_frame(frame)
-        counts = 1 if frame.description.surface else 2  # a surface has no epochs
+        counts = 1 if frame.description.has("surface") else 2  # a surface has no epochs
         self.readout.show_entries(_COUNTS[:counts])
         self.readout.show_values([f"{frame.step:,}", f"{frame.epoch:,}"][:counts])
 

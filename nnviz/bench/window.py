@@ -26,7 +26,7 @@ from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import ViewName
 from nnviz.spec.stopping import scratch
 from nnviz.stage.stage import Stage
-from nnviz.training.problem_kinds import make_problem
+from nnviz.training.problems import make_problem
 from nnviz.views.view import View
 
 SIZE = QSize(1920, 1080)
@@ -129,7 +129,7 @@ def measure(experiment: Experiment, seconds: float) -> Report:
             window.close()
     baseline = (before + baseline_steps_per_second(problem, _BASELINE_SECONDS)) / 2
     return Report(
-        network=str(problem.shape),
+        network=str(problem.table),
         window=f"{window.width()}x{window.height()}",
         seconds=played.seconds,
         fps=played.fps,

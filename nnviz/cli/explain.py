@@ -43,7 +43,7 @@ def _address(option: str, text: str, count: int) -> Address:
     if len(parts) != count or not all(re.fullmatch("[0-9]{1,9}", part) for part in parts):
         example = ",".join("0" * count)
         raise Refusal(f"{option} needs {count} whole numbers counted from 0, such as {example}, not {quoted(text)}.")
-    return Address(*map(int, parts))
+    return Address.in_layer(*map(int, parts))
 
 
 COMMANDS: tuple[click.Command, ...] = (explain,)

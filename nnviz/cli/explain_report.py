@@ -35,7 +35,7 @@ def explain_and_report(saved: SavedRun, steps: int, request: DerivationRequest, 
         is_reached = run.step == steps
         numbers = {key: getattr(found, key) if is_reached else None for key in ("before", "gradient", "after")}
         listed = [_as_json(equation) for equation in equations if is_reached]
-        about = {"steps": run.step, **task_fields(run.problem.description), **found.address._asdict()}
+        about = {"steps": run.step, **task_fields(run.problem.description), **found.address.place._asdict()}
         print_json({**about, **numbers, "equations": listed, "stopped": stopped})
         return
     lines = [stopped] if stopped else []

@@ -73,8 +73,9 @@ def export(file: Path, out: Path, size: str | None, table: TableOptions, **optio
 
         note = making.export(source, order, report)
     rows = [("Wrote", str(out))]
-    if not isinstance(source, Lesson) and source.scene.experiment.data.is_table:
-        rows.append(("Task", prediction_task(source.runs[CURRENT].problem.description.data)))
+    data = None if isinstance(source, Lesson) else source.runs[CURRENT].problem.description.data_or_none
+    if data and not isinstance(source, Lesson) and source.scene.experiment.data.is_table:
+        rows.append(("Task", prediction_task(data)))
     print_rows([*rows, ("Note", note)] if note else rows)
 
 

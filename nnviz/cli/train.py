@@ -32,7 +32,7 @@ def train_and_report(
     saved: SavedRun, steps: int | None, epochs: int | None, rows: Sequence[str], save: Path | None, as_json: bool
 ) -> None:
     run = saved.runs[CURRENT]
-    if rows and run.problem.description.surface:
+    if rows and run.problem.description.has("surface"):
         raise Refusal("--predict: a surface makes no predictions.")
     if not any(change.data for change in run.experiment.changes):
         _predictions(run, rows)  # reject a mistyped row before training rather than after
@@ -46,8 +46,9 @@ def train_and_report(
         first = run.trainer.chain + training.burn_in + training.thin
         raise Refusal(f"--predict: no sample is kept before step {first:,}. Train longer, or lower burn_in and thin.")
     predictions = _predictions(run, rows)
-    shape, vector = run.problem.shape, run.trainer.state().parameters
-    layers = range(0 if run.problem.description.surface else shape.layers)
+    table, vector = run.problem.table, run.trainer.state().parameters
+    data = run.problem.description.data_or_none
+    layers = range(table.layers if data else 0)
     if not as_json:
         print_rows(_for_people(run, scores, dict(zip(rows, predictions, strict=True))))
         return
@@ -56,16 +57,16 @@ def train_and_report(
             "steps": run.step,
             "epochs": run.trainer.epoch,
             **{key: value for key, value in asdict(scores).items() if key not in ("step", "sampled")},
-            "weights": [shape.weights(vector, layer).tolist() for layer in layers] or None,
-            "biases": [shape.biases(vector, layer).tolist() for layer in layers] or None,
+            "weights": [table.weights(vector, layer).tolist() for layer in layers] or None,
+            "biases": [table.biases(vector, layer).tolist() for layer in layers] or None,
             "position": None if layers else vector.tolist(),
             **task_fields(run.problem.description),
-            "features": list(run.problem.description.data.features) if layers else None,
-            "classes": list(run.problem.description.data.classes) or None,
+            "features": list(data.features) if data else None,
+            "classes": list(data.classes) if data and data.classes else None,
             "predictions": [outputs.tolist() for outputs in predictions],
             "acceptance": run.trainer.state().acceptance if training.is_sampler else None,
             "kept_samples": kept if training.is_sampler else None,
-            "notes": list(run.problem.description.data.notes),
+            "notes": list(data.notes) if data else [],
             "remarks": remarks_on(run),
             "stopped": str(run.divergence) if run.is_stuck else None,
         }
@@ -116,17 +117,17 @@ def _explanations(run: Run) -> list[tuple[str, str]]:
 
 
 def _for_people(run: Run, scores: Scores, predictions: dict[str, Floats]) -> Iterator[tuple[str, str]]:
-    data, shape = run.problem.description.data, run.problem.shape
-    if formula := run.problem.description.surface:
+    if formula := run.problem.description.formula:
         yield from (("Surface", formula), ("Steps", f"{run.step:,}"), ("Value", f"{scores.train_loss:.9g}"))
         yield "Position", ", ".join(f"{coordinate:.9g}" for coordinate in run.trainer.state().parameters)
         yield from _explanations(run)
         return
+    data, table = run.problem.description.data, run.problem.table
     yield "Data", f"{data.name}: {data.train_rows:,} training rows, {data.test_rows:,} test rows"
     yield "Task", prediction_task(data)
     # A leak is printed as a remark.
     yield from (("", note) for note in data.notes if note != run.problem.dataset.names.leak)
-    yield label(run.problem.description.kind), f"{shape}, {run.problem.trained:,} trained parameters"
+    yield label(run.problem.description.kind), f"{table}, {run.problem.trained:,} trained parameters"
     yield "Steps", f"{run.step:,} (epochs done: {run.trainer.epoch:,})"
     yield from _explanations(run)
     if run.problem.settings.training.is_sampler and run.step > run.trainer.chain:
@@ -142,11 +143,11 @@ def _for_people(run: Run, scores: Scores, predictions: dict[str, Floats]) -> Ite
         ("Test accuracy", scores.test_accuracy, ".2%"),
     ]
     yield from ((name, format(value, form)) for name, value, form in figures if not math.isnan(value))
-    if run.problem.description.has("dense layers") and shape.size <= _MOST_PRINTED_PARAMETERS:
+    if run.problem.description.has("dense layers") and table.size <= _MOST_PRINTED_PARAMETERS:
         vector = run.trainer.state().parameters
-        for layer in range(shape.layers):
-            for unit, bias in enumerate(shape.biases(vector, layer)):
-                weights = " ".join(f"{weight: .9g}" for weight in shape.weights(vector, layer)[unit])
+        for layer in range(table.layers):
+            for unit, bias in enumerate(table.biases(vector, layer)):
+                weights = " ".join(f"{weight: .9g}" for weight in table.weights(vector, layer)[unit])
                 yield f"Layer {layer + 1}, unit {unit + 1}", f"weights {weights}   bias {bias:.9g}"
     for row, outputs in predictions.items():
         names = [f"P({name})" for name in data.classes[-len(outputs) :]] or data.targets

@@ -71,8 +71,8 @@ def _prediction(data: DataSummary) -> str:
 
 
 def task_fields(description: Description) -> dict[str, str | None]:
-    data, has_data = description.data, not description.surface
-    return {"target": ", ".join(data.targets) if has_data else None, "task": data.task if has_data else None}
+    data = description.data_or_none
+    return {"target": ", ".join(data.targets) if data else None, "task": data.task if data else None}
 
 
 def split_in_words(data: DataSummary) -> str:

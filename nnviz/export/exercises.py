@@ -47,7 +47,7 @@ class ExerciseSection(NamedTuple):
 class Exercises:
     def __init__(self, run: Run, scene: Scene) -> None:
         self._run, self._options, shape = run, scene.backprop, run.problem.shape
-        chosen = scene.selection.parameter
+        chosen = scene.selection.dense_parameter
         self._chosen = chosen if chosen and shape.has(chosen) else None
         self.journey = answer(JourneyRequest(self._options.sample, VisibleUnits(_MOST_UNITS), self._chosen), run)
         self._layers, self._columns = self.journey.sample.layers, self.journey.columns
@@ -74,14 +74,17 @@ class Exercises:
         shape, asked = self._run.problem.shape, [self._chosen] if self._chosen else []
         for layer in reversed(range(shape.layers)):
             units, sources = self._columns[layer + 1], self._columns[layer]
-            weights = [Address(layer, unit, source) for unit in units for source in sources]
+            weights = [Address.in_layer(layer, unit, source) for unit in units for source in sources]
             asked += weights if shape.weight_count <= _FEW_WEIGHTS else weights[:1]
-            asked += [Address(layer, units[0])] * self._run.problem.settings.model.train_biases
+            asked += [Address.in_layer(layer, units[0])] * self._run.problem.settings.model.train_biases
         return list(dict.fromkeys(asked))
 
     def _forward(self, layer: int, unit: int) -> Iterator[Equation]:
-        total, bias = self._sum(layer, unit), self._parameter(Address(layer, unit))
-        parts = [times(self._parameter(Address(layer, unit, i)), self._input(layer, i)) for i in self._columns[layer]]
+        total, bias = self._sum(layer, unit), self._parameter(Address.in_layer(layer, unit))
+        parts = [
+            times(self._parameter(Address.in_layer(layer, unit, i)), self._input(layer, i))
+            for i in self._columns[layer]
+        ]
         count = len(self._layers[layer].inputs) + 1
         yield Equation("Weighted sum", total, _with_the_rest([*parts, times(bias)], total, count))
         output = Term(self._names.activation(layer, unit), float(self._layers[layer].outputs[unit]), "value")
@@ -106,7 +109,9 @@ class Exercises:
             yield Equation(self._loss[1], arriving)
         else:
             onward = self._columns[layer + 2]
-            paths = [times(self._delta(layer + 1, u), self._parameter(Address(layer + 1, u, unit))) for u in onward]
+            paths = [
+                times(self._delta(layer + 1, u), self._parameter(Address.in_layer(layer + 1, u, unit))) for u in onward
+            ]
             yield Equation(
                 "Back along the weights", arriving, _with_the_rest(paths, arriving, len(self._layers[layer + 1].sums))
             )
@@ -119,7 +124,7 @@ class Exercises:
         yield Equation("Through the activation", delta, (times(arriving, slope),))
 
     def _gradient(self, address: Address) -> Equation:
-        layer, unit, source = address
+        layer, unit, source = address.place
         factors = times(self._delta(layer, unit), *([] if source is None else [self._input(layer, source)]))
         result = Term(derivative(self._names.loss, self._names.parameter(address)), factors.value, "gradient")
         return Equation("A bias" if source is None else "What came back × what came in", result, (factors,))

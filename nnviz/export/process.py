@@ -6,6 +6,7 @@ from pathlib import Path
 from nnviz.export.options import ExportOptions, Report, ignore_progress
 from nnviz.messages.frames import Failed
 from nnviz.processes.child import ChildProcess
+from nnviz.spec.module import PickledModule
 from nnviz.spec.refusal import Refusal
 
 
@@ -25,11 +26,13 @@ class ExportProcess:
             child.stop()
         return child
 
-    def export(self, source: Path, order: ExportOptions, report: Report = ignore_progress) -> str:
+    def export(
+        self, source: Path, order: ExportOptions, report: Report = ignore_progress, module: PickledModule | None = None
+    ) -> str:
         """Waits for it. `source` is a saved run or a lesson. Whatever `report` raises cancels the job."""
         try:
             connection = self.warm_up().connection
-            connection.send((source, order.but(path=order.path.absolute())))
+            connection.send((source, order.but(path=order.path.absolute()), module))
             while isinstance(answer := connection.receive(), tuple):
                 report(*answer)
                 connection.send("go on")

@@ -49,16 +49,19 @@ def samples(run: Run) -> bytes:
     if not len(steps):
         first = run.trainer.chain + training.burn_in + training.thin
         raise Refusal(f"samples: none is kept before step {first:,}. Train longer, or lower burn_in and thin.")
-    addresses = map(run.problem.shape.address, range(states.shape[1]))
-    names = [f"b_{layer}_{unit}" if i is None else f"w_{layer}_{unit}_{i}" for layer, unit, i in addresses]
+    table, names = run.problem.table, []
+    for address in map(table.address, range(table.size)):
+        is_bias = table[address.name].role in ("bias", "radius")
+        index = address.index if is_bias else (0, *address.index)[-2:]
+        names.append("_".join(map(str, ("b" if is_bias else "w", table.layer_of(address), *index))))
     return _csv(["step", *names], ([step, *state] for step, state in zip(steps.tolist(), states.tolist(), strict=True)))
 
 
 def data(run: Run) -> bytes:
     problem = run.problem
-    if problem.description.surface:
+    if problem.description.has("surface"):
         raise Refusal("data: a surface has none.")
-    names, outputs = problem.dataset.names, problem.shape.widths[-1]
+    names, outputs = problem.dataset.names, problem.description.outputs
     predicted = [f"P({name})" for name in names.classes[-outputs:]] or [f"predicted {name}" for name in names.targets]
     header = ["part", *(name for name, _ in names.inputs), *names.targets, *predicted]
     return _csv(header, (row for part in ("train", "test") for row in _rows(run, problem, part)))

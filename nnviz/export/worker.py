@@ -13,6 +13,7 @@ from nnviz.messages.frames import Failed
 from nnviz.messages.lesson_checks import open_lesson
 from nnviz.processes.connection import Connection
 from nnviz.spec.files import RUN_SUFFIX
+from nnviz.spec.module import PickledModule
 from nnviz.spec.refusal import Refusal
 from nnviz.training.run_file import open_run
 
@@ -23,16 +24,16 @@ def serve(connection: Connection) -> None:
     if sys.platform != "win32":
         os.nice(5)  # the window comes first
     while True:
-        source, order = connection.receive()
+        source, order, module = connection.receive()
         try:
-            connection.send(_carry_out(source, order, connection))
+            connection.send(_carry_out(source, order, module, connection))
         except Refusal as refusal:
             connection.send(Refusal(str(refusal)))
         except Exception as error:
             connection.send(Failed.of(error))
 
 
-def _carry_out(source: Path, order: ExportOptions, connection: Connection) -> str:
+def _carry_out(source: Path, order: ExportOptions, module: PickledModule | None, connection: Connection) -> str:
     due = 0.0
 
     def report(doing: str, share: float) -> None:
@@ -42,4 +43,5 @@ def _carry_out(source: Path, order: ExportOptions, connection: Connection) -> st
             connection.receive()
             due = time.perf_counter() + _QUIET_SECONDS
 
-    return making.export(open_run(source) if source.suffix == RUN_SUFFIX else open_lesson(source), order, report)
+    opened = open_run(source, module=module) if source.suffix == RUN_SUFFIX else open_lesson(source)
+    return making.export(opened, order, report)

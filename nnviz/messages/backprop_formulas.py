@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from nnviz.messages.description import Shape
+from nnviz.messages.parameters import DenseShape
 from nnviz.spec.address import Address
 from nnviz.spec.backprop import NotationName
 
@@ -81,14 +81,14 @@ class Notation:
     """Symbols count from 1. The inputs are layer −1."""
 
     name: NotationName
-    shape: Shape
+    shape: DenseShape
 
     @property
     def loss(self) -> Symbol:
         return letter("E" if self.name == "mazur" else "L")
 
     def parameter(self, address: Address) -> Symbol:
-        layer, unit, source = address
+        layer, unit, source = address.place
         if self.name == "mazur":
             number = self.shape.index(address) + 1
             return _indexed("b", number - self.shape.weight_count) if source is None else _indexed("w", number)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from nnviz.messages.arrays import Floats
-from nnviz.messages.description import Rect, Shape
+from nnviz.messages.description import Rect
+from nnviz.messages.parameters import ParameterTable
 from nnviz.messages.requests import Inputs, Request
 from nnviz.messages.results import DecisionMap
 from nnviz.messages.unavailable import Unavailable
@@ -21,7 +22,7 @@ class Believed:
 
 @dataclass(frozen=True)
 class BeliefMapRequest(Request[Believed | Unavailable]):
-    needs = ("data",)
+    needs = ("posterior",)
     belief: Belief
     inputs: Inputs
     rect: Rect
@@ -35,7 +36,7 @@ class Probed:
 
 @dataclass(frozen=True)
 class ProbeRequest(Request[Probed | Unavailable]):
-    needs = ("data",)
+    needs = ("posterior",)
     belief: Belief
     inputs: Inputs
     places: tuple[tuple[float, float], ...]
@@ -54,7 +55,7 @@ class WeightSpace:
 
 @dataclass(frozen=True)
 class WeightSpaceRequest(Request[WeightSpace | Unavailable]):
-    needs = ("data",)
+    needs = ("posterior",)
     pair: tuple[Address, ...]
 
 
@@ -72,7 +73,7 @@ class Attempt:
 @dataclass(frozen=True, eq=False)
 class SamplerChain:
     step: int
-    shape: Shape
+    shape: ParameterTable
     addresses: tuple[Address, ...]
     here: Floats
     samples: Floats  # [sample, 2]
@@ -84,7 +85,7 @@ class SamplerChain:
 
 @dataclass(frozen=True)
 class ChainRequest(Request[SamplerChain]):
-    needs = ("data",)
+    needs = ("posterior",)
     pair: tuple[Address, ...]
     with_attempt: bool
 
@@ -98,7 +99,7 @@ class SampleFunctions:
 
 @dataclass(frozen=True)
 class GalleryRequest(Request[SampleFunctions]):
-    needs = ("data",)
+    needs = ("posterior",)
     inputs: Inputs
     most: int
 

@@ -11,6 +11,7 @@ from nnviz.spec.changes import Change
 from nnviz.spec.comparisons import Comparisons
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.ids import HasId
+from nnviz.spec.module import PickledModule
 from nnviz.spec.scene import Scene
 
 
@@ -60,6 +61,7 @@ class Open(HasId):
 class OpenRun(HasId):
     path: Path
     folder: Path | None = None  # the base of its relative paths, if not the file's own folder
+    module: PickledModule | None = None  # which a run of a torch module needs
 
 
 @dataclass(frozen=True, eq=False)

@@ -66,7 +66,8 @@ class Frame:
         section, _, name = key.partition(".")
         if (value := settings.get(key)) is not None or section not in ("data", "objective"):
             return value
-        data = description.data
+        if not (data := description.data_or_none):
+            return None
         from_the_data = {
             "data.task": data.task,
             "data.test_fraction": round(data.test_rows / (data.test_rows + data.train_rows), 2),

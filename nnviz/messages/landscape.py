@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from nnviz.messages.arrays import Array, Floats
-from nnviz.messages.description import Rect, Shape
+from nnviz.messages.description import Rect
+from nnviz.messages.parameters import ParameterTable
 from nnviz.messages.requests import Request
 from nnviz.spec.address import Address
 from nnviz.spec.ids import HasId
@@ -13,7 +14,7 @@ from nnviz.spec.ids import HasId
 class Plane(HasId):
     """The parameters at a point of the plane are origin + point @ basis. A 1-D slice has one axis."""
 
-    shape: Shape
+    shape: ParameterTable
     origin: Floats
     basis: Floats  # [axis, parameter], orthonormal
     addresses: tuple[Address, ...]  # if the axes are single parameters

@@ -55,7 +55,7 @@ class LiveNumber:
             value = frame.in_force(self.name, self.run)
             return "-".join(map(str, value)) if isinstance(value, tuple) and not self.path else value
         if self.name in _OF_THE_RUN:
-            counts = {"step": status.step, "epoch": frame.epoch, "parameter_count": status.description.shape.size}
+            counts = {"step": status.step, "epoch": frame.epoch, "parameter_count": status.description.parameters.size}
             return counts[self.name]
         if self.name in ("weight", "bias") and isinstance(self.request, TrailsRequest):
             trails = frame.get(self.request, self.run)
@@ -105,7 +105,7 @@ def _call(name: str, arguments: str) -> Request[Any]:
         else:
             indices = [int(index) for index in arguments.split(",")]
             if len(indices) == len(_CALLS[name].split(",")) and min(indices) >= 0:
-                return TrailsRequest(1, (Address(*indices),))
+                return TrailsRequest(1, (Address.in_layer(*indices),))
     except ValueError:
         pass
     raise Refusal(f"write {{{name}({_CALLS[name]})}}, with numbers.")

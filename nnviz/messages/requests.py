@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
-from nnviz.messages.description import Need, Rect, Shape
+from nnviz.messages.description import Need, Rect
+from nnviz.messages.parameters import DenseShape
 from nnviz.messages.results import (
     Curves,
     DecisionMap,
@@ -36,7 +37,7 @@ class VisibleUnits:
     most: int
     firsts: tuple[int, ...] = ()
 
-    def columns(self, shape: Shape) -> tuple[range, ...]:
+    def columns(self, shape: DenseShape) -> tuple[range, ...]:
         firsts = (*self.firsts, *[0] * len(shape.widths))
         starts = [max(0, min(first, width - self.most)) for first, width in zip(firsts, shape.widths, strict=False)]
         return tuple(range(s, min(s + self.most, width)) for s, width in zip(starts, shape.widths, strict=True))

@@ -6,7 +6,7 @@ import numpy as np
 
 from nnviz.data.streams import Stream, stream
 from nnviz.messages.arrays import Floats
-from nnviz.messages.description import Shape
+from nnviz.messages.parameters import DenseShape
 from nnviz.spec.model import ModelSpec
 from nnviz.spec.refusal import Refusal
 
@@ -20,7 +20,7 @@ INITIALISATIONS: dict[str, Callable[[np.random.Generator, int, int], Floats]] = 
 }
 
 
-def drawn(shape: Shape, init: str, seed: int, occasion: int = 0) -> Floats:
+def drawn(shape: DenseShape, init: str, seed: int, occasion: int = 0) -> Floats:
     """Each unit has its own random stream, so adding a unit does not change the others' weights."""
     vector = np.zeros(shape.size)
     for layer in range(shape.layers):
@@ -33,7 +33,7 @@ def drawn(shape: Shape, init: str, seed: int, occasion: int = 0) -> Floats:
     return vector
 
 
-def first_parameters(shape: Shape, model: ModelSpec, seed: int) -> Floats:
+def first_parameters(shape: DenseShape, model: ModelSpec, seed: int) -> Floats:
     vector = drawn(shape, model.init, seed)
     for key, given, part in (
         ("weights", model.weights, shape.weights),

@@ -1,10 +1,8 @@
 """What training minimises: the loss plus the penalties, as a function of the flat vector."""
 
-from collections.abc import Sequence
-
 from torch import Tensor
 
-from nnviz.model.interface import Model
+from nnviz.model.interface import Model, Noise
 from nnviz.spec.training import ObjectiveSpec
 
 
@@ -19,9 +17,9 @@ class Objective:
     def penalty(self) -> float:
         return float(self._penalty())
 
-    def value(self, x: Tensor, target: Tensor, dropout: Sequence[Tensor] = ()) -> Tensor:
+    def value(self, x: Tensor, target: Tensor, noise: Noise = ()) -> Tensor:
         """The batch's loss plus the penalties."""
-        losses = self.model.losses(x, target, dropout)
+        losses = self.model.losses(x, target, noise)
         return (losses.mean() if self.is_mean else losses.sum()) + self._penalty()
 
     def _penalty(self) -> Tensor | float:
@@ -29,9 +27,9 @@ class Objective:
         w = self._penalised
         return (self.l2 and self.l2 / 2 * w.dot(w)) + (self.l1 and self.l1 * w.abs().sum())
 
-    def gradient(self, x: Tensor, target: Tensor, dropout: Sequence[Tensor] = ()) -> Tensor:
+    def gradient(self, x: Tensor, target: Tensor, noise: Noise = ()) -> Tensor:
         """The gradient of the batch's loss plus the penalties. It is 0 for a parameter that is not trained."""
-        self.model.compute_gradient(x, target, dropout, 1 / x.shape[0] if self.is_mean else 1)
+        self.model.compute_gradient(x, target, noise, 1 / (x.shape[0] or 1) if self.is_mean else 1)
         if self.l2:
             self._penalised_gradient.add_(self._penalised, alpha=self.l2)
         if self.l1:

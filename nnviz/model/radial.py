@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from nnviz.messages.description import Shape
+from nnviz.messages.parameters import ArraySpec, ParameterTable
 from nnviz.model.activations import ACTIVATIONS
 from nnviz.model.chain import OperationChain
 from nnviz.model.losses import Loss
@@ -36,7 +36,7 @@ class Bases:
         return -pulls.sum(2).t()
 
 
-class RadiusScale:
+class Scale:
     def __init__(self, factor: float) -> None:
         self.factor = factor
 
@@ -47,14 +47,21 @@ class RadiusScale:
         return upstream * self.factor
 
 
-class RadialModel(OperationChain):
-    """In the flat vector the centres are layer 0's weights, the radii its biases, and w is layer 1."""
+def radial_table(features: int, count: int, outputs: int, train_radii: bool) -> ParameterTable:
+    arrays = [
+        ArraySpec("centres", (count, features), "position", "Bases"),
+        ArraySpec("weights", (outputs, count), "weight", "Output"),
+        ArraySpec("radii", (count,), "radius", "Bases", train_radii),
+    ]
+    return ParameterTable.of(arrays, f"{features}-{count}-{outputs}")
 
-    def __init__(self, shape: Shape, output: str, is_square: bool, parameters: Tensor, loss: Loss) -> None:
+
+class RadialModel(OperationChain):
+    def __init__(self, table: ParameterTable, output: str, is_square: bool, parameters: Tensor, loss: Loss) -> None:
         super().__init__(parameters, loss)
-        _, count, outputs = shape.widths
-        centres, weights, radii = shape.weight_span(0), shape.weight_span(1), shape.bias_span(0)
-        gradients = self.gradient[centres].view(count, -1), self.gradient[radii]
-        bases = Bases(parameters[centres].view(count, -1), parameters[radii], gradients, is_square)
-        mix = WeightMultiply(parameters[weights].view(outputs, -1), self.gradient[weights].view(outputs, -1))
-        self.operations = [bases, mix, RadiusScale(2 if output == "sigmoid" else 1), ACTIVATIONS[output]]
+        centres, weights, radii = table["centres"], table["weights"], table["radii"]
+        gradients = centres.view(self.gradient), radii.view(self.gradient)
+        bases = Bases(centres.view(parameters), radii.view(parameters), gradients, is_square)
+        mix = WeightMultiply(weights.view(parameters), weights.view(self.gradient))
+        self.operations = [bases, mix, Scale(2 if output == "sigmoid" else 1), ACTIVATIONS[output]]
+        self.arrays = {bases: (centres, radii), mix: (weights,)}

@@ -1,12 +1,12 @@
 """A point on a surface that is given by a formula."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
 from torch import Tensor
 
-from nnviz.model.interface import Model
+from nnviz.model.interface import Model, Noise
 from nnviz.spec.formula import Term, evaluate
 
 
@@ -22,16 +22,16 @@ def height(term: Term, point: Tensor) -> Tensor:
 
 
 class Surface(Model):
-    """The parameters are the point's coordinates, and the loss is its height. The batch is ignored."""
+    """The parameters are the point's coordinates, and the loss is its height. Its batches are empty."""
 
     def __init__(self, term: Term, parameters: Tensor) -> None:
         super().__init__(parameters)
         self._term = term
 
-    def losses(self, x: Tensor, target: Tensor, dropout: Sequence[Tensor] = ()) -> Tensor:
+    def losses(self, x: Tensor, target: Tensor, noise: Noise = ()) -> Tensor:
         return height(self._term, self.parameters)[None]
 
-    def compute_gradient(self, x: Tensor, target: Tensor, dropout: Sequence[Tensor], share: float) -> None:
+    def compute_gradient(self, x: Tensor, target: Tensor, noise: Noise, share: float) -> None:
         with tracing():
             point = self.parameters.clone().requires_grad_()
             (slope,) = torch.autograd.grad(height(self._term, point), point)

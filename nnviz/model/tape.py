@@ -1,47 +1,27 @@
-"""The values that pass through a chain of operations, forwards and backwards."""
+"""The record of one forward and backward pass, in the same form for every model."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from torch import Tensor
 
-from nnviz.model.operations import Layer, Operation
 
+class Node(NamedTuple):
+    """One operation that gave one tensor."""
 
-class Trace(NamedTuple):
-    """One forward pass: operation i took values[i] and gave values[i + 1]."""
-
-    chain: Sequence[Operation]
-    values: list[Tensor]
-
-    @property
-    def sums(self) -> Tensor:
-        """The output layer's weighted sums, before its activation."""
-        return self.values[-2]
-
-    @property
-    def prediction(self) -> Tensor:
-        return self.values[-1]
-
-    def of_layer(self, layer: Layer) -> tuple[Tensor, Tensor, Tensor]:
-        """A layer's inputs, sums and activations."""
-        position = self.chain.index(layer.multiply)
-        return self.values[position], self.values[position + 2], self.values[position + 3]
-
-    def backward(self, gradient: Tensor, is_at_the_sums: bool, down_to: int = 0) -> Iterator[Tensor]:
-        """Backpropagation. Yields the given gradient, which is that at the prediction or at the sums, and then the
-        gradient at each earlier value, as far as values[down_to].
-        """
-        chain, values = self
-        yield gradient
-        for i in range(len(chain) - 1 - is_at_the_sums, down_to - 1, -1):
-            gradient = chain[i].backward(values[i], values[i + 1], gradient)
-            yield gradient
+    layer: str  # the part of the model that it ran in
+    operation: str
+    inputs: tuple[int, ...]  # positions in the tape's values
+    parameters: tuple[str, ...]  # names in the model's ParameterTable
+    constants: int = 0  # how many other tensors it took, such as buffers
+    # Its other arguments, by name or by position.
+    options: Mapping[str | int, Any] = {}
 
 
 class Tape(NamedTuple):
-    """A forward pass and its backward pass."""
+    """values[0] is the input, and nodes[i] gave values[i + 1]."""
 
-    trace: Trace
-    # gradients[i] is the loss's gradient at trace.values[i]. The last is None if the loss skips the output activation.
+    nodes: list[Node]
+    values: list[Tensor]
+    # The summed loss's gradient at each value. It is None where the loss does not depend on the value, or skips it.
     gradients: list[Tensor | None]

@@ -14,9 +14,10 @@ from typing import Any
 
 from nnviz.spec.data import DataSpec, LoadedTable
 from nnviz.spec.fields import Spec
+from nnviz.spec.module import PickledModule
 
 # These can be megabytes. One that comes back from the other process is replaced by the original.
-_LARGE = (DataSpec, LoadedTable)
+_LARGE = (DataSpec, LoadedTable, PickledModule)
 
 
 class Pickling:

@@ -63,13 +63,15 @@ class CommandHandler:
         match command:
             case commands.Open(experiment):
                 workspace.open(experiment)
-            case commands.OpenRun(path, folder):
-                scene, runs = open_run(path, folder)
+            case commands.OpenRun(path, folder, module):
+                scene, runs = open_run(path, folder, module)
                 workspace.take_up(runs[CURRENT], (run for name, run in runs.items() if name != CURRENT))
             case commands.Revisit(experiment, step, checkpoints):
                 spare = []
                 with suppress(Refusal):  # the checkpoints only save time: retraining gives the same run
-                    spare = list(open_run(checkpoints).runs.values()) if checkpoints else []
+                    spare = (
+                        list(open_run(checkpoints, module=experiment.model.module).runs.values()) if checkpoints else []
+                    )
                 workspace.revisit(experiment, step, spare)
             case commands.Restart(values):
                 workspace.restart(values)

@@ -20,16 +20,30 @@ _RESETTABLE = tuple(
 
 
 class Edit(Spec):
-    """Sets one weight, or a bias where `input` is left out."""
+    """Sets one number: a `parameter` by name, or else a layer's weight, or its bias where `input` is left out."""
 
-    layer: Index
-    unit: Index
+    layer: Index | None = None
+    unit: Index | None = None
     input: Index | None = None
+    parameter: Address | None = None
     value: Number
 
     @property
     def address(self) -> Address:
-        return Address(self.layer, self.unit, self.input)
+        return self.parameter or Address.in_layer(self.layer or 0, self.unit or 0, self.input)
+
+    @model_validator(mode="after")
+    def _names_one_number(self) -> Self:
+        if self.parameter and (self.layer, self.unit, self.input) != (None, None, None):
+            raise Refusal("give either parameter, or layer and unit.")
+        if not self.parameter and None in (self.layer, self.unit):
+            raise Refusal(f"{'layer' if self.layer is None else 'unit'} is missing.")
+        return self
+
+
+def edit_of(address: Address, value: float) -> dict[str, Any]:
+    """The keys of an Edit."""
+    return {**(address.place._asdict() if address.is_dense else {"parameter": address}), "value": float(value)}
 
 
 class Removal(Spec):
@@ -140,7 +154,7 @@ class Change(Spec):
         """The model settings implied by a change of shape."""
         self._check_surgery(before.widths)
         if before.kind != "mlp" and self.is_surgery:
-            if self.remove is None or self.remove.unit is None:
+            if self.remove is None or self.remove.unit is None or before.kind != "radial":
                 raise Refusal("only a network has layers to insert or remove.")
             return {"model.bases": before.bases - 1}
         values: dict[str, Any] = {}

@@ -13,6 +13,7 @@ from tomlkit.exceptions import TOMLKitError
 from nnviz.spec.disk import as_text, read_bytes, write_whole
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.model import ModelSpec
+from nnviz.spec.module import needs_the_module
 from nnviz.spec.refusal import Refusal, quoted
 
 MAX_FILE_MB = 8
@@ -64,6 +65,8 @@ def from_values(values: dict[str, Any], folder: Path) -> Experiment:
 
 def save_experiment(experiment: Experiment, path: Path) -> None:
     """When overwriting an experiment file, keeps its comments, key order and line endings."""
+    if experiment.model.kind == "module":
+        raise Refusal(needs_the_module("this experiment trains"))
     try:
         document = tomlkit.parse((old := as_text(read_bytes(path, _MOST_MERGED_MB))).replace("\r\n", "\n"))
     except (Refusal, TOMLKitError):

@@ -7,6 +7,8 @@ from nnviz.spec.experiment import Experiment
 from nnviz.spec.fields import Spec
 from nnviz.spec.lesson import SECONDS, TO_THE_END, Beat, Lesson, Slide
 from nnviz.spec.lesson_form import FORMAT, PARTS, Table
+from nnviz.spec.module import needs_the_module
+from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Scene
 
 
@@ -54,6 +56,8 @@ def _shown(scene: Scene) -> Table:
 
 
 def _experiment(experiment: Experiment, tables: dict[str, str]) -> Table:
+    if experiment.model.kind == "module":
+        raise Refusal(needs_the_module("a slide cannot show"))
     values = _departures(experiment)
     if Experiment.read(values).start != experiment.start:  # some defaults depend on other keys
         values |= _plain(experiment.start.model_dump(mode="json"))

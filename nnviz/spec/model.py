@@ -2,16 +2,18 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, InstanceOf, field_validator, model_validator
 
 from nnviz.spec.fields import Control, Flag, Name, Number, Restarts, Slider, Spec, Whole
 from nnviz.spec.formula import FUNCTIONS, read_formula
+from nnviz.spec.module import PickledModule
 from nnviz.spec.names import MAX_BASES, MAX_LAYERS, MAX_UNITS, ActivationName, InitName, Kind, OutputName
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.surfaces import SURFACES, SurfaceName
 
 Width = Annotated[Whole, Field(ge=1, le=MAX_UNITS)]
 Radius = Annotated[Number, Field(ge=1e-9)]
+_BUILT_IN: tuple[Kind, ...] = ("mlp", "radial")
 _CURVATURE = Slider(0.1, 100, log=True)
 
 
@@ -21,7 +23,9 @@ def _for_surfaces(label: str, slider: Slider | None = None, *surfaces: SurfaceNa
 
 class ModelSpec(Spec):
     kind: Annotated[Name[Kind], Restarts(), Control("Model")] = Field(
-        "mlp", description="A network of fully connected layers, a sum of radial bases, or a point on a surface."
+        "mlp",
+        description="A network of fully connected layers, a sum of radial bases, or a point on a surface. "
+        "A torch module can be given only from Python.",
     )
     hidden: Annotated[tuple[Width, ...], Field(max_length=MAX_LAYERS), Control("Layers", kinds=("mlp",))] = Field(
         (4, 2), description=f"The units in each hidden layer: up to {MAX_LAYERS} layers of up to {MAX_UNITS}."
@@ -30,7 +34,7 @@ class ModelSpec(Spec):
         Name[ActivationName] | tuple[Name[ActivationName], ...],
         Control("Activation", applies=lambda model: bool(model.hidden), kinds=("mlp",)),
     ] = Field("tanh", description="What hidden units do to their sums: one name, or one for each layer.")
-    output: Annotated[Name[OutputName], Control("Output", rare=True)] = Field(
+    output: Annotated[Name[OutputName], Control("Output", rare=True, kinds=_BUILT_IN)] = Field(
         "auto", description="Auto is sigmoid for two classes, softmax for more, and linear for regression."
     )
     dropout: Annotated[
@@ -52,9 +56,9 @@ class ModelSpec(Spec):
     train_biases: Annotated[Flag, Control("Train the biases", rare=True, kinds=("mlp",))] = Field(
         True, description="Whether training may move the biases."
     )
-    dtype: Annotated[Name[Literal["float64", "float32"]], Restarts(), Control("Precision", rare=True)] = Field(
-        "float64", description="The precision of the arithmetic. Large networks train faster in float32."
-    )
+    dtype: Annotated[
+        Name[Literal["float64", "float32"]], Restarts(), Control("Precision", rare=True, kinds=_BUILT_IN)
+    ] = Field("float64", description="The precision of the arithmetic. Large networks train faster in float32.")
 
     bases: Annotated[Whole, Field(ge=1, le=MAX_BASES), Control("Bases", Slider(1, 30), kinds=("radial",))] = Field(
         6, description='How many, for kind = "radial".'
@@ -90,11 +94,12 @@ class ModelSpec(Spec):
     start: Annotated[Annotated[tuple[Number, ...], Field(min_length=1, max_length=2)] | None, Restarts()] = Field(
         None, description="Where the point starts: [x] or [x, y]. Default: the surface's own place."
     )
+    module: Annotated[InstanceOf[PickledModule] | None, Restarts()] = Field(None, exclude=True, repr=False)
 
     @property
     def widths(self) -> tuple[int, ...]:
         """The widths of the layers between the inputs and the outputs."""
-        return {"mlp": self.hidden, "radial": (self.bases,), "surface": ()}[self.kind]
+        return {"mlp": self.hidden, "radial": (self.bases,)}.get(self.kind, ())
 
     @property
     def surface_formula(self) -> str:
@@ -114,6 +119,13 @@ class ModelSpec(Spec):
     @classmethod
     def _a_formula_alone_is_the_surface(cls, values: object) -> object:
         return {"surface": "formula", **values} if isinstance(values, dict) and "formula" in values else values
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_module_is_no_key(cls, values: object) -> object:
+        if isinstance(values, dict) and not isinstance(values.get("module"), PickledModule | None):
+            raise Refusal("unknown key 'module'. A torch module can be given only from Python.")
+        return values
 
     @model_validator(mode="after")
     def _one_activation_a_layer(self) -> Self:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["mlp", "radial", "surface"]
+Kind = Literal["mlp", "radial", "surface", "module"]
 Task = Literal["classification", "regression"]
 ActivationName = Literal["tanh", "relu", "leaky_relu", "sigmoid", "gelu", "silu", "sine", "linear"]
 OutputName = Literal["auto", "sigmoid", "softmax", "linear"]
@@ -14,7 +14,7 @@ SAMPLERS = ("langevin", "hmc")
 # These compare values of the objective, which a mini-batch would make noisy.
 SEARCHES = ("probe", "coordinate", "newton")
 
-ON_DATA: tuple[Kind, ...] = ("mlp", "radial")
+ON_DATA: tuple[Kind, ...] = ("mlp", "radial", "module")
 ANY_KIND: tuple[Kind, ...] = (*ON_DATA, "surface")
 
 MAX_CLASSES = 20
@@ -22,6 +22,7 @@ MAX_LAYERS = 10
 MAX_UNITS = 512
 MAX_BASES = 100
 MAX_NEWTON_PARAMETERS = 300
+MAX_MODULE_PARAMETERS = 5_000_000
 MAX_ROWS = 200_000
 MAX_FEATURES = 2_000
 
@@ -68,6 +69,7 @@ _LABELS = {
     "hmc": "HMC",
     "mlp": "Network",
     "radial": "Radial bases",
+    "module": "Your module",
     "kmeans": "k-means",
     "probe": "Probe search",
     "rmsprop": "RMSprop",

@@ -9,6 +9,7 @@ from nnviz.spec.backprop import BackpropOptions, BackpropViewName
 from nnviz.spec.comparisons import Comparisons, rival_of
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.fields import Index, Spec
+from nnviz.spec.module import PickledModule
 from nnviz.spec.real_data import RealDataOptions, RealDataViewName
 from nnviz.spec.theory import TheoryOptions, TheoryViewName
 
@@ -86,6 +87,11 @@ class Selection(Spec):
     parameter: Address | None = None
     neuron: Neuron | None = None
 
+    @property
+    def dense_parameter(self) -> Address | None:
+        """The selection outlasts its model, so a view of dense layers may be shown one of a module."""
+        return self.parameter if self.parameter and self.parameter.is_dense else None
+
 
 class Scene(Spec):
     experiment: Experiment = Field(default_factory=Experiment)
@@ -110,9 +116,18 @@ class Scene(Spec):
         rivals = (rival_of(self.experiment, rival) for rival in self.comparisons.rivals)
         return [self.experiment, *rivals, *(ghost.experiment for ghost in self.comparisons.ghosts)]
 
+    @property
+    def module(self) -> PickledModule | None:
+        """The user's torch module, which a saved copy of the runs needs in order to open."""
+        experiments = (self.experiment, *(ghost.experiment for ghost in self.comparisons.ghosts))
+        return next((each.model.module for each in experiments if each.model.module), None)
+
     def with_selected_on_the_plane(self) -> Self:
         """The weights' plane shows the last two parameters that were selected."""
-        selected, plane = self.selection.parameter, self.weights.plane or (Address(0, 0, 0), Address(0, 0, 1))
+        selected, plane = (
+            self.selection.parameter,
+            self.weights.plane or (Address.in_layer(0, 0, 0), Address.in_layer(0, 0, 1)),
+        )
         is_on_show = self.weights.mode == "plane" or (self.layout.shows("landscape") and self.landscape.plane == "pair")
         if not is_on_show or selected is None or selected in plane:
             return self

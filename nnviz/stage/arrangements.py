@@ -23,6 +23,13 @@ LAB = Arrangement(
 ARRANGEMENTS = (
     Arrangement("Training", "The network, its boundary, its weights and its loss", Layout().rows),
     Arrangement(
+        "Module",
+        "Your module's boundary, its weights and its loss",
+        (("boundary",), ("weights", "loss")),
+        in_columns=True,
+        needs=("module",),
+    ),
+    Arrangement(
         "Bases",
         "Radial bases on the plane, and how much data they need",
         (("boundary",), ("data_needed", "results")),
@@ -86,8 +93,8 @@ ARRANGEMENTS = (
         "Bayes",
         "The posterior over the weights, and what it predicts",
         (("predictions",), ("posterior", "samples", "weights")),
-        lambda description: description.shape.size <= MAX_NEWTON_PARAMETERS,
-        needs=("data",),
+        lambda description: description.parameters.size <= MAX_NEWTON_PARAMETERS,
+        needs=("posterior",),
     ),
     Arrangement(
         "Landscape",

@@ -1,4 +1,4 @@
-"""The order in which rows are trained on, and the dropout that goes with each step."""
+"""The order in which rows are trained on, and the random numbers that go with each step."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -10,7 +10,7 @@ from torch import Tensor
 
 from nnviz.data.streams import Stream, stream
 from nnviz.messages.arrays import Array
-from nnviz.training.chance import StepChance
+from nnviz.model.interface import Noise
 from nnviz.training.problem import Problem
 from nnviz.training.state import State
 
@@ -27,7 +27,7 @@ def epoch_order(seed: int, epoch: int, rows: int) -> Tensor:
 
 def batches(problem: Problem, epoch: int, rows_seen: int, most: int = 256) -> Iterator[_Batch]:
     """Yields (inputs, targets, epoch, rows seen) for ever. The two counters are those after the batch is used."""
-    count = max(1, min(most, _VALUES_AT_ONCE // (problem.batch_size * problem.shape.widths[0])))
+    count = max(1, min(most, _VALUES_AT_ONCE // (problem.batch_size * problem.rows("train").x.shape[1] or 1)))
     cut = _cut(problem, epoch, rows_seen, count)
     # Shuffling several short epochs in a row is cheaper. A drag discards its trainers quickly, so start with few.
     for ahead in chain([1 + count // 32, 1 + count // 4], repeat(count)):
@@ -66,32 +66,17 @@ def _gather(values: Tensor, order: Tensor, size: int) -> list[Tensor]:
     return [*full, rows[-rest:].clone()] if rest else list(full)
 
 
-class DropoutMasks:
-    def __init__(self, problem: Problem) -> None:
-        model = problem.settings.model
-        self._widths, self._keep, self._dtype = list(model.hidden), 1 - model.dropout, problem.dtype
-        self._chance = StepChance(problem.settings.seed)
-
-    @staticmethod
-    def apply_to(problem: Problem) -> bool:
-        return bool(problem.settings.model.dropout and problem.description.activations)
-
-    def at(self, step: int, rows: int) -> list[Tensor]:
-        chance = torch.rand(rows, sum(self._widths), generator=self._chance.at(step), dtype=self._dtype)
-        return chance.lt_(self._keep).div_(self._keep).split_with_sizes(self._widths, 1)  # type: ignore[return-value]
-
-
 class NextBatch(NamedTuple):
     rows: Array  # indices into the training rows
     x: Tensor
     target: Tensor
-    dropout: list[Tensor]
+    noise: Noise
 
 
 def next_batch(problem: Problem, state: State) -> NextBatch:
     """What the next step trains on."""
     x, target, _, _ = next(batches(problem, state.epoch, state.rows_seen, most=1))
-    count = len(problem.dataset.train)
+    count = problem.row_count("train")
     order = torch.arange(count) if len(x) == count else epoch_order(problem.settings.seed, state.epoch, count)
-    masks = DropoutMasks(problem).at(state.step, len(x)) if DropoutMasks.apply_to(problem) else []
-    return NextBatch(order[state.rows_seen :][: len(x)].numpy().copy(), x, target, masks)
+    noise = noise_at(state.step, len(x)) if (noise_at := problem.noise()) else ()
+    return NextBatch(order[state.rows_seen :][: len(x)].numpy().copy(), x, target, noise)

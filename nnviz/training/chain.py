@@ -32,7 +32,7 @@ class Keeping(NamedTuple):
 
 def keeping(problem: Problem, began: int) -> Keeping | None:
     training = problem.settings.training
-    room = max(32, _SAMPLE_BYTES // (8 * problem.shape.size))
+    room = max(32, _SAMPLE_BYTES // (8 * problem.table.size))
     return Keeping(began + training.burn_in, training.thin, room) if training.is_sampler else None
 
 

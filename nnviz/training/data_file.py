@@ -38,7 +38,7 @@ def unpack_table(packed: dict[str, Any], store: ArrayStore) -> Table:
 
 def pack_datasets(run: Run, budget: int, store: ArrayStore, only_the_ends: bool) -> list[dict[str, Any]]:
     """Packs generated rows and random splits: always the first and current data sets, others if within budget."""
-    if run.problem.description.surface:
+    if run.problem.description.has("surface"):
         return []
     source, stages = copy(run.source), dict(_stages(run.experiment))  # the model thread still uses the original
     present = max(made for made in stages if not made or run.experiment.changes[made - 1].step <= run.step)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ Replay = Callable[[int], tuple[Problem, Floats, float]]
 def has_run_away(problem: Problem, loss: float, usual: float) -> bool:
     """Only the loss is checked: weights that grow slowly while it falls are not divergence."""
     if abs(loss) > _EXPLODED * (usual + problem.loss_unit):
-        return not problem.description.surface or abs(loss) > _EXPLODED * _relief(problem)
+        return problem.description.has("data") or abs(loss) > _EXPLODED * _relief(problem)
     is_bottomless = problem.description.loss == "signed" and not problem.settings.objective.l2
     return is_bottomless and loss < -_RUN_OFF * (usual + problem.loss_unit)
 
@@ -67,22 +68,25 @@ def _first(after: int, last: int, holds: Callable[[int], bool]) -> int:
 
 
 def _growth(problem: Problem, before: Floats, after: Floats) -> dict[str, float]:
-    shape = problem.shape
-    spans = {name: slice(i, i + 1) for i, name in enumerate(VARIABLES[: shape.size])}
-    if not problem.description.surface:
-        names = [f"layer {layer + 1}" for layer in range(shape.layers - 1)] + ["the output"]
-        spans = {f"the weights of {name}": shape.weight_span(layer) for layer, name in enumerate(names)}
-        if problem.description.has("radial bases"):
-            spans = {
-                "the centres": shape.weight_span(0),
-                "the weights": shape.weight_span(1),
-                "the radii": shape.bias_span(0),
-            }
-            names = []
-        spans |= {f"the biases of {name}": shape.bias_span(layer) for layer, name in enumerate(names)}
+    spans = _named_spans(problem)
     typical = float(np.abs(before).mean()) or 1.0
     return {
         name: float(np.abs(after[span]).max() / (np.abs(before[span]).max() + typical)) for name, span in spans.items()
+    }
+
+
+def _named_spans(problem: Problem) -> dict[str, slice]:
+    table = problem.table
+    if problem.description.has("surface"):
+        return {name: slice(i, i + 1) for i, name in enumerate(VARIABLES[: table.size])}
+    if problem.description.has("radial bases"):
+        return {f"the {array.name}": array.span for array in table.arrays}
+    if not problem.description.has("dense layers"):
+        return {array.name: array.span for array in table.arrays}
+    names = {name: name.lower() for name in table.layer_names} | {table.layer_names[-1]: "the output"}
+    return {
+        f"the {'weights' if array.role == 'weight' else 'biases'} of {names[array.layer]}": array.span
+        for array in table.arrays
     }
 
 
@@ -91,7 +95,7 @@ def _relief(problem: Problem) -> float:
     """The surface's largest absolute value at the corners of its plot."""
     left, right, bottom, top = SURFACES[problem.settings.model.surface].extent
     corners = torch.tensor(
-        [[x, y][: problem.shape.size] for x in (left, right) for y in (bottom, top)], dtype=torch.float64
+        [[x, y][: problem.table.size] for x in (left, right) for y in (bottom, top)], dtype=torch.float64
     )
     return float(np.nanmax([0, *(abs(float(problem.value(corner, *problem.rows("train")))) for corner in corners)]))
 
@@ -100,14 +104,17 @@ def _cause(problem: Problem, calm: Floats, loss: float) -> tuple[str, str, dict[
     """The likely cause, the remedy's label, and the settings that apply the remedy."""
     settings, training = problem.settings, problem.settings.training
     rate, l2, is_sgd = training.learning_rate, settings.objective.l2, training.method == "sgd"
-    largest = max(problem.description.data.inputs, key=lambda item: max(-item.low, item.high))
-    reach, lower = max(-largest.low, largest.high), rate / 10
+    inputs = problem.description.data.inputs if problem.description.has("data") else ()
+    reach, largest = max(
+        ((max(-item.low, item.high), item.name) for item in inputs), key=itemgetter(0), default=(0, "")
+    )
+    lower = rate / 10
     is_raw = not settings.data.filled().standardize and settings.data.source != "mnist"
     cause = f"the learning rate of {rate:g} is too high, so each step overshoots by more than the last"
 
-    if problem.description.surface:
-        of_layer, point = context_of_all_rows(problem, calm)
-        hessian = of_layer.hessian(point, range(len(calm))).nan_to_num()
+    if problem.description.has("surface"):
+        context, point = context_of_all_rows(problem, calm)
+        hessian = context.hessian(point, range(len(calm))).nan_to_num()
         curvature = float(torch.linalg.eigvalsh(hessian)[-1])
         if is_sgd and not training.momentum and rate * curvature > 2:
             cause = (
@@ -129,7 +136,7 @@ def _cause(problem: Problem, calm: Floats, loss: float) -> tuple[str, str, dict[
         init = "xavier" if settings.model.init == "zeros" else settings.model.init
         return f"a parameter of {weight:.3g} makes every step overshoot", "Draw new weights", {"model.init": init}
     elif reach > _LARGE_INPUT and is_raw:
-        cause = f"the inputs are not standardised, and {quoted(largest.name)} reaches {_size(reach)}"
+        cause = f"the inputs are not standardised, and {quoted(largest)} reaches {_size(reach)}"
         return cause, "Standardise", {"data.standardize": True}
     elif (target := max(map(abs, problem.description.data.target_range))) > _LARGE_INPUT and is_raw:
         return f"the target is not standardised, and reaches {_size(target)}", "Standardise", {"data.standardize": True}

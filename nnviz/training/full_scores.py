@@ -15,7 +15,7 @@ _RECENT_CHANGES = 8
 def full_steps(run: Run, before: int) -> list[int]:
     """The recorded steps to score on all rows. There are fewer of them when scoring is expensive."""
     problem, history = run.problem, run.history
-    cost = (len(problem.dataset.train) + len(problem.dataset.test)) * problem.cost_of_a_row()
+    cost = (problem.row_count("train") + problem.row_count("test") or 1) * problem.cost_of_a_row()
     per_doubling = min(history.scores.per_doubling, max(1, _BUDGET // cost))
     schedule = Series(0, np.float64, 1 << per_doubling.bit_length() - 1)
     changes = sorted({change.step for change in run.experiment.changes if change.step < before})[-_RECENT_CHANGES:]
@@ -41,4 +41,4 @@ def full_scores(run: Run, steps: list[int]) -> Slow[tuple[Array, Floats]]:
 
 
 def _steps_at_once(run: Run) -> int:
-    return max(1, min(32, run.problem.rows_per_pass // (3 * run.problem.batch_size)))
+    return max(1, min(32, run.problem.rows_per_pass // (3 * run.problem.batch_size or 1)))

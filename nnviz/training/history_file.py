@@ -11,7 +11,7 @@ from nnviz.messages.arrays import Array
 from nnviz.spec.changes import after
 from nnviz.training.history import Checkpoint, History
 from nnviz.training.methods import METHODS
-from nnviz.training.problem_kinds import make_problem
+from nnviz.training.problems import make_problem
 from nnviz.training.run import Run
 from nnviz.training.scoring import quick_rows, sampled_rows
 from nnviz.training.series import Series
@@ -60,6 +60,10 @@ def pack_history(run: Run, budget: int, store: ArrayStore) -> dict[str, Any]:
             for state in ordered
         ],
         "vectors": store.put(np.concatenate(vectors)),
+        "buffers": {
+            name: store.put(np.stack([state.buffers[name].ravel() for state in ordered], dtype=float))
+            for name in run.problem.first_buffers()
+        },
         "scores": _pack_series(history.scores, store),
         "full_scores": store.put(np.array([(at, *row) for at, row in history.full_scores.items()]).reshape(-1, 6)),
         "trails": {
@@ -74,7 +78,8 @@ def pack_history(run: Run, budget: int, store: ArrayStore) -> dict[str, Any]:
 
 def unpack_history(run: Run, packed: dict[str, Any], store: ArrayStore) -> Run:
     """Restores a new run's saved history. Raises ValueError if it does not match the experiment."""
-    first, *others = _checkpoints(run, packed["checkpoints"], store.take(packed["vectors"], 1))
+    buffers = {name: store.take(packed["buffers"][name], 2) for name in run.problem.first_buffers()}
+    first, *others = _checkpoints(run, packed["checkpoints"], store.take(packed["vectors"], 1), buffers)
     require(first.state.step == 0 and packed["interval"] >= 1 and 0 <= packed["step"] <= packed["furthest"] < 2**53)
     require(any(checkpoint.state.step == packed["step"] for checkpoint in (first, *others)))
     history = History(first)
@@ -88,11 +93,11 @@ def unpack_history(run: Run, packed: dict[str, Any], store: ArrayStore) -> Run:
         history.full_scores = {int(at): tuple(row) for at, *row in full.tolist()}
     for shape_since_step in {*packed["trails"], *packed["gradients"], *packed["samples"]}:
         changes = [change for change in run.experiment.changes if change.step <= int(shape_since_step)]
-        shape = make_problem(after(run.experiment.start, changes), run.source).shape
+        table = make_problem(after(run.experiment.start, changes), run.source).table
         for key, series, width in (
-            ("trails", history.trails, shape.size),
-            ("gradients", history.gradients, shape.layers),
-            ("samples", history.samples, shape.size),
+            ("trails", history.trails, table.size),
+            ("gradients", history.gradients, table.layers),
+            ("samples", history.samples, table.size),
         ):
             if shape_since_step in packed[key]:
                 series[int(shape_since_step)] = _unpack_series(
@@ -116,13 +121,13 @@ def _was_sampled(run: Run) -> bool:
     return was_sampled
 
 
-def _checkpoints(run: Run, packed: list[dict[str, Any]], vectors: Array) -> list[Checkpoint]:
+def _checkpoints(run: Run, packed: list[dict[str, Any]], vectors: Array, buffers: dict[str, Array]) -> list[Checkpoint]:
     problem, changes, checkpoints = make_problem(run.experiment.start, run.source), list(run.experiment.changes), []
-    for each in packed:
+    for row, each in enumerate(packed):
         counts = {name: int(each[key]) for name, key in _COUNTS.items()}
         if made := [change for change in changes if change.step < counts["step"]]:
             problem, changes = make_problem(after(problem.settings, made), run.source), changes[len(made) :]
-        size, memory = problem.shape.size, {}
+        size, memory = problem.table.size, {}
         parameters, vectors = vectors[:size], vectors[size:]
         remembered = METHODS[problem.settings.training.method].init(torch.empty(size))
         for name, length in each["memory"].items():
@@ -131,8 +136,13 @@ def _checkpoints(run: Run, packed: list[dict[str, Any]], vectors: Array) -> list
         require(max(counts.values()) < 2**53 and counts["chain"] <= counts["step"])
         require(counts["shape_since_step"] in (0, *(change.step for change in run.experiment.changes)))
         require(np.isfinite(parameters).all())
-        require(counts["rows_seen"] < len(problem.dataset.train))
-        checkpoints.append(Checkpoint(problem.settings, State(parameters=parameters, memory=memory, **counts)))
+        require(counts["rows_seen"] < (problem.row_count("train") or 1))
+        kept = {
+            name: buffers[name][row].reshape(first.shape).astype(first.dtype)
+            for name, first in problem.first_buffers().items()
+        }
+        state = State(parameters=parameters, memory=memory, buffers=kept, **counts)
+        checkpoints.append(Checkpoint(problem.settings, state))
     require(not len(vectors))
     return checkpoints
 

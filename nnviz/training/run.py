@@ -21,7 +21,7 @@ from nnviz.training.chain import keeping
 from nnviz.training.divergence import diagnose, has_run_away
 from nnviz.training.history import Checkpoint, History
 from nnviz.training.problem import Problem
-from nnviz.training.problem_kinds import make_problem
+from nnviz.training.problems import make_problem
 from nnviz.training.scoring import at_once, is_expensive_to_score, is_finite, quick_rows, sampled_rows, score
 from nnviz.training.series import Series
 from nnviz.training.slow_steps import SLOW, SlowStep, step_cost
@@ -69,11 +69,11 @@ class Run:
 
     @property
     def trail(self) -> Series:
-        return self.history.trail(self.trainer.shape_since_step, self.problem.shape.size)
+        return self.history.trail(self.trainer.shape_since_step, self.problem.table.size)
 
     @property
     def gradient_sizes(self) -> Series:
-        return self.history.gradient_sizes(self.trainer.shape_since_step, self.problem.shape.layers)
+        return self.history.gradient_sizes(self.trainer.shape_since_step, self.problem.table.layers)
 
     @property
     def is_stuck(self) -> bool:
@@ -83,7 +83,7 @@ class Run:
         """The steps and parameter vectors of the samples kept so far."""
         rule, series = keeping(self.problem, self.trainer.chain), self.history.samples.get(self.trainer.chain)
         if rule is None or series is None:
-            return np.empty(0, int), np.empty((0, self.problem.shape.size))
+            return np.empty(0, int), np.empty((0, self.problem.table.size))
         steps, states = series.before(self.step + 1)
         counted = rule.among(steps, self.step)
         return (steps, states) if counted.all() else (steps[counted], states[counted])
@@ -187,9 +187,9 @@ class Run:
             if not self._train(stop - step):
                 return False
             if stop > (sizes := self.gradient_sizes).last_step and sizes.is_due(stop):
-                sizes.add(stop, self.problem.shape.layer_sizes(self.trainer.model.gradient.numpy()))
+                sizes.add(stop, self.problem.table.layer_sizes(self.trainer.model.gradient.numpy()))
             if stop == next_sample:
-                samples = self.history.samples_of(self.trainer.chain, self.problem.shape.size)
+                samples = self.history.samples_of(self.trainer.chain, self.problem.table.size)
                 if stop > samples.last_step:
                     samples.add(stop, self._parameters)
             if stop <= self.history.loaded_until:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from torch import nn
 
 from nnviz.data.embedding import UsedColumns
 from nnviz.data.source import holding, table_of
@@ -24,10 +25,12 @@ from nnviz.spec.comparisons import Comparisons
 from nnviz.spec.disk import read_bytes, write_whole
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.files import as_values, from_values
+from nnviz.spec.module import PickledModule, needs_the_module
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Scene
 from nnviz.training.data_file import pack_datasets, pack_table, unpack_datasets, unpack_table
 from nnviz.training.history_file import ArrayStore, pack_history, require, unpack_history
+from nnviz.training.module_file import pack_module, unpack_module
 from nnviz.training.run import Run
 
 FORMAT = 2
@@ -38,6 +41,8 @@ _ARRAY_HEADER = re.compile(
     rb"'fortran_order': (?:False|True), 'shape': \((?P<shape>(?:0|[1-9]\d{0,9}),(?: (?:0|[1-9]\d{0,9}))?)\), \} *\n"
 )
 _HISTORY_BYTES, _LIGHT_HISTORY_BYTES = 64_000_000, 2_000_000
+
+GivenModule = PickledModule | nn.Module | None
 
 
 class SavedRun(NamedTuple):
@@ -64,6 +69,7 @@ def pack_run(saved: SavedRun, folder: Path, is_light: bool = False, keeps_unused
     distinct = list(dict.fromkeys(tables.values()))
     budget = (_LIGHT_HISTORY_BYTES if is_light else _HISTORY_BYTES) // len(saved.runs)
     comparisons = saved.scene.comparisons
+    module = next((each.model.module for each in experiments.values() if each.model.kind == "module"), None)
     manifest = {
         "kind": _KIND,
         "format": FORMAT,
@@ -71,6 +77,7 @@ def pack_run(saved: SavedRun, folder: Path, is_light: bool = False, keeps_unused
         "rivals": comparisons.rivals,
         "ghosts": [dict(ghost) | {"experiment": None} for ghost in comparisons.ghosts],
         "tables": [pack_table(table, store) for table in distinct],
+        "module": pack_module(module, store) if module else None,
         "runs": {
             name: {
                 "experiment": as_values(experiments[name], folder),
@@ -100,17 +107,20 @@ def _with_tables(runs: Mapping[str, Run], keeps_all: bool) -> tuple[dict[str, Ex
     return experiments | pruned, {name: used.table(experiments[name].data) for name in tables}
 
 
-def open_run(path: Path, folder: Path | None = None) -> SavedRun:
-    """The table's path is relative to `folder`, which defaults to the run file's folder."""
+def open_run(path: Path, folder: Path | None = None, module: GivenModule = None) -> SavedRun:
+    """The table's path is relative to `folder`, which defaults to the run file's folder.
+
+    A run of a torch module needs that `module`, as the file has no code.
+    """
     try:
-        return unpack_run(read_bytes(path, _MAX_MB), folder or path.absolute().parent)
+        return unpack_run(read_bytes(path, _MAX_MB), folder or path.absolute().parent, module)
     except Refusal as refusal:
         raise Refusal(f"{path.name}: {refusal}") from None
 
 
-def unpack_run(content: bytes, folder: Path) -> SavedRun:
+def unpack_run(content: bytes, folder: Path, module: GivenModule = None) -> SavedRun:
     try:
-        return _unpack(_arrays(content), folder)
+        return _unpack(_arrays(content), folder, module)
     except Refusal:
         raise
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError):
@@ -146,7 +156,7 @@ def _array(content: bytes) -> Array:
     return array.astype(array.dtype.newbyteorder("="), copy=False)
 
 
-def _unpack(arrays: dict[str, Array], folder: Path) -> SavedRun:
+def _unpack(arrays: dict[str, Array], folder: Path, given: GivenModule) -> SavedRun:
     manifest, store = json.loads(arrays["manifest"].tobytes()), ArrayStore(arrays)
     if manifest.get("kind") != _KIND:
         raise Refusal("is not an nnviz run file.")
@@ -156,17 +166,33 @@ def _unpack(arrays: dict[str, Array], folder: Path) -> SavedRun:
             f"has format {manifest['format']}, which needs a newer nnviz: this one reads formats up to {FORMAT}."
         )
     tables = [unpack_table(table, store) for table in manifest["tables"]]
+    module = unpack_module(manifest["module"], store, given) if given is not None and manifest.get("module") else None
     runs = {}
     for name, packed in manifest["runs"].items():
         plain = from_values(packed["experiment"], folder)
+        if plain.model.kind == "module":
+            if module is None and name.startswith("ghost"):
+                continue  # the run that it was compared with can still open
+            if module is None:
+                raise Refusal(needs_the_module("is a run of"))
+            plain = plain.model_copy(update={"model": plain.model.model_copy(update={"module": module})})
         pairs = zip(plain.changes, packed["live"], strict=True)
         experiment = Experiment.of(plain.start, [LiveChange(**dict(c)) if is_live else c for c, is_live in pairs])
         # Use the saved table: opening a run file must never read another file.
         if experiment.data.is_own_table and experiment.model.kind != "surface":
             experiment = _with_saved_table(experiment, tables[packed["table"]])
         source = unpack_datasets(experiment, packed["datasets"] if manifest["format"] > 1 else [], store)
-        runs[name] = unpack_history(Run(experiment, source), packed, store)
-    ghosts = [ghost | {"experiment": runs[f"ghost {ghost['number']}"].experiment} for ghost in manifest["ghosts"]]
+        run = Run(experiment, source)
+        first_loss = run.history.scores.before(1)[1][0, 0]
+        runs[name] = unpack_history(run, packed, store)
+        if module and not math.isclose(first_loss, run.history.scores.before(1)[1][0, 0], rel_tol=1e-3):
+            raise Refusal("the given model has the same parameters as the saved one, but computes something else.")
+    named = ((ghost, f"ghost {ghost['number']}") for ghost in manifest["ghosts"])
+    ghosts = [
+        ghost | {"experiment": runs[name].experiment}
+        for ghost, name in named
+        if name in runs or name not in manifest["runs"]
+    ]
     comparisons = Comparisons.read({"ghosts": ghosts, "rivals": manifest["rivals"]})
     return SavedRun(
         Scene.read(manifest["scene"]).having(experiment=runs[CURRENT].experiment, comparisons=comparisons), runs

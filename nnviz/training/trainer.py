@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from nnviz.messages.arrays import Array, Floats
-from nnviz.training.batches import DropoutMasks, batches
+from nnviz.training.batches import batches
 from nnviz.training.methods import METHODS
 from nnviz.training.problem import Problem
 from nnviz.training.repeatable import repeatable
@@ -28,7 +28,7 @@ class Trainer:
             state.rows_seen,
             state.shape_since_step,
         )
-        self.model = problem.model(state.parameters)
+        self.model = problem.model(state.parameters, state.buffers)
         self.objective = problem.objective(self.model)
         self.context, self.chain = StepContext(problem, self.objective), state.chain
         self._method = METHODS[problem.settings.training.method]
@@ -36,22 +36,17 @@ class Trainer:
         for name, array in state.memory.items():
             self.memory[name].numpy()[...] = array
         self._batches = batches(problem, state.epoch, state.rows_seen, batches_ahead)
-        self._dropout = DropoutMasks(problem) if DropoutMasks.apply_to(problem) else None
+        self._noise_at = problem.noise()
 
     @repeatable()
     def train(self, steps: int) -> bool:
         """Stops early and returns False if a step takes the sum of squared weights past CEILING."""
-        spec, w, memory, dropout = (
-            self.problem.settings.training,
-            self.model.parameters,
-            self.memory,
-            self._dropout,
-        )
+        spec, w, memory, noise_at = (self.problem.settings.training, self.model.parameters, self.memory, self._noise_at)
         gradient_of, update, context = self.objective.gradient, self._method.step, self.context
         for step in range(self.step, self.step + steps):
             x, target, self.epoch, self.rows_seen = next(self._batches)
             context.step = step
-            context.batch = batch = x, target, dropout.at(step, x.shape[0]) if dropout else ()
+            context.batch = batch = x, target, noise_at(step, x.shape[0]) if noise_at else ()
             update(w, gradient_of(*batch), memory, spec.learning_rate / (1 + spec.decay * step), context)
             self.step = step + 1
             if not w.dot(w).item() < CEILING:
@@ -60,13 +55,15 @@ class Trainer:
 
     def steps_until(self, epoch: int) -> int:
         """How many steps are left before this many epochs are done."""
-        rows, size = len(self.problem.dataset.train), self.problem.batch_size
+        rows, size = self.problem.row_count("train") or 1, self.problem.batch_size or 1  # with no data, a step each
         return math.ceil((rows - self.rows_seen) / size) + (epoch - self.epoch - 1) * math.ceil(rows / size)
 
     def state(self) -> State:
         memory = {name: tensor.numpy().copy() for name, tensor in self.memory.items() if tensor.numpy().any()}
         parameters = self.model.parameters.numpy().copy()
-        return State(self.step, parameters, memory, self.epoch, self.rows_seen, self.shape_since_step, self.chain)
+        buffers = {name: tensor.numpy().copy() for name, tensor in self.model.buffers.items()}
+        counts = self.epoch, self.rows_seen, self.shape_since_step, self.chain
+        return State(self.step, parameters, memory, *counts, buffers)
 
 
 class Update(NamedTuple):

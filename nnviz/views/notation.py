@@ -7,7 +7,8 @@ from html import escape
 
 import numpy as np
 
-from nnviz.messages.description import Description, Shape
+from nnviz.messages.description import Description
+from nnviz.messages.parameters import DenseShape, ParameterTable
 from nnviz.spec.address import Address, Neuron
 
 _FEATURES = {
@@ -71,13 +72,19 @@ def output_names(description: Description) -> list[str]:
     if not data.classes:
         return [pretty(name) for name in data.targets]
     form = "{} score" if description.output == "linear" else "P({})"
-    return [form.format(name) for name in data.classes[-description.shape.widths[-1] :]]
+    return [form.format(name) for name in data.classes[-description.outputs :]]
 
 
-def symbol(address: Address, shape: Shape | None = None) -> str:
-    """Rich text. Where the shape is that of a single neuron, there is no layer or unit to name."""
-    layer, unit, source = address
-    if shape and shape.widths[1:] == (1,):
+def is_one_neuron(table: ParameterTable | None) -> bool:
+    return isinstance(table, DenseShape) and table.widths[1:] == (1,)
+
+
+def symbol(address: Address, table: ParameterTable | None = None) -> str:
+    """Rich text. A single neuron has no layer or unit to name. An array with a name of its own is written as code."""
+    if not address.is_dense:
+        return escape(str(address))
+    layer, unit, source = address.place
+    if is_one_neuron(table):
         return "<i>b</i>" if source is None else f"<i>w</i><sub>{source + 1}</sub>"
     letter, index = ("b", f"{unit + 1}") if source is None else ("w", f"{unit + 1},{source + 1}")
     return f"<i>{letter}</i><sub>{index}</sub><sup>({layer + 1})</sup>"
@@ -93,9 +100,13 @@ def unit_symbol(neuron: Neuron, description: Description) -> str:
     return f"<i>a</i><sub>{unit + 1}</sub><sup>({layer + 1})</sup>"
 
 
-def in_words(address: Address) -> str:
-    layer, unit, source = address
-    return f"layer {layer + 1}, unit {unit + 1}, " + ("bias" if source is None else f"input {source + 1}")
+def in_words(address: Address, capital: bool = False) -> str:
+    if not address.is_dense:
+        return str(address)
+    layer, unit, source = address.place
+    return f"{'Layer' if capital else 'layer'} {layer + 1}, unit {unit + 1}, " + (
+        "bias" if source is None else f"input {source + 1}"
+    )
 
 
 def typeset_formula(formula: str) -> str:

@@ -8,7 +8,7 @@ from nnviz.messages.results import Trails
 from nnviz.spec.address import Address
 from nnviz.spec.scene import Scene, Selection
 from nnviz.views.intents import Show
-from nnviz.views.notation import in_words, number, symbol
+from nnviz.views.notation import in_words, is_one_neuron, number, symbol
 from nnviz.views.plotting.curves import CurvePlot, Group
 from nnviz.views.plotting.scales import Kind
 from nnviz.views.theme import Theme
@@ -25,6 +25,7 @@ _CURVES_IN_A_RACE = 3
 
 class WeightsView(View):
     name, title, stretch = "weights", "Weights", (44, 37)
+    needs = ("data",)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
@@ -87,7 +88,7 @@ class WeightsView(View):
         options, track = self.scene.weights, trails.track
         style = (
             trails.addresses,
-            trails.description.shape,
+            trails.description.parameters,
             options,
             self.scene.selection,
             self.scene.comparisons.varied,
@@ -108,19 +109,25 @@ class WeightsView(View):
 
     def _style_plane(self, trails: Trails) -> None:
         across, up = trails.addresses
-        self.pair.show_pair(trails.description.shape, trails.addresses)
-        self.plot.name_axes(*(symbol(address, trails.description.shape) for address in (across, up)))
+        self.pair.show_pair(trails.description.parameters, trails.addresses)
+        self.plot.name_axes(*(symbol(address, trails.description.parameters) for address in (across, up)))
         self.plot.show_groups([Group(self.theme.pen(self.theme.ink, 1.8), [0], is_tipped=True)])
-        is_one_neuron = trails.description.shape.widths[1:] == (1,)
-        names = (_short_name(a, 1) if is_one_neuron else in_words(a).capitalize() for a in (across, up))
+        is_short = is_one_neuron(trails.description.parameters)
+        names = (_short_name(a, 1) if is_short else in_words(a, capital=True) for a in (across, up))
         self.legend.show_entries([Entry(name, widest_value="−0.0888") for name in names])
 
     def _style_steps(self, trails: Trails) -> None:
-        theme, selection, layers = self.theme, self.scene.selection, trails.description.shape.layers
-        choices = {n: "All layers" if n is None else f"Layer {n + 1}" for n in (None, *range(layers))}
+        theme, selection, layers = self.theme, self.scene.selection, trails.description.parameters.layers
+        table = trails.description.parameters
+        choices = {n: "All layers" if n is None else table.layer_names[n] for n in (None, *range(layers))}
         self.layer.show_choices(choices, self.scene.weights.layer if self.scene.weights.layer in choices else None)
-        selected = [i for i, a in enumerate(trails.addresses) if a == selection.parameter or a[:2] == selection.neuron]
-        drawn = sorted({address.layer for address in trails.addresses})
+        selected = [
+            i
+            for i, a in enumerate(trails.addresses)
+            if a == selection.parameter or (a.is_dense and a.neuron == selection.neuron)
+        ]
+        owners = [table.layer_of(address) for address in trails.addresses]
+        drawn = sorted(set(owners))
         colours = {layer: theme.layer_colour(layer, layers) for layer in drawn}
         if is_race := bool(self.scene.comparisons.rivals):  # colours then tell the lanes apart
             colours = dict.fromkeys(drawn, QColor(theme.ink))
@@ -128,7 +135,7 @@ class WeightsView(View):
         groups = [
             Group(
                 theme.pen(theme.tint(colour, 0.35 if selected else 0.9), width),
-                [i for i, address in enumerate(trails.addresses) if address.layer == layer and i not in selected],
+                [i for i, owner in enumerate(owners) if owner == layer and i not in selected],
             )
             for layer, colour in colours.items()
         ]
@@ -140,16 +147,18 @@ class WeightsView(View):
 
         entries = []
         if selected and selection.parameter:
-            entries.append(line_entry(theme, in_words(selection.parameter).capitalize(), theme.ink, "−0.0888"))
+            entries.append(line_entry(theme, in_words(selection.parameter, capital=True), theme.ink, "−0.0888"))
         elif selected and selection.neuron:
             entries.append(line_entry(theme, "Layer {}, unit {}".format(*(n + 1 for n in selection.neuron)), theme.ink))
         if is_each_named:
             names = [_short_name(address, layers) for address in trails.addresses]
             entries += [line_entry(theme, name, colour) for name, colour in zip(names, theme.runs, strict=False)]
         elif len(colours) > (2 if selected else 4) and not is_race:
-            entries.append(ramp_entry(f"Layer {drawn[0] + 1}", f"{drawn[-1] + 1}", list(colours.values())))
+            entries.append(
+                ramp_entry(choices[drawn[0]], choices[drawn[-1]].removeprefix("Layer "), list(colours.values()))
+            )
         elif not is_race:
-            entries += [line_entry(theme, f"Layer {layer + 1}", colour) for layer, colour in colours.items()]
+            entries += [line_entry(theme, choices[layer], colour) for layer, colour in colours.items()]
         if len(trails.addresses) < trails.candidates:
             entries.append(Entry(f"{len(trails.addresses)} of {trails.candidates:,}" + " parameters" * is_race))
         self.legend.show_entries(entries)
@@ -162,7 +171,7 @@ class WeightsView(View):
             return
         row, curves = nearest[0], (0, 1) if self.is_plane else nearest[1:]
         pairs = [(symbol(trails.addresses[c]), number(trails.track.values[row, c], 4)) for c in curves]
-        hint = "" if self.is_plane else f"{in_words(trails.addresses[nearest[1]]).capitalize()}. Click to select."
+        hint = "" if self.is_plane else f"{in_words(trails.addresses[nearest[1]], capital=True)}. Click to select."
         text = rows(self.theme, f"<b>Step {trails.track.steps[row]:,}</b>", pairs, hint)
         self.callout.show_beside(self.plot, self.plot.in_widget(self.plot.pointer), text)
 
@@ -174,6 +183,8 @@ class WeightsView(View):
 
 
 def _short_name(address: Address, layers: int) -> str:
+    if not address.is_dense:
+        return str(address)
     layer = f" of layer {address.layer + 1}" * (layers > 1)
     unit = f", unit {address.unit + 1}" * (address.unit > 0)
     return ("Bias" if address.input is None else f"Weight {address.input + 1}") + layer + unit

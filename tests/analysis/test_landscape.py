@@ -19,7 +19,7 @@ def objective_at(run, parameters):
     return scores.train_loss + scores.penalty
 
 
-@pytest.mark.parametrize("pair", [None, (Address(1, 0, 2), Address(2, 0))])
+@pytest.mark.parametrize("pair", [None, (Address.in_layer(1, 0, 2), Address.in_layer(2, 0))])
 def test_a_slice_is_the_real_objective_over_its_plane(pair):
     run = run_of(SMALL, 200)
     piece = answer(SliceRequest(pair), run)

@@ -57,7 +57,7 @@ def test_the_gradients_drawn_are_those_of_the_next_step():
 
 
 def test_a_trail_is_the_weights_real_past():
-    address, run = Address(1, 1, 3), run_of("", 1000)
+    address, run = Address.in_layer(1, 1, 3), run_of("", 1000)
     track = answer(requests.TrailsRequest(5, (address,)), run).track
     for row in (0, 77, -5, -1):
         run.seek(int(track.steps[row]))

@@ -163,7 +163,7 @@ def test_a_pixel_of_the_digit_can_be_picked(studio):
     opened(studio, MODELS["digits"])
     canvas = go_to(studio, AnimationStage("back", 0))
     studio.click(canvas, canvas.plan.image.topLeft() + QPointF(10.5, 20.5) * (canvas.plan.image.width() / 28))
-    assert studio.session.scene.selection.parameter == Address(0, 0, 20 * 28 + 10)
+    assert studio.session.scene.selection.parameter == Address.in_layer(0, 0, 20 * 28 + 10)
     assert 20 * 28 + 10 in canvas.story.journey.columns[0]
 
 
@@ -180,7 +180,7 @@ def test_the_last_update_before_a_blow_up_is_shown_and_not_passed(studio):
 
 def test_the_stage_survives_a_change_of_theme_and_controls_are_described(studio):
     opened(studio, stage=5)
-    click_weight(studio, Address(2, 0, 1))
+    click_weight(studio, Address.in_layer(2, 0, 1))
     studio.key(Key.Key_D)
     assert studio.view("backprop").canvas.place == 5
     for name in ("backprop", "close_up"):

@@ -15,11 +15,11 @@ def test_clicking_mazurs_weights_gives_his_factors_and_both_checks_agree(studio)
     opened(studio, example("mazur"), notation="mazur")
     close_up = studio.view("close_up")
     studio.choose(close_up.decimals, "9 decimals")
-    click_weight(studio, Address(0, 0, 0))
+    click_weight(studio, Address.in_layer(0, 0, 0))
     numbers = whole_sheet(studio).numbers()
     assert numbers[0] == ["0.000438568", "0.036350306", "0.241300709", "0.050000000"]
     assert numbers[-1][0] == "0.149780716"
-    click_weight(studio, Address(1, 0, 0))
+    click_weight(studio, Address.in_layer(1, 0, 0))
     studio.click(close_up.chain.check)
     chain, check, *_ = whole_sheet(studio).numbers()
     assert chain == ["0.082167041", "0.741365070", "0.186815602", "0.593269992"]
@@ -44,7 +44,7 @@ def test_the_clicker_reveals_one_factor_at_a_time_and_turns_the_leaf(studio):
 
 def test_formulas_stay_legible_and_inside_their_sheet(studio):
     opened(studio, example("spiral"), 5, check=True, decimals=6)
-    studio.view("close_up").chain.picker.chosen.emit(Address(0, 3, 1))
+    studio.view("close_up").chain.picker.chosen.emit(Address.in_layer(0, 3, 1))
     studio.settle()
     sheet = whole_sheet(studio)
     for _ in sheet.leaves:
@@ -55,10 +55,10 @@ def test_formulas_stay_legible_and_inside_their_sheet(studio):
 
 def test_a_clicked_factor_is_derived_in_its_turn(studio):
     opened(studio, example("mazur"))
-    click_weight(studio, Address(0, 0, 0))
+    click_weight(studio, Address.in_layer(0, 0, 0))
     sheet = whole_sheet(studio)
     studio.click(sheet, [slot for slot in sheet.setting.slots if slot.equation == 1][-1].box.center())
-    assert studio.session.scene.selection.parameter == Address(1, 1, 0)
+    assert studio.session.scene.selection.parameter == Address.in_layer(1, 1, 0)
 
 
 def test_dragging_z_moves_the_point_and_its_tangent_but_not_the_run(studio):

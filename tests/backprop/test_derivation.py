@@ -45,7 +45,7 @@ def total(equation):
 def test_the_factors_give_autograds_gradient_and_trainings_change(method, data, steps):
     run = Run(data.draw(experiments(method)))
     run.advance(steps)
-    index, sample = (data.draw(st.integers(0, n - 1)) for n in (run.problem.shape.size, len(batch_of(run)[0])))
+    index, sample = (data.draw(st.integers(0, n - 1)) for n in (run.problem.table.size, len(batch_of(run)[0])))
     found = answer(DerivationRequest(sample, run.problem.shape.address(index), check=True), run)
     for equation in (*found.chain, *found.update):
         if equation.products:
@@ -65,7 +65,7 @@ def test_the_factors_give_autograds_gradient_and_trainings_change(method, data, 
 @pytest.mark.parametrize("method", ["probe", "coordinate", "newton"])
 def test_a_method_without_a_formula_still_shows_its_real_change(method):
     run = run_of(f'[training]\nmethod = "{method}"')
-    found = answer(DerivationRequest(0, Address(0, 0, 0)), run)
+    found = answer(DerivationRequest(0, Address.in_layer(0, 0, 0)), run)
     run.advance(1)
     assert found.update[-2].products == ()
     assert found.update[-2].result.value == vector(run)[0] - found.before != 0
@@ -75,7 +75,7 @@ def test_a_method_without_a_formula_still_shows_its_real_change(method):
 @given(experiments())
 def test_the_samples_arrows_add_up_to_the_batchs_gradient_at_its_true_angle(experiment):
     run = Run(experiment)
-    found = answer(ContributionsRequest(0, Address(0, 0, 0)), run)
+    found = answer(ContributionsRequest(0, Address.in_layer(0, 0, 0)), run)
     batch, full = (
         autograd(run, *rows, is_bare=True)[: run.problem.trained] for rows in (batch_of(run), run.problem.rows("train"))
     )
@@ -91,7 +91,7 @@ def test_the_samples_arrows_add_up_to_the_batchs_gradient_at_its_true_angle(expe
 @pytest.mark.parametrize("dtype", ["float64", "float32"])
 def test_nudging_agrees_with_backprop(dtype):
     run = run_of(f'[model]\ndtype = "{dtype}"\ndropout = 0.05\n[objective]\nl2 = 0.1')
-    checks = answer(DerivationRequest(2, Address(0, 1, 1), check=True), run).checks
+    checks = answer(DerivationRequest(2, Address.in_layer(0, 1, 1), check=True), run).checks
     assert len(checks) == 2
     for check in checks:
         assert check.result.value != 0
@@ -99,7 +99,7 @@ def test_nudging_agrees_with_backprop(dtype):
 
 
 def test_a_point_outside_the_batch_has_its_own_gradient_and_no_say():
-    run, address = run_of(""), Address(0, 1, 0)
+    run, address = run_of(""), Address.in_layer(0, 1, 0)
     outside, member = (answer(DerivationRequest(sample, address), run) for sample in (DataPoint("test", 5), 0))
     expected = autograd(run, *(rows[5:6] for rows in run.problem.rows("test")))
     assert outside.chain[0].result.value == close(expected[run.problem.shape.index(address)])
@@ -115,7 +115,7 @@ def test_a_point_of_the_batch_is_recognised():
 
 def test_a_wide_layer_always_shows_the_selected_weight():
     run = run_of("[model]\nhidden = [40, 40]")
-    journey = answer(JourneyRequest(0, VisibleUnits(5), Address(1, 30, 20)), run)
+    journey = answer(JourneyRequest(0, VisibleUnits(5), Address.in_layer(1, 30, 20)), run)
     assert (journey.columns[1][-1], journey.columns[2][-1]) == (20, 30)
     assert journey.blocks[1].values[-1, -1] == weights(run, 1)[30, 20]
 

@@ -24,7 +24,7 @@ from nnviz.messages.commands import Pause, Play, Seek, SetPace
 from nnviz.messages.frames import CURRENT
 from nnviz.spec.comparisons import rival_name
 from nnviz.spec.names import SEARCHES
-from nnviz.training.problem_kinds import make_problem
+from nnviz.training.problems import make_problem
 from nnviz.training.state import first_state
 from nnviz.training.trainer import Trainer
 from tests.benchmarks.inputs import SMALL
@@ -100,7 +100,7 @@ class Rig:
         if not self._source.serves(settings.data):
             self._source = Source(settings.data)
         problem, seconds = make_problem(settings, self._source), seconds / len(self._lanes())
-        if not (is_own or problem.description.surface) and settings.training.method not in (*SEARCHES, "hmc"):
+        if not (is_own or problem.description.has("surface")) and settings.training.method not in (*SEARCHES, "hmc"):
             pace = baseline_steps_per_second(problem, seconds)
             _spare_the_collector()
             return pace

@@ -102,7 +102,7 @@ def _check_results(view, frame, oracle):
         status = frame.statuses.get(feed.run)
         if feed.request and status and status.description.has(*feed.request.needs):
             what, latest = f"{view.name}: {type(feed.request).__name__}", frame.get(feed.request, feed.run)
-            is_timeless = isinstance(latest, Slice) and status.description.surface
+            is_timeless = isinstance(latest, Slice) and status.description.has("surface")
             if latest is not None and feed.result is not latest:
                 oracle.complain("stale", f"{what} holds an old result")
             elif (step := getattr(latest, "step", status.step)) != status.step and not is_timeless:

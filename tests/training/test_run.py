@@ -139,7 +139,7 @@ def test_each_initialisation_has_its_spread(init, deviation):
 
 def test_the_largest_network_trains():
     run = run_of(f'data = {{classes = 20, samples = 40}}\nmodel = {{hidden = {[512] * 10}, dtype = "float32"}}', 2)
-    assert (run.step, run.problem.shape.widths[-1]) == (2, 20)
+    assert (run.step, run.problem.description.outputs) == (2, 20)
 
 
 def test_a_billion_steps_need_few_records():

@@ -33,7 +33,7 @@ def widths(studio):
 def test_an_edges_colour_is_its_weights_sign(studio):
     studio.open(NEURON)
     picture = canvas(studio).grab().toImage()
-    positive, negative = (QColor(picture.pixel(on_edge(studio, Address(0, 0, i)).toPoint())) for i in (0, 1))
+    positive, negative = (QColor(picture.pixel(on_edge(studio, Address.in_layer(0, 0, i)).toPoint())) for i in (0, 1))
     assert positive.blue() > positive.red() + 60
     assert negative.red() > negative.blue() + 60
 
@@ -45,7 +45,8 @@ def test_pulses_run_backwards_only_where_there_is_a_gradient(studio, monkeypatch
     def pulse_along(source):
         picture = canvas(studio).grab().toImage()
         colours = {
-            a: QColor(picture.pixel(on_edge(studio, Address(0, 0, source), a / 100).toPoint())) for a in range(3, 97)
+            a: QColor(picture.pixel(on_edge(studio, Address.in_layer(0, 0, source), a / 100).toPoint()))
+            for a in range(3, 97)
         }
         return [along for along, colour in colours.items() if colour.blue() > colour.green() + 120]
 
@@ -60,13 +61,13 @@ def test_pulses_run_backwards_only_where_there_is_a_gradient(studio, monkeypatch
 
 def test_dragging_a_weight_changes_the_loss_and_is_one_undo(studio):
     studio.open(NEURON)
-    loss, start = studio.view("loss").scores.result.train_loss, on_edge(studio, Address(0, 0, 0))
+    loss, start = studio.view("loss").scores.result.train_loss, on_edge(studio, Address.in_layer(0, 0, 0))
     studio.drag(canvas(studio), [start - QPointF(0, rise) for rise in (0, 10, 20, 40)])
-    assert value(studio, Address(0, 0, 0)) > 2.5
+    assert value(studio, Address.in_layer(0, 0, 0)) > 2.5
     assert studio.view("loss").scores.result.train_loss != loss
     assert len(studio.session.scene.experiment.changes) == 1
     studio.key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
-    assert value(studio, Address(0, 0, 0)) == 2
+    assert value(studio, Address.in_layer(0, 0, 0)) == 2
 
 
 def test_the_outputs_bias_can_be_typed(studio):
@@ -74,16 +75,16 @@ def test_the_outputs_bias_can_be_typed(studio):
     studio.double_click(canvas(studio), canvas(studio).layout_of.bias(Neuron(0, 0)).center())
     assert studio.view("network").handling.field.text() == "0.5"
     studio.type(studio.view("network").handling.field, "-1,25")
-    assert value(studio, Address(0, 0)) == -1.25
+    assert value(studio, Address.in_layer(0, 0)) == -1.25
 
 
 def test_hover_gives_live_numbers_and_enlarges_a_unit(studio):
     studio.open(NEURON)
     callout = studio.view("network").callout
-    studio.hover(canvas(studio), on_edge(studio, Address(0, 0, 1)))
+    studio.hover(canvas(studio), on_edge(studio, Address.in_layer(0, 0, 1)))
     assert "−2.000" in callout.words.text()
     studio.seek(5)
-    assert f"{-value(studio, Address(0, 0, 1)):.3f}" in callout.words.text()
+    assert f"{-value(studio, Address.in_layer(0, 0, 1)):.3f}" in callout.words.text()
     studio.hover(canvas(studio), canvas(studio).layout_of.tile(Neuron(0, 0)).center())
     assert callout.picture.isVisible()
     assert callout.picture.width() > 2 * canvas(studio).layout_of.side
@@ -91,11 +92,11 @@ def test_hover_gives_live_numbers_and_enlarges_a_unit(studio):
 
 def test_units_and_layers_are_added_and_removed_on_the_drawing(studio):
     studio.seek(20)
-    kept = value(studio, Address(0, 2, 1))
+    kept = value(studio, Address.in_layer(0, 2, 1))
     studio.click(canvas(studio), canvas(studio).layout_of.button(Resize(0, 1)).center())
     assert widths(studio) == (2, 5, 2, 1)
     studio.click(canvas(studio), canvas(studio).layout_of.badge(Neuron(0, 0)).center())
-    assert (widths(studio), value(studio, Address(0, 1, 1))) == ((2, 4, 2, 1), kept)
+    assert (widths(studio), value(studio, Address.in_layer(0, 1, 1))) == ((2, 4, 2, 1), kept)
     studio.click(studio.view("network").more_layers)
     assert widths(studio) == (2, 4, 2, 2, 1)
     for _ in range(2):
@@ -116,7 +117,9 @@ def test_the_menu_inserts_a_layer_in_the_middle(studio):
 @pytest.mark.parametrize("item", ["Type a value…", "Set to 0", "Remove this unit", "Remove this layer"])
 def test_a_menu_that_has_outlived_its_network_changes_nothing(studio, item):
     geometry = canvas(studio).layout_of
-    place = geometry.tile(Neuron(1, 1)).center() if "Remove" in item else on_edge(studio, Address(1, 1, 3), 0.4)
+    place = (
+        geometry.tile(Neuron(1, 1)).center() if "Remove" in item else on_edge(studio, Address.in_layer(1, 1, 3), 0.4)
+    )
     studio.hover(canvas(studio), place)
     at = place.toPoint()
     QApplication.sendEvent(canvas(studio), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, at))
@@ -129,7 +132,7 @@ def test_a_menu_that_has_outlived_its_network_changes_nothing(studio, item):
 
 
 def test_a_dialog_that_opens_in_the_middle_of_a_drag_ends_it(studio):
-    address, top = Address(0, 0, 0), studio.window.windowHandle()
+    address, top = Address.in_layer(0, 0, 0), studio.window.windowHandle()
     start = canvas(studio).mapTo(studio.window, on_edge(studio, address)).toPoint()
     before = value(studio, address)
     QTest.mousePress(top, Qt.MouseButton.LeftButton, pos=start)
@@ -155,7 +158,7 @@ def test_a_wide_layer_is_elided(studio):
 
 def test_a_selected_weight_is_selected_in_the_trajectories_too(studio):
     studio.open(NEURON, step=30)
-    studio.click(canvas(studio), on_edge(studio, Address(0, 0, 1)))
+    studio.click(canvas(studio), on_edge(studio, Address.in_layer(0, 0, 1)))
     trails = studio.view("weights").trails.result
-    assert trails.addresses[0] == Address(0, 0, 1)
-    assert trails.track.values[-1, 0] == pytest.approx(value(studio, Address(0, 0, 1)))
+    assert trails.addresses[0] == Address.in_layer(0, 0, 1)
+    assert trails.track.values[-1, 0] == pytest.approx(value(studio, Address.in_layer(0, 0, 1)))

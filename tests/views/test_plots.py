@@ -103,7 +103,7 @@ def test_the_plane_shows_any_two_parameters(studio):
     studio.settle()
     view.pair.up.input.setValue(0)
     studio.seek(10)
-    assert view.trails.result.addresses == (Address(0, 0, 0), Address(2, 0))
+    assert view.trails.result.addresses == (Address.in_layer(0, 0, 0), Address.in_layer(2, 0))
     assert view.trails.result.track.values.shape == (11, 2)
 
 

@@ -41,7 +41,7 @@ def contributions(request: ContributionsRequest, snapshot: RunSnapshot) -> Answe
 
 def _mean_gradient(snapshot: RunSnapshot, count: int) -> Slow[Floats]:
     problem, network = snapshot.problem, snapshot.problem.predictor(snapshot.state.parameters)
-    rows, total, at_once = problem.rows("train", count), np.zeros(problem.shape.size), problem.rows_per_pass // 2
+    rows, total, at_once = problem.rows("train", count), np.zeros(problem.table.size), problem.rows_per_pass // 2
     for start in range(0, count, at_once):
         yield
         x, target = (part[start : start + at_once] for part in rows)
@@ -58,7 +58,7 @@ def _trained(snapshot: RunSnapshot, gradient: Floats) -> Floats:
 
 def _projected(flow: RecordedPass, axis: Floats) -> Floats:
     """Each row's gradient along an axis, without ever forming those gradients."""
-    shape, lengths = flow.network.shape, np.zeros(len(flow.x))
+    shape, lengths = flow.shape, np.zeros(len(flow.x))
     for layer in range(shape.layers):
         sums = flow.inputs(layer).numpy() @ shape.weights(axis, layer).T + shape.biases(axis, layer)
         lengths += (sums * flow.sum_gradients(layer).numpy()).sum(axis=1)

@@ -44,7 +44,7 @@ class ChainRule:
 
     def equations(self, address: Address) -> tuple[Equation, ...]:
         """The product along the path, then where its first factor comes from."""
-        layer, unit, source = address
+        layer, unit, source = address.place
         names, value = self._names, 1.0 if source is None else self._layers[layer].inputs[source]
         factors, head = self._path(layer, unit)
         local = Term(derivative(names.sum(layer, unit), names.parameter(address)), value, "value")
@@ -115,9 +115,9 @@ class ChainRule:
 
     def _sum_gradient(self, layer: int, unit: int) -> Term:
         symbol = derivative(self._names.loss, self._names.sum(layer, unit))
-        return Term(symbol, self._layers[layer].sum_gradients[unit], "gradient", Address(layer, unit))
+        return Term(symbol, self._layers[layer].sum_gradients[unit], "gradient", Address.in_layer(layer, unit))
 
     def _weight(self, layer: int, unit: int, source: int) -> Term:
-        address = Address(layer, unit, source)
+        address = Address.in_layer(layer, unit, source)
         value = float(self._study.snapshot.state.parameters[self._shape.index(address)])
         return Term(self._names.parameter(address), value, link=address)

@@ -17,7 +17,7 @@ def checks(inspection: UpdateInspection, address: Address, own: Term, pooled: Te
     alone, batch = inspection.alone, inspection.next
     cases = [("this sample", own, [alone.x, alone.target, *alone.masks], False)]
     if inspection.is_pooled and (address.input is not None or inspection.problem.settings.model.train_biases):
-        cases.append(("the update’s g", pooled, [batch.x, batch.target, *batch.dropout], True))
+        cases.append(("the update’s g", pooled, [batch.x, batch.target, *batch.noise], True))
     equations = []
     for name, term, rows, is_update in cases:
         autograd, nudged = _opinions(inspection, inspection.problem.shape.index(address), rows, is_update)

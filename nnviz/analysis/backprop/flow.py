@@ -13,9 +13,10 @@ from nnviz.analysis.run_snapshot import RunSnapshot
 from nnviz.data.dataset import shown_rows
 from nnviz.messages.arrays import Floats
 from nnviz.messages.backprop import LayerPass, Sample, SamplePass
-from nnviz.messages.description import Shape
+from nnviz.messages.parameters import DenseShape
 from nnviz.model.activations import Softmax
 from nnviz.model.network import as_network
+from nnviz.model.trace import Trace
 from nnviz.spec.address import Address
 from nnviz.spec.backprop import DataPoint
 from nnviz.training.batches import next_batch
@@ -28,7 +29,12 @@ class RecordedPass:
     def __init__(self, snapshot: RunSnapshot, x: Tensor, target: Tensor, masks: Sequence[Tensor] = ()) -> None:
         self.x, self.target, self.masks, loss = x, target, masks, snapshot.problem.loss
         self.network = network = as_network(snapshot.problem.model(snapshot.state.parameters))
-        self.trace, self.gradients = network.record(x, target, masks)
+        tape = network.record(x, target, masks)
+        self.shape, self.trace, self.gradients = (
+            snapshot.problem.shape,
+            Trace(network.chain(masks), tape.values),
+            tape.gradients,
+        )
         self.losses = loss.forward(self.trace.sums, self.trace.prediction, target)
         self._starts = [self.trace.chain.index(layer.multiply) for layer in network.layers]
 
@@ -42,7 +48,7 @@ class RecordedPass:
 
     def shares(self, address: Address) -> Floats:
         """Each row's gradient for one parameter."""
-        layer, unit, source = address
+        layer, unit, source = address.place
         return copied(self.sum_gradients(layer)[:, unit] * (1 if source is None else self.inputs(layer)[:, source]))
 
     def layer_pass(self, layer: int, row: int) -> LayerPass:
@@ -78,7 +84,7 @@ class UpdateInspection:
 
     @cached_property
     def batch(self) -> RecordedPass:
-        return RecordedPass(self.snapshot, self.next.x, self.next.target, self.next.dropout)
+        return RecordedPass(self.snapshot, self.next.x, self.next.target, self.next.noise)
 
     @cached_property
     def alone(self) -> RecordedPass:
@@ -86,7 +92,7 @@ class UpdateInspection:
         if self.place is None:
             x, target = (rows[self.data_row][None] for rows in self.problem.rows(self.part))
             return RecordedPass(self.snapshot, x, target)
-        x, target, *masks = (rows[self.place][None] for rows in (self.next.x, self.next.target, *self.next.dropout))
+        x, target, *masks = (rows[self.place][None] for rows in (self.next.x, self.next.target, *self.next.noise))
         return RecordedPass(self.snapshot, x, target, masks)
 
     @cached_property
@@ -100,7 +106,7 @@ class UpdateInspection:
     def gradient(self) -> Floats:
         """Of the batch's loss, with the penalties."""
         objective = self.problem.objective(self.problem.predictor(self.snapshot.state.parameters))
-        return copied(objective.gradient(self.next.x, self.next.target, self.next.dropout))
+        return copied(objective.gradient(self.next.x, self.next.target, self.next.noise))
 
     @cached_property
     def after(self) -> Floats:
@@ -138,5 +144,5 @@ def copied(tensor: Tensor) -> Floats:
     return tensor.numpy().astype(float)
 
 
-def existing(address: Address | None, shape: Shape) -> Address:
-    return address if address and shape.has(address) else Address(shape.layers - 1, 0, 0)
+def existing(address: Address | None, shape: DenseShape) -> Address:
+    return address if address and shape.has(address) else Address.in_layer(shape.layers - 1, 0, 0)

@@ -105,7 +105,10 @@ def _columns(inspection: UpdateInspection, window: VisibleUnits, pinned: Address
         inked = np.flatnonzero(pixels >= pixels.max() / 2)
         columns[0] = np.unique(inked[np.linspace(0, len(inked) - 1, _PIXELS_SHOWN).astype(int)]).tolist()
     if pinned and inspection.problem.shape.has(pinned):
-        for units, unit in ((columns[pinned.layer], pinned.input), (columns[pinned.layer + 1], pinned.unit)):
+        for units, unit in (
+            (columns[pinned.layer], pinned.input),
+            (columns[pinned.layer + 1], pinned.unit),
+        ):
             if unit is not None and unit not in units:
                 units[0 if unit < units[0] else -1] = unit
     return tuple(tuple(sorted(units)) for units in columns)

@@ -24,7 +24,7 @@ def inside(request: InsideRequest, snapshot: RunSnapshot) -> Answers[Inside]:
         snapshot.description,
     )
     wanted = request.neuron
-    layer, unit = neuron = wanted if wanted and shape.has(Address(*wanted)) else Neuron(0, 0)
+    layer, unit = neuron = wanted if wanted and shape.has(Address.in_layer(*wanted)) else Neuron(0, 0)
     names, here = Notation(request.notation, shape), inspection.sample.layers[layer]
     name, operation = (*description.activations, description.output)[layer], snapshot.network.layers[layer].activation
     own = float(here.sums[unit])

@@ -90,7 +90,7 @@ def gallery(request: GalleryRequest, snapshot: RunSnapshot) -> Answers[SampleFun
 def tilt(request: TiltRequest, snapshot: RunSnapshot) -> Answers[Tilt]:
     data = snapshot.description.data
     raw = raw_rows(data, data.axes(request.inputs), np.array([[0.0, 0], [1, 0], [0, 1]]))
-    network = snapshot.problem.predictor(snapshot.state.parameters, torch.float64)
+    network = snapshot.problem.predictor(snapshot.state.parameters, dtype=torch.float64)
     sums = network.forward(torch.tensor(snapshot.problem.dataset.encode(raw))).sums[:, 0].numpy()
     yield Tilt(float(sums[0]), sums[1:] - sums[0])
 
@@ -141,7 +141,7 @@ def _sample_map(snapshot: RunSnapshot, row: int, axes: tuple[int, ...], rect: Re
     )
 
     def mapped() -> Slow[DecisionMap]:
-        trace = problem.predictor(state, torch.float32).forward_batched(
+        trace = problem.predictor(state, dtype=torch.float32).forward_batched(
             grid_features(problem.dataset, axes, rect, size)
         )
         outputs = problem.in_own_units(trace.prediction.nan_to_num()).reshape(*size, -1)

@@ -44,8 +44,8 @@ def chain(request: ChainRequest, snapshot: RunSnapshot) -> Answers[SamplerChain]
     shown = states[:: 1 + len(states) // _MOST_SHOWN, pair]
     yield SamplerChain(
         snapshot.step,
-        problem.shape,
-        tuple(map(problem.shape.address, pair)),
+        problem.table,
+        tuple(map(problem.table.address, pair)),
         state.parameters[pair],
         shown,
         len(states),
@@ -56,7 +56,7 @@ def chain(request: ChainRequest, snapshot: RunSnapshot) -> Answers[SamplerChain]
 
 
 def _pair(problem: Problem, wanted: tuple[Address, ...]) -> list[int]:
-    indices = [problem.shape.index(address) for address in wanted if problem.shape.has(address)]
+    indices = [problem.table.index(address) for address in wanted if problem.table.has(address)]
     return list(dict.fromkeys([*(index for index in indices if index < problem.trained), 0, 1]))[:2]
 
 

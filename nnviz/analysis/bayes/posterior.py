@@ -20,7 +20,7 @@ from nnviz.model.interface import as_predictor
 from nnviz.model.surface import tracing
 from nnviz.spec.names import MAX_NEWTON_PARAMETERS
 from nnviz.training.problem import Problem
-from nnviz.training.problem_kinds import make_problem
+from nnviz.training.problems import make_problem
 from nnviz.training.scoring import Slow
 from nnviz.training.searches import newton_step
 from nnviz.training.step_context import context_of_all_rows
@@ -48,7 +48,7 @@ class Laplace:
     def energies(self, states: Floats) -> Slow[Floats]:
         x, target = self.problem.rows("train")
         each, parts = torch.vmap(partial(self.problem.value, x=x, target=target)), []
-        for some in torch.split(torch.tensor(states), max(1, 100_000 // (len(x) * sum(self.problem.shape.widths[1:])))):
+        for some in torch.split(torch.tensor(states), max(1, 100_000 // (len(x) * self.problem.values_per_row))):
             parts.append(each(some))
             yield
         return torch.cat(parts).numpy()
@@ -62,7 +62,7 @@ class Laplace:
     def moderated(self, x: Tensor) -> Slow[tuple[Tensor, Tensor]]:
         """The prediction and its standard deviation. A logit a with variance s² is moderated to a / √(1 + π s² / 8)."""
         problem, sums, variances = self.problem, [], []
-        for some in torch.split(x.double(), max(1, 20_000 // problem.shape.size)):
+        for some in torch.split(x.double(), max(1, 20_000 // problem.table.size)):
             with tracing():  # a copy of the parameters for each row gives per-row gradients
                 copies = torch.tensor(self.optimum).repeat(len(some), 1).requires_grad_()
                 totals = torch.vmap(partial(_sums_at, problem))(copies, some.clone()).sum(0)
@@ -111,7 +111,7 @@ def laplace(snapshot: RunSnapshot) -> Slow[Laplace]:
     known = _known.setdefault(problem.dataset, {})
     held = snapshot.state.parameters[problem.trained :].tobytes()
     key = (settings.model, settings.objective, held)
-    has_one_peak = problem.shape.layers == 1
+    has_one_peak = problem.table.layers == 1
     if (
         not has_one_peak
         and snapshot.is_resting

@@ -122,7 +122,7 @@ def _names(problem: Problem, dimensions: Array) -> tuple[str, ...]:
 def _weights(problem: Problem, parameters: Floats) -> Floats:
     """[..., class, dimension]. A single output scores class 1 against a class 0 whose weights are 0."""
     shape = problem.shape
-    weights = parameters[..., shape.weight_span(shape.layers - 1)].reshape(
+    weights = parameters[..., shape.of_layer(shape.layers - 1)[0].span].reshape(
         *parameters.shape[:-1], *shape.widths[:-3:-1]
     )
     return (

@@ -6,6 +6,7 @@ from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.data.dataset import shown_rows
 from nnviz.messages.radial import BasesRequest, BasesShown
 from nnviz.messages.unavailable import Unavailable
+from nnviz.model.chain import as_chain
 from nnviz.spec.names import SEARCHES
 
 _MOST_FITS = 600
@@ -13,7 +14,7 @@ _MOST_FITS = 600
 
 def bases(request: BasesRequest, snapshot: RunSnapshot) -> Answers[BasesShown | Unavailable]:
     problem, data, vector = snapshot.problem, snapshot.description.data, snapshot.state.parameters
-    axes, shape = data.axes(request.inputs), problem.shape
+    axes, table = data.axes(request.inputs), problem.table
     names = [data.inputs[axis].name for axis in axes]
     if len(axes) < 2 or not set(names) <= set(data.features):
         yield Unavailable("Bases are drawn where both axes are inputs of the model.")
@@ -26,14 +27,16 @@ def bases(request: BasesRequest, snapshot: RunSnapshot) -> Answers[BasesShown | 
         moved = snapshot.update.after != vector
         moving = np.flatnonzero([moved[block].any() for block in problem.blocks()])
     places, fits = np.empty((0, 2)), np.empty(0)
-    if request.fit_to is not None and request.fit_to < shape.widths[1]:
+    if request.fit_to is not None and request.fit_to < problem.settings.model.bases:
         train = problem.dataset.train
         places = train.x[shown_rows(len(train), _MOST_FITS)][:, axes]
-        fits = snapshot.predictor.forward(problem.rows("train", _MOST_FITS).x).values[1][:, request.fit_to].numpy()
+        fits = (
+            as_chain(snapshot.model).forward(problem.rows("train", _MOST_FITS).x).values[1][:, request.fit_to].numpy()
+        )
     yield BasesShown(
-        centres=shape.weights(vector, 0)[:, columns] * unit + shift,
-        radii=np.abs(shape.biases(vector, 0)),
-        weights=shape.weights(vector, 1).T,
+        centres=table["centres"].view(vector)[:, columns] * unit + shift,
+        radii=np.abs(table["radii"].view(vector)),
+        weights=table["weights"].view(vector).T,
         shift=shift,
         unit=unit,
         columns=tuple(columns),

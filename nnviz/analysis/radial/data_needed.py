@@ -13,7 +13,7 @@ from nnviz.messages.radial import DataNeeded, DataNeededRequest
 from nnviz.spec.data import DataSpec
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.settings import Settings
-from nnviz.training.problem_kinds import make_problem
+from nnviz.training.problems import make_problem
 from nnviz.training.scoring import Slow, score
 from nnviz.training.state import first_state
 from nnviz.training.trainer import Trainer

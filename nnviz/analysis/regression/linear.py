@@ -11,6 +11,7 @@ from nnviz.data.dataset import Dataset
 from nnviz.data.encoding import Encoder, Scaling
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.regression import LeastSquares, LeastSquaresRequest, Slopes, SlopesRequest
+from nnviz.model.chain import as_chain
 from nnviz.training.scoring import Slow
 
 MOST_SOLVED = 300  # features
@@ -42,10 +43,10 @@ def _true_spread(dataset: Dataset) -> tuple[Floats, Floats]:
 def slopes(request: SlopesRequest, snapshot: RunSnapshot) -> Answers[Slopes]:
     """Back-propagates one output's sum to the inputs. A linear network has the same slopes at every row."""
     problem, description = snapshot.problem, snapshot.description
-    output = min(request.output, problem.shape.widths[-1] - 1)
+    output = min(request.output, problem.description.outputs - 1)
     is_linear = all(name == "linear" for name in description.activations)
     x = problem.rows("train", 1 if is_linear else min(_SLOPE_ROWS, problem.rows_per_pass)).x
-    trace = problem.predictor(snapshot.state.parameters, torch.float64).forward(x.double())
+    trace = as_chain(problem.model(snapshot.state.parameters, dtype=torch.float64)).forward(x.double())
     upstream = torch.zeros_like(trace.sums)
     upstream[:, output] = 1
     *_, upstream = trace.backward(upstream, is_at_the_sums=True)

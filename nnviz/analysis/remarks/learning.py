@@ -1,12 +1,13 @@
 """Remarks on the present weights, and on how the loss has gone."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 import numpy as np
 import torch
 
 from nnviz.analysis.run_snapshot import RunSnapshot
+from nnviz.messages.description import Need
 from nnviz.messages.remarks import Remark
 from nnviz.spec.names import SAMPLERS, SEARCHES, label
 from nnviz.spec.training import TrainingSpec
@@ -26,12 +27,14 @@ _USUAL_RATE = TrainingSpec().learning_rate
 
 def of_the_network(snapshot: RunSnapshot) -> Iterator[Remark]:
     """Only the first remark that applies, as it is the cause of any others."""
-    checks = {
-        "mlp": (_thrashing, _twins, _crushed, _huge, _blocked, _constant),
-        "radial": (_thrashing, _constant),
-        "surface": (_far_off,),
-    }
-    return islice(chain.from_iterable(check(snapshot) for check in (_rejected, *checks[snapshot.description.kind])), 1)
+    by_need: tuple[tuple[Need, tuple[Callable[[RunSnapshot], Iterator[Remark]], ...]], ...] = (
+        ("data", (_thrashing,)),
+        ("dense layers", (_twins, _crushed, _huge, _blocked)),
+        ("data", (_constant,)),
+        ("surface", (_far_off,)),
+    )
+    checks = (check for need, checks in by_need if snapshot.description.has(need) for check in checks)
+    return islice(chain.from_iterable(check(snapshot) for check in (_rejected, *checks)), 1)
 
 
 def _rejected(snapshot: RunSnapshot) -> Iterator[Remark]:

@@ -22,10 +22,11 @@ _of_datasets: WeakKeyDictionary[Dataset, tuple[Remark, ...]] = WeakKeyDictionary
 
 
 def of_the_data(problem: Problem) -> Iterator[Remark]:
-    dataset, settings = problem.dataset, problem.settings
+    settings = problem.settings
     # Drawn data starts with one point and one class, and a banner would shift the plot under the brush.
-    if problem.description.surface or settings.data.drawn or settings.data.drawing:
+    if problem.description.has("surface") or settings.data.drawn or settings.data.drawing:
         return
+    dataset = problem.dataset
     if len(dataset.train) == 1 and settings.model.weights is None:  # with given weights, it is a worked example
         text = "There is only one training sample. The model can fit it exactly, and learns nothing of any other."
         more = {"data.samples": None} if settings.data.samples else {}
@@ -43,12 +44,12 @@ def of_the_data(problem: Problem) -> Iterator[Remark]:
 
 
 def of_the_method(problem: Problem) -> Iterator[Remark]:
-    settings, rows = problem.settings, len(problem.dataset.train)
+    settings, rows = problem.settings, problem.row_count("train")
     if settings.has_control("training.learning_rate") and not settings.training.learning_rate:
         rate = TrainingSpec().learning_rate
         text = "The learning rate is 0, so no step changes anything."
         yield Remark("no rate", text, f"Use a rate of {rate:g}", {"training.learning_rate": rate})
-    if problem.description.surface:
+    if problem.description.has("surface"):
         return
     if problem.description.activations:
         yield from _dropout(settings.model.dropout, settings.model.hidden)

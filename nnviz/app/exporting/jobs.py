@@ -18,6 +18,7 @@ from nnviz.export.process import ExportProcess
 from nnviz.spec.files import EXPERIMENT_SUFFIX
 from nnviz.spec.lesson import Lesson
 from nnviz.spec.lesson_files import write_lesson
+from nnviz.spec.module import PickledModule
 from nnviz.spec.refusal import Refusal
 
 _LOOKING_MS = 100
@@ -44,9 +45,11 @@ class Jobs(QObject):
         self._idle.start()
 
     def start(self, order: ExportOptions, lesson: Lesson | None = None, to_clipboard: bool = False) -> None:
+        module = self._session.scene.module
+
         def submit(source: Path | None) -> None:
             if source:
-                job = self._thread.submit(self._work, source, order, lesson, to_clipboard, self._cancelled)
+                job = self._thread.submit(self._work, source, order, lesson, module, to_clipboard, self._cancelled)
                 self._queue.append(job)
                 self._looking.start()
                 self._look()
@@ -71,7 +74,13 @@ class Jobs(QObject):
         self._thread.shutdown()
 
     def _work(
-        self, source: Path, order: ExportOptions, lesson: Lesson | None, to_clipboard: bool, cancelled: Event
+        self,
+        source: Path,
+        order: ExportOptions,
+        lesson: Lesson | None,
+        module: PickledModule | None,
+        to_clipboard: bool,
+        cancelled: Event,
     ) -> str | QImage:
         def report(doing: str, share: float) -> None:
             if cancelled.is_set():
@@ -82,7 +91,7 @@ class Jobs(QObject):
             report("Starting", 0)
             if lesson:
                 write_lesson(lesson, source)
-            note = self._export_process.export(source, order, report)
+            note = self._export_process.export(source, order, report, module)
             return QImage(str(order.path)) if to_clipboard else f"Saved {order.path.name}. {note}".strip()
         finally:
             for path in (source, order.path) if to_clipboard else (source,):

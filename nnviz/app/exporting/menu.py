@@ -76,7 +76,7 @@ class ExportMenu(QObject):
             **dict.fromkeys(_OF_A_LESSON, self._lessons.is_open),
             **dict.fromkeys(_OF_A_NETWORK, frame is not None and frame.description.has("dense layers")),
             "samples": frame is not None and frame.settings.training.is_sampler,
-            "data": frame is not None and not frame.description.surface,
+            "data": frame is not None and frame.description.has("data"),
         }
         for name, is_offered in applies.items():
             self._actions[f"export {name}"].setEnabled(is_offered)

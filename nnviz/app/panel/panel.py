@@ -1,5 +1,7 @@
 """Assembles the control panel."""
 
+from operator import attrgetter
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
@@ -12,6 +14,8 @@ from nnviz.messages.frames import Frame
 from nnviz.spec.names import label
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.labels import plain_label
+
+_SHOWN_OF_THE_DATA = attrgetter("name", "task", "chosen", "offered", "targets", "train_rows", "test_rows", "notes")
 
 
 class Panel(QFrame):
@@ -55,19 +59,19 @@ class Panel(QFrame):
     def show_frame(self, frame: Frame) -> None:
         last, self._frame = self._frame, frame
         if last is None or (frame.settings is not last.settings and self._gist(frame) != self._gist(last)):
-            self.refresh(with_data=last is None or frame.description.data is not last.description.data)
+            self.refresh(with_data=last is None or frame.description.data_or_none is not last.description.data_or_none)
 
     def _gist(self, frame: Frame) -> object:
         """Everything that the panel displays, so that it is not refreshed on every frame of a drag on the data."""
-        data = frame.description.data
-        about_the_data = data.name, data.chosen, data.offered, data.targets, data.train_rows, data.test_rows, data.notes
-        return [frame.settings.get(key) for key in self.rows], frame.settings.data.source, data.task, about_the_data
+        data = frame.description.data_or_none
+        about_the_data = data and _SHOWN_OF_THE_DATA(data)
+        return [frame.settings.get(key) for key in self.rows], frame.settings.data.source, about_the_data
 
     def refresh(self, with_data: bool = True) -> None:
         """Also resets the controls after a change has been refused."""
         if (frame := self._frame) is None:
             return
-        is_surface = bool(frame.description.surface)
+        is_surface = frame.description.has("surface")
         self.sections[0].setVisible(not is_surface)
         self.sections[1].title.setText(label(frame.description.kind))
         self.surfaces.setVisible(is_surface)

@@ -65,7 +65,9 @@ class Row(Labelled):
                 tip += ' Type "8, 4", or "8x6" for six layers of eight.'
         super().__init__(theme, control.label, tip, editor)
         self.key, self.control, self._intend = key, control, intend
-        self._choices: dict[Any, str] = {choice: label(choice) for choice in spec.choices(name) if choice != "surface"}
+        self._choices: dict[Any, str] = {
+            choice: label(choice) for choice in spec.choices(name) if choice not in ("surface", "module")
+        }
         self._value: Any = None
         self._frame: Frame | None = None
         for child in self.findChildren(QWidget) if can_sweep(key) else ():
@@ -86,7 +88,11 @@ class Row(Labelled):
         elif isinstance(editor, Choice):
             if isinstance(value, tuple) and len(set(value)) == 1:
                 value = value[0]
-            editor.show_choices(self._choices | ({} if value in self._choices else {value: "Mixed"}), value)
+            editor.show_choices(
+                self._choices
+                | ({} if value in self._choices else {value: label(value) if isinstance(value, str) else "Mixed"}),
+                value,
+            )
         elif isinstance(editor, Field):
             editor.show_text(value if isinstance(value, str) else ", ".join(map(str, value)))
 

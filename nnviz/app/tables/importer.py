@@ -147,7 +147,7 @@ class Importer(QObject):
         data = data if data.is_file else data.but(loaded=None)
         path, experiment = Path(data.source) if data.is_file else None, Experiment(data=data)
         if_refused: Actions = ()
-        if frame and not frame.description.surface:
+        if frame and frame.description.has("data"):
             if_refused = (("Use the default network", partial(self._session.open, experiment, path, False)),)
             try:
                 values = {f"data.{key}": value for key, value in data}

@@ -11,7 +11,7 @@ from nnviz.export.sequential import named_arrays, places
 from nnviz.messages.arrays import Array, Floats
 from nnviz.spec.refusal import Refusal
 from nnviz.training.problem import Problem
-from nnviz.training.problem_kinds import make_problem
+from nnviz.training.problems import make_problem
 from nnviz.training.run import Run
 from nnviz.training.state import State, changed_problem, first_state
 
@@ -176,7 +176,7 @@ class Program:
         else:
             yield from [passages.model(after, places(before))] * (passages.model(after) != passages.model(before))
             for index in np.flatnonzero(origins < 0):
-                layer, unit, source = after.shape.address(int(index))
+                layer, unit, source = after.shape.address(int(index)).place
                 part = f"bias.data[{unit}]" if source is None else f"weight.data[{unit}, {source}]"
                 yield f"model[{places(after)[layer]}].{part} = {float(state.parameters[index])!r}"
         if (loss := passages.loss(after, self._is_exact)) != passages.loss(before, self._is_exact):

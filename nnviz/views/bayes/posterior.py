@@ -113,7 +113,7 @@ class PosteriorPlot(Plot):
 
 class PosteriorView(View):
     name, title, stretch, part = "posterior", "Posterior", (50, 50), "theory"
-    needs = ("data",)
+    needs = ("posterior",)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

@@ -31,7 +31,7 @@ _ROOM = 0.3  # round the data, for a probe to be far from it
 
 class PredictionsView(View):
     name, title, stretch, part = "predictions", "Predictions", (50, 50), "theory"
-    needs = ("data",)
+    needs = ("posterior",)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

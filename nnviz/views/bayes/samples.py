@@ -64,7 +64,7 @@ class Wall(QWidget):
 
 class SamplesView(View):
     name, title, stretch, part = "samples", "Sampled functions", (34, 50), "theory"
-    needs = ("data",)
+    needs = ("posterior",)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

@@ -108,11 +108,19 @@ class ResultsView(View):
         results = [(member, scores) for member, scores in results if member.name in frame.statuses]
         sizes = [frame.statuses[member.name].trained for member, _ in results]
         columns: dict[str, tuple[list[float], Callable[[float], str], Callable[..., float] | None]] = {
-            "Value" if frame.description.surface else "Train loss": ([s.train_loss for _, s in results], number, min),
+            "Value" if frame.description.has("surface") else "Train loss": (
+                [s.train_loss for _, s in results],
+                number,
+                min,
+            ),
             "Test loss": ([s.test_loss for _, s in results], number, min),
             "Test accuracy": ([s.test_accuracy for _, s in results], percent, max),
             "Step": ([s.step for _, s in results], "{:,}".format, None),
-            "Parameters": ([math.nan if frame.description.surface else size for size in sizes], "{:,}".format, None),
+            "Parameters": (
+                [math.nan if frame.description.has("surface") else size for size in sizes],
+                "{:,}".format,
+                None,
+            ),
         }
         columns = {name: column for name, column in columns.items() if not math.isnan(column[0][0])}
         lines = [

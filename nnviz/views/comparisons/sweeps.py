@@ -47,7 +47,12 @@ def suggested(key: str, frame: Frame) -> list[Any]:
     elif key == "seed":
         others = [(now + lane) % 2**63 for lane in range(1, MAX_LANES)]
     elif key == "training.method":
-        others = ["sgd", "adam", "rmsprop", *(["coordinate", "newton"] if frame.description.surface else ["adagrad"])]
+        others = [
+            "sgd",
+            "adam",
+            "rmsprop",
+            *(["coordinate", "newton"] if frame.description.has("surface") else ["adagrad"]),
+        ]
     elif isinstance(now, bool):
         others = [not now]
     elif control and (slider := control.slider) and slider.log:

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize
 
 from nnviz.messages.arrays import Floats
-from nnviz.messages.description import Shape
+from nnviz.messages.parameters import DenseShape
 from nnviz.spec.address import Neuron
 from nnviz.views.theme import Theme
 
@@ -14,7 +14,7 @@ MOST_UNITS = 36  # of a layer, at one time
 class DigitGeometry:
     """From the left: the digit, the first layer's weight images, a column of dots for each hidden layer, and bars."""
 
-    def __init__(self, theme: Theme, size: QSize, shape: Shape, first_units: range) -> None:
+    def __init__(self, theme: Theme, size: QSize, shape: DenseShape, first_units: range) -> None:
         self._theme, self.size, self.shape, self.first_units = theme, size, shape, first_units
         self.top, width = theme.px(24), size.width()
         self.height = size.height() - self.top - theme.px(2)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 
 from nnviz.messages.arrays import Floats
 from nnviz.messages.landscape import Route
+from nnviz.spec.changes import edit_of
 from nnviz.spec.comparisons import MAX_LANES
 from nnviz.spec.ids import new_id
 from nnviz.views.intents import Complain, StartRace, changing
@@ -70,9 +71,7 @@ class LandscapeInteraction(QObject):
             values = {
                 plane.shape.address(index): moved[index] for index in np.flatnonzero(plane.basis.any(axis=0)).tolist()
             }
-        edits = [
-            {**address._asdict(), "value": float(np.clip(value, -1e15, 1e15))} for address, value in values.items()
-        ]
+        edits = [edit_of(address, np.clip(value, -1e15, 1e15)) for address, value in values.items()]
         self._view.intended.emit(changing(self._gesture, edits=edits))
 
     def _drop(self, place: Floats) -> None:

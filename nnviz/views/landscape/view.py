@@ -80,8 +80,8 @@ class LandscapeView(View):
         self.ask()
 
     def show_frame(self, frame: Frame) -> None:
-        if frame.description.surface != self.formula:
-            self.formula = frame.description.surface
+        if frame.description.formula != self.formula:
+            self.formula = frame.description.formula
             self._show_controls()
         self.solid.hurry(frame.playing and not self.is_surface)
         super().show_frame(frame)
@@ -137,7 +137,7 @@ class LandscapeView(View):
         self._show_travellers()
 
     def _axis_names(self, plane: Plane) -> tuple[str, str]:
-        if not plane.shape.biased_layers:
+        if self.is_surface:
             return f"<i>{VARIABLES[0]}</i>", f"<i>{VARIABLES[1] if plane.shape.size == 2 else 'f'}</i>"
         across, up = [symbol(address) for address in plane.addresses] or ("first direction", "second direction")
         return across, up

@@ -124,8 +124,8 @@ class NetworkCanvas(QWidget):
             painter.drawRoundedRect(box, radius, radius)
 
         match target:
-            case Address(layer, unit, None):
-                outline(geometry.bias(Neuron(layer, unit)).adjusted(-2, -2, 2, 2), 2)
+            case Address(input=None, neuron=neuron):
+                outline(geometry.bias(neuron).adjusted(-2, -2, 2, 2), 2)
             case Resize():
                 outline(geometry.button(target), self.theme.px(5))
             case Remove(neuron) | (Neuron() as neuron):

@@ -32,7 +32,7 @@ class UnitColumns:
         self.is_elided = [len(units) < width for units, width in zip(columns, description.shape.widths, strict=True)]
         # The weight of each edge, in the order of the weight matrices.
         self.addresses_by_layer = [
-            [Address(layer, unit, source) for unit in units for source in sources]
+            [Address.in_layer(layer, unit, source) for unit in units for source in sources]
             for layer, (sources, units) in enumerate(pairwise(columns))
         ]
         self.addresses = [address for layer in self.addresses_by_layer for address in layer]

@@ -109,8 +109,8 @@ class Geometry(UnitColumns):
 
     def shows(self, target: Target | None) -> bool:
         match target:
-            case Address(layer, unit, None) | Neuron(layer, unit) | Remove(Neuron(layer, unit)):
-                return Neuron(layer, unit) in self.neurons
+            case Address(is_dense=True, input=None, neuron=neuron) | (Neuron() as neuron) | Remove(neuron):
+                return neuron in self.neurons
             case Address():
                 return target in self.addresses
             case Resize(layer, _):
@@ -125,7 +125,7 @@ class Geometry(UnitColumns):
         if self.is_hidden(neuron) and self.badge(neuron).contains(point):
             return Remove(neuron)
         if neuron.layer >= 0 and self.bias(neuron).adjusted(0, -3, 0, 4).contains(point):
-            return Address(*neuron)
+            return Address.in_layer(*neuron)
         if self.tile(neuron).contains(point):
             return neuron
         return self._weight_at(point, self.edges)

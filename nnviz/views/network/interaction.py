@@ -8,6 +8,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
 from nnviz.spec.address import Address, Neuron
+from nnviz.spec.changes import edit_of
 from nnviz.spec.ids import new_id
 from nnviz.spec.model import ModelSpec
 from nnviz.spec.names import label
@@ -36,7 +37,7 @@ class NetworkInteraction(QObject):
         self._is_dragging = False
         self._gesture = new_id()
         self._wheel = Notches()
-        self._typed_into = Address(0, 0)
+        self._typed_into = Address.in_layer(0, 0)
         self.field = Field(canvas)
         describe(self.field, "Value of the parameter", "Enter sets it; Esc leaves it")
         self.field.hide()
@@ -113,7 +114,7 @@ class NetworkInteraction(QObject):
         elif (
             key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and selection.parameter and geometry.shows(selection.parameter)
         ):
-            self._type_into(selection.parameter, geometry.tile(Neuron(*selection.parameter[:2])).center())
+            self._type_into(selection.parameter, geometry.tile(selection.parameter.neuron).center())
 
     def _point(self, position: QPointF | None) -> None:
         canvas, self.pointer = self._canvas, position
@@ -172,7 +173,7 @@ class NetworkInteraction(QObject):
             self._intend(Complain(str(refusal)))
 
     def _set(self, address: Address, value: float) -> None:
-        self._operate(edits=[{**address._asdict(), "value": value}])
+        self._operate(edits=[edit_of(address, value)])
 
     def _remove(self, neuron: Neuron) -> None:
         is_last_unit = self._hidden()[neuron.layer :][:1] == [1]

@@ -12,7 +12,7 @@ _MOST_TERMS = 4
 
 def cell(parameters: Parameters, address: Address) -> tuple[int, int]:
     """A shown parameter's place in its layer's block."""
-    layer, unit, source = address
+    layer, unit, source = address.place
     return parameters.columns[layer + 1].index(unit), 0 if source is None else 1 + parameters.columns[layer].index(
         source
     )

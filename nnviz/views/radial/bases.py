@@ -9,6 +9,8 @@ from nnviz.messages.arrays import Floats
 from nnviz.messages.frames import Frame
 from nnviz.messages.radial import BasesRequest, BasesShown
 from nnviz.messages.unavailable import Unavailable
+from nnviz.spec.address import Address
+from nnviz.spec.changes import edit_of
 from nnviz.spec.scene import Scene
 from nnviz.views.boundary.overlay import BoundaryOverlay
 from nnviz.views.boundary.view import BoundaryView
@@ -96,25 +98,22 @@ class BasesOverlay(BoundaryOverlay):
             basis = self._basis_of(grip)
             radius = max(abs(x - bases.centres[basis, 0]) / bases.unit[0], 1e-3)
             edits = (
-                _centre_edits(bases, basis, x, y) if grip == basis else [{"layer": 0, "unit": basis, "value": radius}]
+                _centre_edits(bases, basis, x, y) if grip == basis else [edit_of(Address("radii", (basis,)), radius)]
             )
             self._change(self.grips.gesture, edits=edits)
 
     def _weigh(self, grip: int, notches: float) -> None:
         if bases := self._shown:
             weights = bases.weights[basis := self._basis_of(grip)]
-            edit = {
-                "layer": 1,
-                "unit": int(weights.argmax()),
-                "input": basis,
-                "value": weights.max() + _WEIGHT_A_NOTCH * notches,
-            }
+            edit = edit_of(
+                Address("weights", (int(weights.argmax()), basis)), weights.max() + _WEIGHT_A_NOTCH * notches
+            )
             self._change("weight", edits=[edit])
 
     def _add(self, x: float, y: float) -> None:
         if bases := self._shown:
             new = len(bases.radii)
-            radius = {"layer": 0, "unit": new, "value": float(np.median(bases.radii))}
+            radius = edit_of(Address("radii", (new,)), float(np.median(bases.radii)))
             self._change(None, model={"bases": new + 1}, edits=[*_centre_edits(bases, new, x, y), radius])
 
     def _offer_menu(self, grip: int, at: QPoint) -> None:
@@ -166,6 +165,5 @@ class BasesOverlay(BoundaryOverlay):
 def _centre_edits(bases: BasesShown, basis: int, x: float, y: float) -> list[dict[str, object]]:
     values = (np.array([x, y]) - bases.shift) / bases.unit
     return [
-        {"layer": 0, "unit": basis, "input": column, "value": float(value)}
-        for column, value in zip(bases.columns, values, strict=True)
+        edit_of(Address("centres", (basis, column)), value) for column, value in zip(bases.columns, values, strict=True)
     ]

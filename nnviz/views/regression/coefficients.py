@@ -31,7 +31,7 @@ def subject(slopes: Slopes) -> str:
     if not data.classes:
         name = pretty(data.targets[slopes.output])
     else:
-        name = data.classes[-description.shape.widths[-1] :][slopes.output]
+        name = data.classes[-description.outputs :][slopes.output]
     if description.output == "sigmoid":
         return f"log-odds of {name}"
     return f"score of {name}" if data.classes or description.output == "softmax" else name
@@ -153,7 +153,7 @@ class CoefficientsView(RealDataView):
         if best and (best.data != description.data or description.output != "linear"):
             best = None
         self.heading.setText(f"{'Coefficients' if is_linear else 'Mean slopes'}: {shortened(subject(slopes), 34)}")
-        self.output.setVisible(description.shape.widths[-1] > 1)
+        self.output.setVisible(description.outputs > 1)
         self.output.show_choices(dict(enumerate(data.classes or map(pretty, data.targets))), slopes.output)
         self.headline.show_text(equation(slopes))
 

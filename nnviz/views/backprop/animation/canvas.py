@@ -68,7 +68,7 @@ class AnimationCanvas(QWidget):
             self._planned, self.hovered = key, None
             self.plan = Plan(self.theme, *key)
             self.tags = tags_for(self.plan, options.notation == "mazur")
-        chosen = self.selection.parameter
+        chosen = self.selection.dense_parameter
         if (staged := (self.plan, story, chosen, ratio)) != self._staged:
             self._staged, self._stills, self._pulses = staged, {}, {}
             self._scenery = Background(self.plan, story, chosen if chosen and self.plan.shows(chosen) else None, ratio)
@@ -83,7 +83,7 @@ class AnimationCanvas(QWidget):
             is_undoing = self._is_undoing and self.tween.is_running
             place = min(self.place + is_undoing, len(self.story.stages) - 1)
             self._paint_stage(painter, self.plan, self.story, place, abs(is_undoing - self.tween.phase))
-            for target in (self.selection.parameter, self.selection.neuron, self.hovered):
+            for target in (self.selection.dense_parameter, self.selection.neuron, self.hovered):
                 self._mark(painter, self.plan, target)
 
     def _paint_stage(self, painter: QPainter, plan: Plan, story: Story, place: int, phase: float) -> None:
@@ -148,7 +148,9 @@ class AnimationCanvas(QWidget):
             if picture.adjusted(0, 0, -1, -1).contains(point):
                 spot, chosen = (point - picture.topLeft()) * (DIGIT_SIDE / picture.width()), self.selection
                 into = next((part for part in (chosen.parameter, chosen.neuron) if part and part.layer == 0), None)
-                return Address(0, into.unit if into else plan.columns[1][0], int(spot.y()) * DIGIT_SIDE + int(spot.x()))
+                return Address.in_layer(
+                    0, into.unit if into else plan.columns[1][0], int(spot.y()) * DIGIT_SIDE + int(spot.x())
+                )
         tagged = (a for tags in self.tags if tags for a, box in tags.boxes.items() if box.contains(point))
         return next(tagged, None) or plan.target_at(point)
 

@@ -45,9 +45,9 @@ class NumberPainter:
         for neuron in plan.boxes if with_biases else ():
             if neuron.layer < 0:
                 continue
-            (value, news), box = self._story.numbers(place, Address(*neuron)), plan.bias(neuron)
+            (value, news), box = self._story.numbers(place, Address.in_layer(*neuron)), plan.bias(neuron)
             if plan.style.rows == 3:
-                name = self._names.parameter(Address(*neuron)).text if self._names.name == "mazur" else "b"
+                name = self._names.parameter(Address.in_layer(*neuron)).text if self._names.name == "mazur" else "b"
                 colour = self._signed(news.value) if news and news.role == "plain" and news.value else theme.muted
                 name += " =" * (plan.style.halves == 2)
                 self._write(painter, box, f"{name} {squeezed(value, plan.style.decimals)}", colour)

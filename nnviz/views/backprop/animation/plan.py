@@ -140,7 +140,7 @@ class Plan(UnitColumns):
         self.loss_edges = np.array([(start, b.center().y(), self.loss.left(), self.loss.center().y()) for b in outputs])
 
     def edge(self, address: Address) -> tuple[float, float, float, float]:
-        layer, unit, source = address
+        layer, unit, source = address.place
         start, end = self.boxes[Neuron(layer - 1, source or 0)], self.boxes[Neuron(layer, unit)]
         return start.right(), start.center().y(), end.left(), end.center().y()
 
@@ -152,13 +152,13 @@ class Plan(UnitColumns):
         return QRectF(box.left() + 2, box.top() - self.theme.px(3), min(self.theme.px(14), self.cell), self.theme.px(5))
 
     def shows(self, address: Address) -> bool:
-        layer, unit, source = address
+        layer, unit, source = address.place
         return Neuron(layer, unit) in self.boxes and (source is None or Neuron(layer - 1, source) in self.boxes)
 
     def target_at(self, point: QPointF) -> Address | Neuron | None:
         for neuron, box in self.boxes.items():
             if neuron.layer >= 0 and self.bias(neuron).adjusted(-2, -2, 2, 0).contains(point):
-                return Address(*neuron)
+                return Address.in_layer(*neuron)
             if neuron.layer >= 0 and box.contains(point):
                 return neuron
         return self._weight_at(point, np.concatenate(self.edges))

@@ -76,7 +76,7 @@ class Story:
 
     def numbers(self, place: int, address: Address, moved: float = 1.0) -> tuple[float, Cell | None]:
         """A parameter's value, `moved` of the way through the update, and its gradient or its change."""
-        columns, (layer, unit, source) = self.journey.columns, address
+        columns, (layer, unit, source) = self.journey.columns, address.place
         at = columns[layer + 1].index(unit), 0 if source is None else 1 + columns[layer].index(source)
         block = self.journey.blocks[layer]
         if self.has_reached(place, "update"):

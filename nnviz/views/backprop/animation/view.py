@@ -124,7 +124,7 @@ class BackpropView(View):
 
     def _ask(self) -> None:
         window = VisibleUnits(most_units(self.theme, self.canvas.height()), self._firsts)
-        self.journey.ask(JourneyRequest(self.scene.backprop.sample, window, self.scene.selection.parameter))
+        self.journey.ask(JourneyRequest(self.scene.backprop.sample, window, self.scene.selection.dense_parameter))
 
     def _show_journey(self, journey: SampleTrace) -> None:
         is_first, sample = self.canvas.story is None, journey.sample
@@ -189,9 +189,9 @@ class BackpropView(View):
         if canvas.hovered:
             canvas.prepare()
         target, story, plan = canvas.hovered, canvas.story, canvas.plan
-        if target in (self.scene.selection.parameter, self.scene.selection.neuron):
+        if target in (self.scene.selection.dense_parameter, self.scene.selection.neuron):
             target = None  # the close-up says it all, and the callout would cover the lit paths
-        if target is None or story is None or plan is None or not plan.shows(Address(*target)):
+        if target is None or story is None or plan is None or not plan.shows(Address.in_layer(*target)):
             self.callout.hide()
         else:
             text = about(self.theme, story, target, self.scene.backprop)

@@ -147,7 +147,7 @@ class BatchPage(CloseUpPage):
         return [self.bars, self.arrows]
 
     def show_scene(self, scene: Scene, is_open: bool) -> None:
-        request = ContributionsRequest(scene.backprop.sample, scene.selection.parameter)
+        request = ContributionsRequest(scene.backprop.sample, scene.selection.dense_parameter)
         self.contributions.ask(request if is_open else None)
         if self.bars.decimals != scene.backprop.decimals:
             self.bars.decimals = scene.backprop.decimals

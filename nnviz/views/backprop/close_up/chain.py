@@ -42,7 +42,9 @@ class ChainPage(CloseUpPage):
 
     def show_scene(self, scene: Scene, is_open: bool) -> None:
         options, neuron = scene.backprop, scene.selection.neuron
-        address = scene.selection.parameter or (Address(*neuron) if neuron and neuron.layer >= 0 else None)
+        address = scene.selection.dense_parameter or (
+            Address.in_layer(*neuron) if neuron and neuron.layer >= 0 else None
+        )
         self.check.setChecked(options.check)
         self.derivation.ask(
             DerivationRequest(options.sample, address, options.notation, options.check) if is_open else None

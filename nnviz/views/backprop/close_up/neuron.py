@@ -114,7 +114,7 @@ class NeuronPage(CloseUpPage):
         return [self.sheet]
 
     def show_scene(self, scene: Scene, is_open: bool) -> None:
-        options, parameter = scene.backprop, scene.selection.parameter
+        options, parameter = scene.backprop, scene.selection.dense_parameter
         neuron = scene.selection.neuron or (parameter and Neuron(parameter.layer, parameter.unit))
         if (neuron, options.sample) != self._subject:
             self._subject, self._z = (neuron, options.sample), None

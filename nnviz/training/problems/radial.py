@@ -5,54 +5,55 @@ from torch import Tensor
 
 from nnviz.data.streams import Stream, stream
 from nnviz.messages.arrays import Floats
-from nnviz.messages.description import Shape
+from nnviz.messages.parameters import ParameterTable
 from nnviz.model.interface import Model
-from nnviz.model.radial import RadialModel
+from nnviz.model.radial import RadialModel, radial_table
+from nnviz.spec.changes import Change
 from nnviz.training.problem import Problem
+from nnviz.training.problems.dense import with_survivors
+from nnviz.training.problems.on_data import DataProblem
 
 _MOST_ROWS = 2_000
 _ROUNDS = 25
 
 
-class RadialProblem(Problem):
-    def cost_of_a_row(self) -> int:
-        return 20 * self.shape.size  # element-wise operations are slower than matrix products
-
-    def _shape(self, features: int, outputs: int) -> Shape:
-        return Shape((features, self.settings.model.bases, outputs), biased_layers=1)
+class RadialProblem(DataProblem):
+    def _table(self, outputs: int) -> ParameterTable:
+        return radial_table(self.features, self.settings.model.bases, outputs, self.settings.model.train_radii)
 
     def model_on(self, parameters: Tensor) -> Model:
         is_square = self.settings.model.basis == "square"
-        return RadialModel(self.shape, self.description.output, is_square, parameters, self.loss)
+        return RadialModel(self.table, self.description.output, is_square, parameters, self.loss)
 
     @property
-    def penalised(self) -> slice:
-        """A penalty on a centre would pull it to the origin for no reason, so only w is penalised."""
-        return self.shape.weight_span(1)
+    def values_per_row(self) -> int:
+        return self.settings.model.bases + self.description.outputs
 
-    @property
-    def trained(self) -> int:
-        return self.shape.size if self.settings.model.train_radii else self.shape.weight_count
+    def cost_of_a_row(self) -> int:
+        return 20 * self.table.size  # element-wise operations are slower than matrix products
 
     def blocks(self) -> list[list[int]]:
         """One block for each basis: its weights, centre and radius."""
-        places = np.arange(self.shape.size)
-        parts = self.shape.weights(places, 1).T, self.shape.weights(places, 0), self.shape.biases(places, 0)
+        table, places = self.table, np.arange(self.table.size)
+        parts = table["weights"].view(places).T, table["centres"].view(places), table["radii"].view(places)
         return [[int(i) for i in basis if i < self.trained] for basis in np.column_stack(parts)]
 
     def first_parameters(self) -> Floats:
-        return self.fresh_parameters(0)
+        return self._placed(0)
 
-    def fresh_parameters(self, occasion: int) -> Floats:
+    def carried_over(self, before: Problem, parameters: Floats, change: Change) -> Floats:
+        return with_survivors(self._placed(change.step), self, before, parameters, change)
+
+    def _placed(self, step: int) -> Floats:
         model, x = self.settings.model, self.rows("train", _MOST_ROWS).x.numpy().astype(float)
-        random, vector = stream(self.settings.seed, Stream.WEIGHTS, occasion), np.zeros(self.shape.size)
+        random, vector = stream(self.settings.seed, Stream.WEIGHTS, step), np.zeros(self.table.size)
         if model.placement == "kmeans":
             centres = k_means(x, model.bases, random)
         else:
             centres = x[np.resize(random.permutation(len(x)), model.bases)]
         typical = 1.5 * float(np.sqrt(_squared_distances(x, centres).min(axis=1).mean())) or float(x.std()) or 1.0
-        self.shape.weights(vector, 0)[:] = centres
-        self.shape.biases(vector, 0)[:] = np.resize(model.radius or typical, model.bases)
+        self.table["centres"].view(vector)[:] = centres
+        self.table["radii"].view(vector)[:] = np.resize(model.radius or typical, model.bases)
         return vector
 
 
