@@ -7,7 +7,8 @@ import sys
 import threading
 import time
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from textwrap import shorten
 from traceback import format_exception, walk_tb
@@ -21,6 +22,7 @@ from nnviz.views.faults import view_at_fault
 
 _QUIET_SECONDS = 5.0  # a fault that comes back sooner than this is the same trouble still
 _LOG_BYTES = 2**20
+_FORMAT = logging.Formatter("%(asctime)s %(threadName)s: %(message)s")
 _log = logging.getLogger("nnviz")
 
 
@@ -54,7 +56,6 @@ class Faults(QObject):
 class _Log(logging.Handler):
     def __init__(self, faults: Faults) -> None:
         super().__init__()
-        self.setFormatter(logging.Formatter("%(asctime)s %(threadName)s: %(message)s"))
         self._faults = faults
         self._counts: Counter[object] = Counter()
         self._last_met: dict[object, float] = {}
@@ -84,10 +85,10 @@ class _Log(logging.Handler):
         file = self._faults.file
         with suppress(OSError):
             file.parent.mkdir(parents=True, exist_ok=True)
-            if file.exists() and file.stat().st_size > _LOG_BYTES:
-                file.replace(file.with_suffix(".old.log"))
-            with file.open("a", encoding="utf-8", errors="replace") as log:
-                print(self.format(record), file=log)
+            log = RotatingFileHandler(file, maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8", errors="replace")
+            with closing(log):
+                log.setFormatter(_FORMAT)
+                log.handle(record)
 
 
 class _Hooks:

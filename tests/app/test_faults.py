@@ -135,6 +135,16 @@ def test_a_fault_on_every_frame_is_told_once_and_fades_its_part(studio, monkeypa
     assert studio.panel.graphicsEffect() is None
 
 
+def test_a_full_log_is_set_aside(studio, monkeypatch):
+    log, full = studio.preferences.log_file, "Traceback\n" * 110_000
+    log.write_text(full)
+    with monkeypatch.context() as patch:
+        patch.setattr(Panel, "show_frame", fail)
+        step(studio)
+        hear_of_it(studio)
+    assert log.with_name("faults.log.1").read_text() == full
+
+
 @pytest.mark.parametrize(
     ("broken", "command"),
     [
