@@ -9,8 +9,10 @@ from nnviz.spec.address import Address
 from nnviz.spec.data import SOURCES
 from nnviz.spec.refusal import Refusal
 from nnviz.views.notation import brief, number
+from nnviz.views.plotting.curves import CurvePlot, Group
 from nnviz.views.plotting.scales import Scale
 from nnviz.views.plotting.strokes import simplified
+from nnviz.views.theme import LIGHT
 from nnviz.views.widgets.typed import typed_number
 
 
@@ -156,6 +158,21 @@ def test_a_simplified_curve_keeps_its_corners_and_drops_its_straight_points():
     spike, line = simplified(x, np.array([10.0 * (x == 11)])), simplified(x, np.array([2 * x]))
     assert np.interp(x, [*spike[:, 0], 32], [*spike[:, 1], 0]).tolist() == (10.0 * (x == 11)).tolist()
     assert line[:, 0].tolist() == [0, 8, 16, 24]
+
+
+@pytest.mark.parametrize("curves", [1, 20])
+@pytest.mark.parametrize("height", [1.0, -1.0])
+def test_one_spike_in_a_long_curve_is_drawn(qtbot, curves, height):
+    plot, colour = CurvePlot(LIGHT, "Spike"), QColor("red")
+    qtbot.addWidget(plot)
+    plot.resize(500, 300)
+    plot.show()
+    x, y = np.arange(20_000.0), np.zeros((20_000, curves))
+    y[12_345, 0] = height
+    plot.show_groups([Group(LIGHT.pen(colour, 3), list(range(curves)))])
+    plot.show_curves("run", x, y, ("steps", "linear"), with_zero=True)
+    picture, near_the_tip = plot.grab().toImage(), pixel_at(plot, 12_345, 0.95 * height)
+    assert colour in [picture.pixelColor(near_the_tip + QPoint(aside, 0)) for aside in range(-3, 4)]
 
 
 def test_ticks_finer_than_a_per_cent_differ():

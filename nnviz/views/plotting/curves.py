@@ -13,7 +13,7 @@ from nnviz.messages.arrays import Array, Floats
 from nnviz.views.plotting.layers import draw_layer, is_recording
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Kind, Scale
-from nnviz.views.plotting.strokes import draw_segments, joined, simplified, smooth_painter
+from nnviz.views.plotting.strokes import draw_segments, joined, simplified, smooth_painter, thinned
 from nnviz.views.theme import Theme
 
 _ROWS_A_FRAME = 32  # more than this at once is a jump, after which the scales start afresh
@@ -165,10 +165,7 @@ class CurvePlot(Plot):
                 continue
             x, y = self._pixels(bundle, slice(max(0, old - 1), new), mapping)
             if is_long := mapping.x.kind in ("steps", "log_steps") and len(x) > _FEW_ROWS:
-                # Early steps crowd into a few pixels: keep the last of each.
-                apart = np.diff(x // (1 if y.shape[1] < _MANY else 3 * self.theme.scale), append=np.inf) != 0
-                apart[0] = True
-                x, y = x[apart], y[apart]
+                x, y = thinned(x, y, 1 if y.shape[1] < _MANY else 3 * self.theme.scale)
             with smooth_painter(self._backdrop) as painter:
                 _stroke(painter, bundle.groups, x, y, may_simplify=is_long and not is_recording())
         self._painted_rows = settled

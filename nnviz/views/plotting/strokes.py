@@ -50,6 +50,22 @@ def joined(x: Floats, y: Floats) -> Floats:
     return segments.clip(-FARTHEST, FARTHEST)
 
 
+def thinned(x: Floats, y: Floats, width: float) -> tuple[Floats, Floats]:
+    """Curves [point, curve] over a rising x, with at most two points in each column of this width.
+
+    They are each curve's lowest and highest there, so no spike is lost. The ends of the curves stay where they are.
+    """
+    is_first = np.diff(x // width, prepend=-np.inf) != 0
+    is_first[[1, -1]] = True
+    first = np.flatnonzero(is_first)
+    last = np.append(first[1:], len(x)) - 1
+    low, high, is_rising = np.fmin.reduceat(y, first), np.fmax.reduceat(y, first), y[first] <= y[last]
+    extremes = np.empty_like(y)
+    extremes[first], extremes[last] = np.where(is_rising, low, high), np.where(is_rising, high, low)
+    kept = np.union1d(first, last)
+    return x[kept], extremes[kept]
+
+
 def simplified(x: Floats, y: Floats) -> Floats:
     """The segments of curves [curve, point] over a rising x, without the corners that are too slight to see."""
     is_kept = np.ones(y.shape, bool)
