@@ -10,7 +10,13 @@ Placing = Literal["auto", "above", "beside"]
 TO_THE_END = 999  # more stages, or factors, than any slow motion has
 TIMELINE = "timeline"  # a control, besides the settings and the views' own buttons
 SECONDS = 4.0
-Comments = tuple[tuple[str, str], ...]  # the file's comments, as (adjacent key, comment line)
+
+
+class Origin(NamedTuple):
+    """Where a lesson or a beat was read from, so that saving can find its comments."""
+
+    text: str  # the whole file
+    place: "Place | None"  # None: the lesson's own keys
 
 
 @dataclass(frozen=True)
@@ -23,7 +29,7 @@ class Beat:
     seconds: float = SECONDS
     slow_motion: int | None = None  # the last backprop stage or factor that further presses step to
     text: str = ""  # shown once it has played
-    comments: Comments = field(default=(), compare=False)
+    origin: Origin | None = field(default=None, compare=False, repr=False)
 
     @property
     def last_step(self) -> int:
@@ -90,7 +96,7 @@ class Lesson:
     minutes: int | None = None
     cover: int = 1  # the slide that the gallery shows
     order: int = 0  # its place in the gallery
-    comments: Comments = field(default=(), compare=False)
+    origin: Origin | None = field(default=None, compare=False, repr=False)
 
     def slide(self, number: int) -> Slide:
         """Counted from 1, as the audience sees them."""

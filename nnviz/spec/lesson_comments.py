@@ -1,102 +1,100 @@
-"""Carries a lesson file's comments through the editor. Each goes with the slide and the key that it stood by."""
+"""Carries a lesson file's comments through the editor. Each goes with the slide and the key that it stood by.
 
-import re
+tomlkit reads slowly, so opening a lesson only notes where each beat came from. The comments are read on saving.
+"""
+
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
-from typing import NamedTuple
+from functools import lru_cache
+from typing import TypeGuard
 
-from nnviz.spec.lesson import Comments, Lesson, Place
+import tomlkit
+from tomlkit.container import Container
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import AoT, Array, Comment, InlineTable, Item, Null, Table, Whitespace
 
-# Enough of valid TOML to tell a comment from a # in a string, and to see where a statement ends.
-_TOKENS = re.compile(
-    r"""(?P<comment>\#[^\r\n]*) | (?P<open>[\[{]) | (?P<close>[\]}]) | (?P<newline>\n) | (?P<equals>=)
-    | "{3}(?:[^"\\]++|\\.|"(?!""))*+"{3,5} | '{3}.*?'{3,5} | "(?:[^"\\]++|\\.)*+" | '[^']*' | [^\s\#\[\]{}="']+""",
-    re.VERBOSE | re.DOTALL,
-)
-_HEADER = ""  # the key of a comment that stands above its slide, or at the top of the file
+from nnviz.spec.lesson import Lesson, Origin, Place
 
-
-class _Statement(NamedTuple):
-    place: Place | None  # None: the lesson's own
-    key: str
-    start: int
-    comments: list[str]  # above it, inside it and after it on its line
+Key = tuple[str, ...]  # dotted, within a beat; empty for its header, or for the top of the file
 
 
-def comments_in(text: str) -> dict[Place | None, Comments]:
-    found: dict[Place | None, list[tuple[str, str]]] = defaultdict(list)
-    for number, (place, key, _, comments) in enumerate(_statements(text) if "#" in text else ()):
-        found[place] += [(key if number else _HEADER, comment) for comment in comments]
-    return {place: tuple(comments) for place, comments in found.items()}
+def remembering(lesson: Lesson, text: str) -> Lesson:
+    """The lesson, with each part's origin in the text that it has just been read from."""
+    return with_origins(lesson, {place: Origin(text, place) for place in origins_of(lesson)}) if "#" in text else lesson
 
 
-def comments_of(lesson: Lesson) -> dict[Place | None, Comments]:
+def origins_of(lesson: Lesson) -> dict[Place | None, Origin | None]:
     beats = ((Place(s, b), beat) for s, slide in enumerate(lesson.slides) for b, beat in enumerate(slide.beats))
-    return {None: lesson.comments, **{place: beat.comments for place, beat in beats}}
+    return {None: lesson.origin, **{place: beat.origin for place, beat in beats}}
 
 
-def lesson_with(lesson: Lesson, comments: Mapping[Place | None, Comments]) -> Lesson:
+def with_origins(lesson: Lesson, origins: Mapping[Place | None, Origin | None]) -> Lesson:
     slides = (
         replace(
-            slide,
-            beats=tuple(replace(beat, comments=comments.get(Place(s, b), ())) for b, beat in enumerate(slide.beats)),
+            slide, beats=tuple(replace(beat, origin=origins.get(Place(s, b))) for b, beat in enumerate(slide.beats))
         )
         for s, slide in enumerate(lesson.slides)
     )
-    return replace(lesson, slides=tuple(slides), comments=comments.get(None, ()))
+    return replace(lesson, slides=tuple(slides), origin=origins.get(None))
 
 
-def text_with(text: str, comments: Mapping[Place | None, Comments]) -> str:
+def add_comments(table: Table, lesson: Lesson) -> None:
     """Each goes above its key. If that is now written in another way, it goes above the nearest key or the slide."""
-    starts: dict[Place | None, dict[str, int]] = defaultdict(dict)
-    for place, key, start, _ in _statements(text) if any(comments.values()) else ():
-        for length in range(len(parts := key.split(".")) + 1):
-            starts[place].setdefault(".".join(parts[:length]), start)
-    inserted: dict[int, list[str]] = defaultdict(list)
-    for place, keys in starts.items():
-        for key, comment in comments.get(place, ()):
-            while key not in keys:
-                key = key.rpartition(".")[0]
-            inserted[keys[key]].append(f"{comment}\n")
-    cuts = [0, *sorted(inserted), len(text)]
-    return "".join("".join(inserted.pop(start, ())) + text[start:end] for start, end in pairwise(cuts))
+    firsts: dict[tuple[Place | None, Key], Item] = {}
+    for place, key, item in _items(table.value):
+        for length in range(len(key) + 1):
+            firsts.setdefault((place, key[:length]), item)
+    for place, origin in origins_of(lesson).items():
+        for key, comment in _comments_in(origin.text).get(origin.place, ()) if origin else ():
+            while (place, key) not in firsts:
+                key = key[:-1]
+            firsts[place, key].trivia.indent += f"{comment}\n"  # tomlkit cannot insert a comment before a key
 
 
-def _statements(text: str) -> Iterator[_Statement]:
-    place: Place | None = None
-    slides, table = 0, ""
-    for head, start, comments in _lines(text):
-        name = re.sub(r"""[\s\[\]"']""", "", head)
-        if name == "slides" and head.startswith("[["):
-            place, slides, table, name = Place(slides), slides + 1, "", _HEADER
-        elif name == "slides.actions" and head.startswith("[[") and place:
-            place, table, name = Place(place.slide, place.beat + 1), "", _HEADER
-        elif head.startswith("["):
-            name = name.removeprefix("slides.").removeprefix("actions.")
-            table = f"{name}."
-        else:
-            name = table + name
-        yield _Statement(None if table == "tables." else place, name, start, comments)
+@lru_cache(maxsize=1)  # a recovery copy is written after every edit
+def _comments_in(text: str) -> dict[Place | None, list[tuple[Key, str]]]:
+    """A key has the comments above it, inside its value and after it. Those at the file's end go with the last."""
+    found: dict[Place | None, list[tuple[Key, str]]] = defaultdict(list)
+    waiting: list[str] = []
+    last: tuple[Place | None, Key] = None, ()
+    with suppress(TOMLKitError):  # tomlkit refuses a few files that tomllib reads, and the lesson must still be saved
+        for place, key, item in _items(tomlkit.parse(text)):
+            waiting += _comments_on(item)
+            if not isinstance(item, Comment):
+                last = place, key if found else ()
+                found[place] += [(last[1], comment) for comment in waiting]
+                waiting = []
+    found[last[0]] += [(last[1], comment) for comment in waiting]
+    return found
 
 
-def _lines(text: str) -> list[tuple[str, int, list[str]]]:
-    """Each statement's key or header, its start and its comments. Those at the file's end go with the last."""
-    lines: list[tuple[str, int, list[str]]] = []
-    comments: list[str] = []
-    depth, start, end, has_value = 0, None, 0, False
-    for token in _TOKENS.finditer(text + "\n"):
-        kind = token.lastgroup
-        if kind == "comment":
-            comments.append(token[0].rstrip())
-        elif kind != "newline":
-            start = token.start() if start is None else start
-            depth, has_value = depth + (kind == "open") - (kind == "close"), has_value or kind == "equals"
-            end = end if has_value else token.end()
-        elif start is not None and not depth:
-            lines.append((text[start:end], start, comments))
-            comments, start, has_value = [], None, False
-    if lines:
-        lines[-1][2].extend(comments)
-    return lines
+def _items(table: Container, place: Place | None = None, path: Key = ()) -> Iterator[tuple[Place | None, Key, Item]]:
+    """The headers, values and comment lines, in the order of the file."""
+    counts: dict[Key, int] = defaultdict(int)
+    for name, item in table.body:
+        key = (*path, name.key) if name else path
+        for part in item.body if isinstance(item, AoT) else [item]:
+            inner_place, inner_key = place, key
+            if isinstance(item, AoT) and key == (("actions",) if place else ("slides",)):
+                inner_place, inner_key = Place(place.slide, counts[key] + 1) if place else Place(counts[key]), ()
+                counts[key] += 1
+            if not (isinstance(part, Whitespace | Null) or _is_dotted(part)):
+                yield inner_place, inner_key, part
+            if isinstance(part, Table):
+                yield from _items(part.value, inner_place, inner_key)
+
+
+def _comments_on(item: Item) -> Iterator[str]:
+    if isinstance(item, Array):  # which has no public way to its comments
+        yield from (comment for part in item._iter_items() for comment in _comments_on(part))
+    elif isinstance(item, InlineTable) or _is_dotted(item):
+        yield from (comment for _, part in item.value.body for comment in _comments_on(part))
+    if not isinstance(item, Whitespace | Null) and item.trivia.comment:
+        yield item.trivia.comment.rstrip()
+
+
+def _is_dotted(item: Item) -> TypeGuard[Table]:
+    """Whether it is a table that is only the first part of a dotted name."""
+    return isinstance(item, Table) and item.is_super_table()

@@ -14,7 +14,7 @@ from nnviz.spec.disk import as_text, read_bytes, write_whole
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.files import EXPERIMENT_SUFFIX, MAX_FILE_MB, parse
 from nnviz.spec.lesson import Lesson
-from nnviz.spec.lesson_comments import comments_in, comments_of, lesson_with, text_with
+from nnviz.spec.lesson_comments import add_comments, remembering
 from nnviz.spec.lesson_reading import at_fault, lesson_from
 from nnviz.spec.lesson_writing import lesson_values
 from nnviz.spec.refusal import Refusal
@@ -55,7 +55,7 @@ def check_holds_an_experiment(path: Path) -> None:
 def read_lesson(path: Path) -> Lesson:
     with at_fault(path.name):
         text = _text(path)
-        return lesson_with(lesson_from(_values(text)), comments_in(text))
+        return remembering(lesson_from(_values(text)), text)
 
 
 def write_lesson(lesson: Lesson, path: Path) -> None:
@@ -66,7 +66,9 @@ def write_lesson(lesson: Lesson, path: Path) -> None:
 
 
 def lesson_toml(lesson: Lesson) -> str:
-    return text_with(tomlkit.dumps(_table(lesson_values(lesson))), comments_of(lesson))
+    table = _table(lesson_values(lesson))
+    add_comments(table, lesson)
+    return tomlkit.dumps(table)
 
 
 def _text(path: Path) -> str:

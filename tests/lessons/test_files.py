@@ -92,3 +92,13 @@ def test_html_and_broken_tex_are_shown_as_they_were_typed(styled_app, qtbot):
     words.show_text(r"<img src='x.png'> $\left(x^$ $\text{<image href='x.png'/>}$")
     assert words.text().startswith("<img src='x.png'>")
     assert words.grab().toImage() != blank
+
+
+def test_comments_are_read_on_saving_even_from_inside_an_inline_table(tmp_path, monkeypatch):
+    path = tmp_path / "a.toml"
+    path.write_text('title = "A"\n[[slides]]\ntitle = "B"\nexperiment = {model.hidden = [\n3,  # enough\n]}\n')
+    with monkeypatch.context() as patch:
+        patch.delattr("tomlkit.parse")  # it is too slow for opening
+        lesson = open_lesson(path)
+    write_lesson(lesson, path)
+    assert "# enough\nexperiment.model.hidden = [3]" in path.read_text()

@@ -14,7 +14,7 @@ from nnviz.app.session import Message, Session
 from nnviz.data.embedding import self_contained
 from nnviz.spec.editing import first_difference
 from nnviz.spec.lesson import Beat, Lesson, Place, Slide, walked, walked_to
-from nnviz.spec.lesson_comments import comments_of, lesson_with
+from nnviz.spec.lesson_comments import origins_of, with_origins
 from nnviz.spec.lesson_reading import lesson_from
 from nnviz.spec.lesson_writing import lesson_values
 from nnviz.spec.refusal import Refusal
@@ -28,7 +28,7 @@ def as_read(lesson: Lesson) -> Lesson:
 
     Raises Refusal if the lesson could not be stored in a file.
     """
-    return lesson_with(lesson_from(lesson_values(lesson)), comments_of(lesson))
+    return with_origins(lesson_from(lesson_values(lesson)), origins_of(lesson))
 
 
 class Author(QObject):
