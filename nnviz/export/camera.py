@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QPainter, QPicture, QRegion
 from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
@@ -14,6 +14,7 @@ from nnviz.messages.commands import Watch
 from nnviz.messages.frames import Frame
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Layout, Scene
+from nnviz.stage.offscreen import discard, has_queued_work, show_offscreen
 from nnviz.stage.registry import VIEWS
 from nnviz.stage.slide import SlideWidget
 from nnviz.stage.stage import Stage
@@ -118,9 +119,7 @@ class Camera:
             self.sheet.show_frame(frame)
             self._pose(seconds, phase)
             QApplication.processEvents()
-            # Requests and formulas are worked off by timers that do not wait.
-            timers = [timer for timer in self.sheet.findChildren(QTimer) if timer.isSingleShot()]
-            while any(timer.isActive() and timer.interval() <= 1 for timer in timers):
+            while has_queued_work(self.sheet):
                 QApplication.processEvents()
             if self._watch == watch:
                 break
@@ -150,14 +149,10 @@ def camera_on(sheet: Backdrop | SlideWidget, size: tuple[int, int], replay: Repl
     camera = Camera(sheet, replay)
     try:
         with _raising_faults():
-            sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-            sheet.setFixedSize(QSize(*size))
-            sheet.show()
+            show_offscreen(sheet, QSize(*size))
             sheet.show_scene(scene.having(backprop=scene.backprop.but(playing=False)))
             camera.settle()
             yield camera
     finally:
-        sheet.stage.blockSignals(True)
-        sheet.hide()
-        sheet.deleteLater()
+        discard(sheet)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

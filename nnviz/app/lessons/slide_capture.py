@@ -1,11 +1,12 @@
 """Renders slides that are not being shown, using a separate session."""
 
-from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QSize, QTimer, Signal
 
 from nnviz.app.engine_restarter import EngineRestarter
 from nnviz.app.session import Session
 from nnviz.messages.commands import Pause
 from nnviz.spec.lesson import Lesson, Place
+from nnviz.stage.offscreen import discard, has_queued_work, show_offscreen
 from nnviz.stage.slide import SlideWidget, slide_theme
 from nnviz.views.theme import Theme
 
@@ -35,11 +36,9 @@ class SlideCapture(QObject):
         if self._slide is None or self._slide.theme != theme:
             self._discard_the_slide()
             self._slide = SlideWidget(theme)
-            self._slide.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             self._slide.intended.connect(self._session.intend)
             self._session.frame_ready.connect(self._slide.show_frame)
-            self._slide.show()
-        self._slide.resize(size)
+        show_offscreen(self._slide, size)
         self._slide.show_slide(lesson, place)
         self._slide.show_scene(beat.last_scene, with_next_frame=True)
         self._session.take_up_slide(beat.last_scene, beat.last_step)
@@ -63,13 +62,12 @@ class SlideCapture(QObject):
 
     def _discard_the_slide(self) -> None:
         if self._slide:
-            self._slide.blockSignals(True)
-            self._slide.hide()
-            self._slide.deleteLater()
+            discard(self._slide)
         self._slide = None
 
     def _look(self) -> None:
-        self._quiet_ticks = (self._quiet_ticks + 1) * bool(self._session and self._session.engine.is_idle)
+        is_quiet = self._session and self._session.engine.is_idle and self._slide and not has_queued_work(self._slide)
+        self._quiet_ticks = self._quiet_ticks + 1 if is_quiet else 0
         if self._quiet_ticks == _QUIET_TICKS:
             self._watching.stop()
             self.taken.emit(self._slide)
