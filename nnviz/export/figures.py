@@ -4,13 +4,13 @@ from nnviz.export import paper
 from nnviz.export.camera import Backdrop, Camera, camera_on, framed, need_qt, theme_for
 from nnviz.export.options import ExportOptions
 from nnviz.export.replay import Replay
-from nnviz.views.plotting.layers import recording
 
 
 def figure(replay: Replay, order: ExportOptions) -> bytes:
     need_qt()
     scene = framed(replay.scene, order, replay)
-    with recording(), camera_on(Backdrop(theme_for(order), bool(order.view)), order.size, replay, scene) as camera:
+    sheet = Backdrop(theme_for(order).for_figure(), bool(order.view))
+    with camera_on(sheet, order.size, replay, scene) as camera:
         return still(camera, order)
 
 

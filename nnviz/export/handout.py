@@ -15,7 +15,6 @@ from nnviz.export.replay import Replay
 from nnviz.spec.lesson import Lesson
 from nnviz.stage.slide import SlideWidget, slide_theme
 from nnviz.views.lessons.words import Words
-from nnviz.views.plotting.layers import recording
 from nnviz.views.theme import LIGHT, THEMES
 
 _MARGIN = 70
@@ -46,14 +45,13 @@ def handout(replay: Replay, lesson: Lesson, order: ExportOptions) -> bytes:
 @contextmanager
 def _slide(replay: Replay, lesson: Lesson, index: int, order: ExportOptions) -> Iterator[Camera]:
     need_qt()
-    with recording():
-        widget = SlideWidget(slide_theme(THEMES[order.theme], QSize(*order.size)))
-        widget.resize(*order.size)
-        # Nobody can move a slider on paper.
-        plain = lesson.splicing(index, index + 1, replace(lesson.slides[index], controls=()))
-        widget.show_slide(plain, lesson.end_of(index))
-        with camera_on(widget, order.size, replay, replay.scene) as camera:
-            yield camera
+    widget = SlideWidget(slide_theme(THEMES[order.theme].for_figure(), QSize(*order.size)))
+    widget.resize(*order.size)
+    # Nobody can move a slider on paper.
+    plain = lesson.splicing(index, index + 1, replace(lesson.slides[index], controls=()))
+    widget.show_slide(plain, lesson.end_of(index))
+    with camera_on(widget, order.size, replay, replay.scene) as camera:
+        yield camera
 
 
 def _with_notes(painter: QPainter, camera: Camera, notes: str) -> None:
@@ -68,7 +66,7 @@ def _with_notes(painter: QPainter, camera: Camera, notes: str) -> None:
     painter.setPen(LIGHT.pen(LIGHT.border))
     painter.drawRect(box)
     top = round(box.bottom()) + 44
-    words = Words(LIGHT, "Notes", 1.4)
+    words = Words(LIGHT.for_figure(), "Notes", 1.4)
     words.resize(width, paper.A4[1] - _MARGIN - top)
     words.show_text(notes)
     words.show_frame(camera.replay.frame())

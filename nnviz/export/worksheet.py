@@ -19,7 +19,6 @@ from nnviz.views.backprop.animation.strip import Strip
 from nnviz.views.backprop.close_up.typeset import draw_symbol, glyphs
 from nnviz.views.backprop.ink import plate, text_colour
 from nnviz.views.backprop.stages import stages_of
-from nnviz.views.plotting.layers import recording
 from nnviz.views.theme import LIGHT
 
 _LEFT, _RIGHT, _TOP = 64, 936, 60
@@ -65,7 +64,7 @@ def worksheet(replay: Replay, order: ExportOptions) -> bytes:
     sections, title = exercises.sections(), "Backpropagation by hand" + ": answers" * has_answers
     unknown = {equation.result.symbol for section in sections for equation in section.equations}
     leaves = list(_leaves([line for section in sections for line in _lines(section, decimals)]))
-    with recording(), paper.Pages(paper.A4, title, QPageSize(QPageSize.PageSizeId.A4)) as pages:
+    with paper.Pages(paper.A4, title, QPageSize(QPageSize.PageSizeId.A4)) as pages:
         for number, leaf in enumerate(leaves, start=1):
             replay.tell("Typesetting", (number - 1) / len(leaves))
             with pages.page() as painter:
@@ -97,7 +96,7 @@ def _head(painter: QPainter, replay: Replay, exercises: Exercises, title: str, h
     options = scene.backprop.but(stage=last_back if has_answers else 0)
     shown = scene.having(layout=Layout(rows=(("backprop",),)), backprop=options, selection=Selection())
     size = round(_PICTURE.width() * 1.25), round(_PICTURE.height() * 1.25)
-    with camera_on(Backdrop(LIGHT, is_bare=True), size, replay, shown) as camera:
+    with camera_on(Backdrop(LIGHT.for_figure(), is_bare=True), size, replay, shown) as camera:
         view = camera.sheet.stage.views["backprop"]
         for part in (view.heading, *view.findChildren(Strip)):
             part.hide()
@@ -162,7 +161,7 @@ def _paint_line(
     for title, sign, term, left, width in line.cells:
         colour, box = text_colour(LIGHT, term.role), QRectF(left, axis + below, width, _NUMBER)
         _write(painter, QRectF(left, top + before - _TITLE, _RIGHT - left, _TITLE), title, 0.95, LIGHT.muted, _START)
-        draw_symbol(painter, term.symbol.tex, box.center().x(), axis, _EM, colour)
+        draw_symbol(painter, LIGHT.for_figure(), term.symbol.tex, box.center().x(), axis, _EM, colour)
         room = _SIGN * len(sign.replace(" ", ""))
         for middle in (axis, box.center().y()):
             _write(painter, QRectF(left - room, middle - 12, room, 24), sign, 1.15, LIGHT.muted)

@@ -41,9 +41,13 @@ class Theme:
     runs: tuple[str, ...]  # rivals from the front, ghosts from the back; the current run is in ink
     terrain: tuple[str, ...]  # a ramp, from low loss to high
     scale: float = 1.0
+    is_figure: bool = False  # views then keep their strokes, which an SVG or a PDF needs, and not only their pixels
 
     def scaled(self, scale: float) -> Self:
         return replace(self, scale=scale)
+
+    def for_figure(self) -> Self:
+        return replace(self, is_figure=True)
 
     @property
     def classes(self) -> tuple[str, ...]:

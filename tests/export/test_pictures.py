@@ -77,6 +77,13 @@ def test_curves_are_vectors_and_only_maps_are_images(tmp_path):
     assert b"/Subtype /Image" not in pdf
 
 
+def test_formulas_are_vectors_even_after_they_have_been_painted_as_pixels(tmp_path):
+    source = saved(SMALL, 3, layout={"rows": [["close_up"]]})
+    as_the_window_paints(source, tmp_path, width=900, height=600)
+    root = ElementTree.parse(export(source, tmp_path / "f.svg", width=900, height=600)).getroot()
+    assert len(list(root.iter(f"{SVG}image"))) == 0
+
+
 def test_views_draw_their_cached_layers_in_the_way_that_keeps_them_vectors():
     files = Path(views.__file__).parent.rglob("*.py")
     assert [file.name for file in files if ".drawPixmap(" in file.read_text(encoding="utf-8")] == ["layers.py"]

@@ -23,7 +23,7 @@ class GhostRow(QWidget):
             intend(Show("comparisons", wanted))
 
         swatch, self.label = QLabel(), Field()
-        swatch.setPixmap(blank(QSizeF(theme.px(14), theme.px(4)), 1, ghost_colour(theme, ghost.number).name()))
+        swatch.setPixmap(blank(theme, QSizeF(theme.px(14), theme.px(4)), 1, ghost_colour(theme, ghost.number).name()))
         describe(self.label, "Name of the ghost", f"{ghost.label}. It ran to step {ghost.step:,}. Type to rename it.")
         self.label.setMaxLength(200)  # before setting the text, as it scrolls to the end
         self.label.show_text(ghost.label)

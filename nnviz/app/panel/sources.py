@@ -47,7 +47,7 @@ def thumbnail(theme: Theme, source: str, side: int, ratio: float) -> QPixmap:
     kinds = np.ones(len(y)) if is_curve else y if GENERATORS[source].task == "classification" else y > 0
     is_surface = not is_curve and GENERATORS[source].task == "regression"
     strengths = np.ceil(4 * np.abs(y) / np.abs(y).max()) / 4 if is_surface else np.ones(len(y))
-    pixmap = blank(QSizeF(side, side), ratio)
+    pixmap = blank(theme, QSizeF(side, side), ratio)
     with smooth_painter(pixmap) as painter:
         for strength, kind in np.unique(np.column_stack([strengths, kinds]), axis=0):
             dots = pixels[(kinds == kind) & (strengths == strength)]

@@ -32,7 +32,7 @@ def thumbnail(theme: Theme, name: str, side: int, ratio: float) -> QPixmap:
     else:
         bands = np.searchsorted(np.quantile(values, np.linspace(0, 1, _BANDS + 1)[1:-1] ** 1.5), values)
     table = np.array([colour.rgb() for colour in height_colours(theme, _BANDS)], np.uint32)
-    pixmap = blank(QSizeF(side, side), ratio)
+    pixmap = blank(theme, QSizeF(side, side), ratio)
     with smooth_painter(pixmap) as painter:
         painter.drawImage(QRectF(0, 0, side, side), as_image(table[bands]))
     return pixmap

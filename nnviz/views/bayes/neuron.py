@@ -77,7 +77,7 @@ class SigmoidView(View):
         if (points := self.points.result) and len(points.axes) == 2 and len(points.data.classes) == 2:
             x, y = points.train_x[:500], points.train_y[:500]
             markers, size = class_markers(self.theme, self.theme.classes[:2]), self.theme.px(12 if len(x) < 60 else 7)
-            draw_points(painter, self.solid.pixels(x, y.astype(float)), y, markers, size)
+            draw_points(painter, self.theme, self.solid.pixels(x, y.astype(float)), y, markers, size)
 
 
 class NeuronLines(BoundaryOverlay):

@@ -77,7 +77,12 @@ class PosteriorPlot(Plot):
         if chain:
             size = theme.px(9 if len(chain.samples) < 100 else 5)
             draw_points(
-                painter, mapping.pixels(chain.samples), np.zeros(len(chain.samples), int), [_sample_marker(theme)], size
+                painter,
+                theme,
+                mapping.pixels(chain.samples),
+                np.zeros(len(chain.samples), int),
+                [_sample_marker(theme)],
+                size,
             )
             if chain.attempt and self.stage:
                 self._draw_attempt(painter, mapping, chain.here, chain.attempt, STAGES.index(self.stage))

@@ -59,7 +59,7 @@ class Wall(QWidget):
         if self.points and self.points.data.classes and len(pixels := point_pixels(self.points, mapping)):
             markers = class_markers(theme, theme.classes[: len(self.points.data.classes)])
             corner, size = np.array([box.left(), box.top()]), max(3, round(min(box.width(), box.height()) / 10))
-            draw_points(painter, pixels + corner, self.points.train_y, markers, size)
+            draw_points(painter, theme, pixels + corner, self.points.train_y, markers, size)
 
 
 class SamplesView(View):

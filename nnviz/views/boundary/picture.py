@@ -165,7 +165,7 @@ class BoundaryPlot(Plot):
             draw_segments(painter, pen, joined(x, mapping.down(outputs[:, output])))
 
     def _paint_points(self, points: Points, mapping: Mapping) -> QPixmap:
-        pixmap = blank(mapping.size, mapping.ratio)
+        pixmap = blank(self.theme, mapping.size, mapping.ratio)
         count = len(points.train_x) + len(points.test_x)
         size = float(np.clip(0.42 * np.sqrt(mapping.width * mapping.height / count), _SPECK, 12 * self.theme.scale))
         parts = [(points.test_x, points.test_y, True)] * self._with_test + [(points.train_x, points.train_y, False)]
@@ -175,7 +175,7 @@ class BoundaryPlot(Plot):
                 centres = self.pixels_of(x, y, mapping)
                 inside = ((centres > -size) & (centres < [mapping.width + size, mapping.height + size])).all(axis=1)
                 if size > _SPECK or len(points.train_x) < _CROWD or not points.data.classes:
-                    draw_points(painter, centres[inside], kinds[inside], markers, size)
+                    draw_points(painter, self.theme, centres[inside], kinds[inside], markers, size)
                 else:
                     self._draw_specks(painter, centres[inside], kinds[inside], markers)
             painter.setPen(self.theme.pen(self.theme.border))

@@ -46,7 +46,7 @@ class FeaturesPlot(Plot):
             return
         theme, classes = self.theme, embedding.data.classes
         markers = class_markers(theme, [theme.tint(colour, 0.6).name() for colour in theme.classes[: len(classes)]])
-        draw_points(painter, mapping.pixels(embedding.features), embedding.labels, markers, theme.px(6))
+        draw_points(painter, theme, mapping.pixels(embedding.features), embedding.labels, markers, theme.px(6))
         origin = mapping.pixels(np.zeros(2))
         for name, tip, colour in zip(
             classes, mapping.pixels(self.magnification * embedding.class_vectors), theme.classes, strict=False

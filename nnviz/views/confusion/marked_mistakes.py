@@ -32,4 +32,4 @@ class MarkedMistakes(BoundaryOverlay):
         if confusion and confusion.cell and points and confusion.data == points.data:
             centres = self.plot.pixels_of(confusion.inputs[:, points.axes], confusion.actual, mapping)
             ring = Marker(0, QColor(Qt.GlobalColor.transparent), QColor(theme.ink))
-            draw_points(painter, centres, np.zeros(len(centres), int), [ring], theme.px(17))
+            draw_points(painter, theme, centres, np.zeros(len(centres), int), [ring], theme.px(17))

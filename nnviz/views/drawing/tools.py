@@ -66,7 +66,7 @@ class Brush(Choice):
 
     def _icon(self, marker: Marker) -> QIcon:
         side = self._theme.px(16)
-        pixmap = blank(QSizeF(side, side), self.devicePixelRatioF())
+        pixmap = blank(self._theme, QSizeF(side, side), self.devicePixelRatioF())
         with smooth_painter(pixmap) as painter:
             draw_marker(painter, QPointF(side / 2, side / 2), 0.75 * side, marker)
         return QIcon(pixmap)

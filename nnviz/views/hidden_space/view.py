@@ -81,7 +81,7 @@ class SpacePlot(Plot):
         kinds = kinds[:count] + len(train) * (np.arange(count) >= space.train_count)
         size = float(np.clip(0.42 * np.sqrt(mapping.width * mapping.height / count), 4, 11 * theme.scale))
         centres = np.column_stack([mapping.across(x), mapping.down(y)])
-        draw_points(painter, centres[::-1], kinds[::-1], train + test, size)
+        draw_points(painter, theme, centres[::-1], kinds[::-1], train + test, size)
         outline(painter, theme, mapping)
 
     def markers(self, space: Space, is_test: bool) -> list[Marker]:

@@ -63,7 +63,7 @@ class DigitCanvas(DataCanvas):
             cell = self._dots.height()
             kinds = np.rint((share + 1) * DOT_LEVELS) * cell
             centres = np.column_stack([np.full(len(ys), x), ys]).round()
-            draw_sprites(painter, self._dots, centres, (kinds, 0, cell, cell), 1 / self.devicePixelRatioF())
+            draw_sprites(painter, self.theme, self._dots, centres, (kinds, 0, cell, cell), 1 / self.devicePixelRatioF())
         self._draw_bars(painter, geometry, digit)
         self._draw_marks(painter, geometry)
 
@@ -87,7 +87,7 @@ class DigitCanvas(DataCanvas):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         tops = DIGIT_SIDE * np.arange(count)[::-1]
-        draw_sprites(painter, sheet, centres, (0, tops, DIGIT_SIDE, DIGIT_SIDE), side / DIGIT_SIDE)
+        draw_sprites(painter, self.theme, sheet, centres, (0, tops, DIGIT_SIDE, DIGIT_SIDE), side / DIGIT_SIDE)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         starts = centres + np.array([-side / 2, side / 2 + 0.35 * gap])
         bars = np.hstack([starts, starts])

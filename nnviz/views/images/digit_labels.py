@@ -15,7 +15,7 @@ DOT_LEVELS = 8  # of each sign
 
 
 def backdrop(theme: Theme, geometry: DigitGeometry, digit: Digit, ratio: float) -> QPixmap:
-    pixmap = blank(QSizeF(geometry.size), ratio, theme.surface)
+    pixmap = blank(theme, QSizeF(geometry.size), ratio, theme.surface)
     picture, mosaic = geometry.picture, geometry.mosaic
     with smooth_painter(pixmap) as painter:
         painter.setPen(Qt.PenStyle.NoPen)
@@ -66,7 +66,7 @@ def _caption(painter: QPainter, theme: Theme, geometry: DigitGeometry, digit: Di
 def dot_sheet(theme: Theme, diameter: float, ratio: float) -> QPixmap:
     """A dot for each level of activation, from −1 to 1."""
     cell, colours = 2 * int(diameter / 2) + 4, shades(theme, 1.0, 2 * DOT_LEVELS + 1)
-    sheet = blank(QSizeF(cell * len(colours), cell), ratio)
+    sheet = blank(theme, QSizeF(cell * len(colours), cell), ratio)
     with smooth_painter(sheet) as painter:
         painter.setPen(theme.pen(theme.muted, 0.8))
         for level, colour in enumerate(colours):

@@ -115,7 +115,7 @@ class FlatPlot(Plot):
 
     def _paint_terrain(self, piece: Slice, mapping: Mapping) -> QPixmap:
         theme, rows = self.theme, len(piece.values)
-        pixmap = blank(mapping.size, mapping.ratio, theme.surface)
+        pixmap = blank(theme, mapping.size, mapping.ratio, theme.surface)
         with smooth_painter(pixmap) as painter:
             if rows == 1:
                 curve = self.pixels(np.linspace(piece.rect.left, piece.rect.right, piece.values.shape[1])[:, None])

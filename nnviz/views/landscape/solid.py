@@ -123,7 +123,7 @@ class Solid(QWidget):
         firsts = np.arange(mesh * mesh).reshape(mesh, mesh)[:-1, :-1].ravel()
         firsts = firsts[np.argsort(-away[firsts])]
         shades = (_bilinear(piece.shades, at[firsts] + 0.5 / (mesh - 1)) * (SHADES - 1)).astype(int)
-        pixmap = blank(QSizeF(self.size()), self.devicePixelRatioF(), theme.surface)
+        pixmap = blank(theme, QSizeF(self.size()), self.devicePixelRatioF(), theme.surface)
         with smooth_painter(pixmap) as painter:
             self._paint_floor(painter, piece)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, mesh == _FINE_MESH)

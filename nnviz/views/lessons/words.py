@@ -74,7 +74,9 @@ class Words(QWidget):
             for (span, font, width, *_), left, baseline in self._set().pieces:
                 if span.kind == "formula":
                     em = round(font.pixelSize() * FORMULA_SIZE)
-                    draw_symbol(painter, span.text, left + width / 2, baseline - AXIS * em, em, self._colour)
+                    draw_symbol(
+                        painter, self._theme, span.text, left + width / 2, baseline - AXIS * em, em, self._colour
+                    )
                 else:
                     painter.setFont(font)
                     painter.drawText(QPointF(left, baseline), self._reading(span))

@@ -13,7 +13,7 @@ _ALIGN = Qt.AlignmentFlag
 
 def lettering(geometry: Geometry, ratio: float, with_buttons: bool = True) -> QPixmap:
     theme = geometry.theme
-    pixmap = blank(QSizeF(geometry.size), ratio, theme.surface)
+    pixmap = blank(theme, QSizeF(geometry.size), ratio, theme.surface)
     with smooth_painter(pixmap) as painter:
         painter.setFont(theme.font())
         painter.setPen(QColor(theme.ink))

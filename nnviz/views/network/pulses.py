@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap
 from nnviz.messages.arrays import Floats
 from nnviz.views.network.geometry import Geometry
 from nnviz.views.network.wires import widest_wire
-from nnviz.views.plotting.layers import draw_layer_in, is_recording
+from nnviz.views.plotting.layers import draw_layer_in
 from nnviz.views.plotting.scales import steady
 from nnviz.views.plotting.strokes import blank, draw_sprites, smooth_painter
 from nnviz.views.theme import Theme
@@ -21,11 +21,11 @@ _LENGTH = 3.4  # in heads
 
 
 @lru_cache(maxsize=8)
-def _comet(colour: str, head: int, has_strokes: bool) -> QPixmap:
-    """Flying to the left. A figure's is cached apart from the window's."""
-    pixmap = blank(QSizeF(_LENGTH * head + 2, head + 2), 1)
+def _comet(theme: Theme, head: int) -> QPixmap:
+    """Flying to the left."""
+    pixmap = blank(theme, QSizeF(_LENGTH * head + 2, head + 2), 1)
     centre = QPointF(1 + head / 2, 1 + head / 2)
-    clear, edge = QColor(colour), QPointF(0, 0.45 * head)
+    clear, edge = QColor(theme.gradient), QPointF(0, 0.45 * head)
     clear.setAlphaF(0.13)
     with smooth_painter(pixmap) as painter:
         # Ever shorter veils make the tail fade. A gradient would lose its transparency in a PDF.
@@ -35,7 +35,7 @@ def _comet(colour: str, head: int, has_strokes: bool) -> QPixmap:
             tail.lineTo(centre + edge)
             painter.fillPath(tail, clear)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colour))
+        painter.setBrush(QColor(theme.gradient))
         painter.drawEllipse(centre, head / 2, head / 2)
     return pixmap
 
@@ -45,7 +45,7 @@ def widest_pulse(geometry: Geometry) -> int:
 
 
 def draw_legend_pulse(painter: QPainter, box: QRectF, theme: Theme, head: int) -> None:
-    comet = _comet(theme.gradient, 2 * head, is_recording())
+    comet = _comet(theme, 2 * head)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     size = QSizeF(comet.size()) / 2
     draw_layer_in(painter, comet, QRectF(QPointF(box.left(), box.center().y() - size.height() / 2), size))
@@ -98,10 +98,12 @@ class GradientPulses:
         visible = scales * head >= 2.5
         edges = geometry.edges[visible]
         run = edges[:, 2:] - edges[:, :2]
-        comet = _comet(geometry.theme.gradient, round(head * ratio), is_recording())
+        comet = _comet(geometry.theme, round(head * ratio))
         degrees = np.degrees(np.arctan2(run[:, 1], run[:, 0]))
         source = (0, 0, comet.width(), comet.height())
-        draw_sprites(painter, comet, edges[:, 2:] - along * run, source, scales[visible] / ratio, degrees)
+        draw_sprites(
+            painter, geometry.theme, comet, edges[:, 2:] - along * run, source, scales[visible] / ratio, degrees
+        )
 
     def _along(self) -> float:
         if self._held is not None:

@@ -8,7 +8,7 @@ from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.results import UnitMaps
 from nnviz.views.colouring import as_image, class_pixels, signed_target
 from nnviz.views.network.geometry import Geometry
-from nnviz.views.plotting.layers import draw_layer, draw_layer_in, is_recording
+from nnviz.views.plotting.layers import draw_layer, draw_layer_in
 from nnviz.views.plotting.strokes import blank, draw_sprites, smooth_painter
 from nnviz.views.theme import Theme
 
@@ -50,7 +50,7 @@ def _under_the_curve(shares: Array) -> Array:
 
 def _frame(theme: Theme, side: int, ratio: float) -> QPixmap:
     """Rounds a square map's corners off, and outlines it."""
-    pixmap = blank(QSizeF(side, side), ratio)
+    pixmap = blank(theme, QSizeF(side, side), ratio)
     radius, corners = min(side / 7, theme.px(8)), QPainterPath()
     corners.addRect(QRectF(0, 0, side, side))
     corners.addRoundedRect(QRectF(0, 0, side, side), radius, radius)
@@ -62,7 +62,7 @@ def _frame(theme: Theme, side: int, ratio: float) -> QPixmap:
 
 
 def enlarged(theme: Theme, maps: UnitMaps, side: int, ratio: float) -> QPixmap:
-    pixmap = blank(QSizeF(side, side), ratio)
+    pixmap = blank(theme, QSizeF(side, side), ratio)
     with smooth_painter(pixmap) as painter:
         draw_layer_in(painter, sheet_of(theme, maps), QRectF(0, 0, side, side))
         draw_layer(painter, _frame(theme, side, ratio))
@@ -82,26 +82,29 @@ class Tiles:
             self._sheet, self._finished = sheet_of(self._geometry.theme, maps), None
 
     def draw(self, painter: QPainter) -> None:
-        centres, side = self._geometry.centres, self._geometry.side
-        if is_recording() or self._ratio % 1:  # where a copy would not fall on whole pixels
+        theme, centres, side = self._geometry.theme, self._geometry.centres, self._geometry.side
+        if theme.is_figure or self._ratio % 1:  # where a copy would not fall on whole pixels
             self._paint(painter, centres)
             return
         tops = side * np.arange(len(centres))
         if self._finished is None:
-            self._finished = blank(QSizeF(side, side * len(centres)), self._ratio, self._geometry.theme.surface)
+            self._finished = blank(theme, QSizeF(side, side * len(centres)), self._ratio, theme.surface)
             with smooth_painter(self._finished) as finisher:
                 self._paint(finisher, np.column_stack([0 * tops, tops]) + side / 2)
             self._finished.setDevicePixelRatio(1)
         source = (0, tops * self._ratio, side * self._ratio, side * self._ratio)
-        draw_sprites(painter, self._finished, centres, source, 1 / self._ratio)
+        draw_sprites(painter, theme, self._finished, centres, source, 1 / self._ratio)
 
     def _paint(self, painter: QPainter, centres: Floats) -> None:
+        theme = self._geometry.theme
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(Qt.PenStyle.NoPen)
         if self._sheet:
             side = self._sheet.width()
             tops = side * np.arange(len(centres))[::-1]
-            shown = self._geometry.side - 1.5 * is_recording()  # PDF readers round an image outwards, past its frame
-            draw_sprites(painter, self._sheet, centres, (0, tops, side, side), shown / side)
-        draw_sprites(painter, self._frame, centres, (0, 0, self._frame.width(), self._frame.height()), 1 / self._ratio)
+            shown = self._geometry.side - 1.5 * theme.is_figure  # PDF readers round an image out past its frame
+            draw_sprites(painter, theme, self._sheet, centres, (0, tops, side, side), shown / side)
+        draw_sprites(
+            painter, theme, self._frame, centres, (0, 0, self._frame.width(), self._frame.height()), 1 / self._ratio
+        )
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -19,7 +19,6 @@ from nnviz.views.network.tiles import enlarged
 from nnviz.views.network.wires import widest_wire
 from nnviz.views.network.words import about_neuron, about_parameter
 from nnviz.views.notation import brief
-from nnviz.views.plotting.layers import is_recording
 from nnviz.views.theme import Theme
 from nnviz.views.view import View
 from nnviz.views.widgets.buttons import Segments, icon_button
@@ -100,7 +99,7 @@ class NetworkView(View):
             self.canvas.layout_of,
         )
         cells = max(12, min(32, geometry.side // 2)) if geometry else 16
-        cells *= 3 if is_recording() else 1  # a figure may be enlarged
+        cells *= 3 if self.theme.is_figure else 1  # a figure may be enlarged
         self.parameters.ask(ParametersRequest(window))
         self.maps.ask(UnitMapsRequest(self.scene.boundary.inputs, window, cells))
 

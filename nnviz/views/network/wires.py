@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from nnviz.messages.arrays import Array, Floats
 from nnviz.views.network.geometry import Geometry
-from nnviz.views.plotting.layers import copied, draw_layer, is_recording
+from nnviz.views.plotting.layers import copied, draw_layer
 from nnviz.views.plotting.strokes import draw_segments, smooth_painter
 from nnviz.views.theme import Theme
 
@@ -52,7 +52,7 @@ class Wires:
         if weights is not None:
             levels = np.ceil(np.minimum(np.abs(weights) / limit, 1) * _LEVELS - 0.2).astype(int)
             pens = 1 + 2 * levels + (weights > 0)
-        if is_recording():  # strokes that are painted over would stay in the figure
+        if self._geometry.theme.is_figure:  # strokes that are painted over would stay in the figure
             self.backdrop = copied(self._lettering)
             with smooth_painter(self.backdrop) as painter:
                 self._stroke(painter, self._geometry.edges, pens)

@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from nnviz.messages.arrays import Array, Floats
-from nnviz.views.plotting.layers import draw_layer, is_recording
+from nnviz.views.plotting.layers import draw_layer
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Kind, Scale
 from nnviz.views.plotting.strokes import draw_segments, joined, simplified, smooth_painter, thinned
@@ -167,7 +167,7 @@ class CurvePlot(Plot):
             if is_long := mapping.x.kind in ("steps", "log_steps") and len(x) > _FEW_ROWS:
                 x, y = thinned(x, y, 1 if y.shape[1] < _MANY else 3 * self.theme.scale)
             with smooth_painter(self._backdrop) as painter:
-                _stroke(painter, bundle.groups, x, y, may_simplify=is_long and not is_recording())
+                _stroke(painter, bundle.groups, x, y, may_simplify=is_long and not self.theme.is_figure)
         self._painted_rows = settled
 
 

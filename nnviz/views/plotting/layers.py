@@ -1,15 +1,10 @@
 """Views keep what stands still in pixmaps. For a figure, those pixmaps also remember the strokes that made them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPicture, QPixmap
 
 SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 _FINE = 8  # pixels to one of the screen's, for the little that no vector format can hold
-_recording = ContextVar("recording", default=False)
 
 
 class CachedLayer(QPixmap):
@@ -71,23 +66,6 @@ class Recorder(QPainter):
             painter.drawPicture(0, 0, self._picture)
 
 
-def is_recording() -> bool:
-    return _recording.get()
-
-
-@contextmanager
-def recording() -> Iterator[None]:
-    """Views that are made and painted within this give strokes, wherever they would have given a cached pixmap.
-
-    Qt calls `paintEvent` and each widget opens its own painter, so an export has no argument to say this with.
-    """
-    token = _recording.set(True)
-    try:
-        yield
-    finally:
-        _recording.reset(token)
-
-
 def copied(pixmap: QPixmap) -> QPixmap:
     """To paint on, leaving the original as it is."""
     return CachedLayer(pixmap, pixmap.ratio, pixmap.strokes) if isinstance(pixmap, CachedLayer) else QPixmap(pixmap)
@@ -95,7 +73,7 @@ def copied(pixmap: QPixmap) -> QPixmap:
 
 def draw_layer(painter: QPainter, layer: QPixmap, x: int = 0, y: int = 0) -> None:
     """Views call this in place of `drawPixmap`, which would put pixels in an SVG or a PDF."""
-    if isinstance(layer, CachedLayer) and is_recording():
+    if isinstance(layer, CachedLayer):
         layer.replay(painter, QRectF(QPointF(x, y), layer.deviceIndependentSize()), QRectF(layer.rect()))
     else:
         painter.drawPixmap(x, y, layer)
@@ -103,7 +81,7 @@ def draw_layer(painter: QPainter, layer: QPixmap, x: int = 0, y: int = 0) -> Non
 
 def draw_layer_in(painter: QPainter, layer: QPixmap, target: QRectF) -> None:
     """As `draw_layer`, scaled to fill `target`."""
-    if isinstance(layer, CachedLayer) and is_recording():
+    if isinstance(layer, CachedLayer):
         layer.replay(painter, target, QRectF(layer.rect()))
     else:
         painter.drawPixmap(target, layer, QRectF(layer.rect()))

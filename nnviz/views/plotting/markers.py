@@ -9,7 +9,6 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from nnviz.messages.arrays import Array, Floats
-from nnviz.views.plotting.layers import is_recording
 from nnviz.views.plotting.strokes import blank, draw_sprites, smooth_painter
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.legend import Entry
@@ -49,21 +48,25 @@ def draw_marker(painter: QPainter, centre: QPointF, size: float, marker: Marker)
     painter.drawPath(QTransform(side, 0, 0, side, centre.x(), centre.y()).map(Symbols[name]))
 
 
-def draw_points(painter: QPainter, centres: Floats, kinds: Array, markers: Sequence[Marker], size: float) -> None:
+def draw_points(
+    painter: QPainter, theme: Theme, centres: Floats, kinds: Array, markers: Sequence[Marker], size: float
+) -> None:
     """Each point's kind picks its marker."""
-    if is_recording():
+    if theme.is_figure:
         painter.save()
         for (x, y), kind in zip(centres.tolist(), kinds.tolist(), strict=True):
             draw_marker(painter, QPointF(x, y), size, markers[int(kind)])
         painter.restore()
         return
     ratio, cell = painter.device().devicePixelRatioF(), 2 * int(size) + 4
-    sheet = blank(QSizeF(cell * len(markers), cell), ratio)
+    sheet = blank(theme, QSizeF(cell * len(markers), cell), ratio)
     with smooth_painter(sheet) as sheet_painter:
         for kind, marker in enumerate(markers):
             draw_marker(sheet_painter, QPointF((kind + 0.5) * cell, cell / 2), size, marker)
     sheet.setDevicePixelRatio(1)
-    draw_sprites(painter, sheet, np.rint(centres), (kinds * cell * ratio, 0, cell * ratio, cell * ratio), 1 / ratio)
+    draw_sprites(
+        painter, theme, sheet, np.rint(centres), (kinds * cell * ratio, 0, cell * ratio, cell * ratio), 1 / ratio
+    )
 
 
 def marker_entry(theme: Theme, text: str, marker: Marker) -> Entry:

@@ -132,7 +132,7 @@ class Plot(pg.GraphicsView):
         return copied(self._grid[1])
 
     def _paint_grid(self, mapping: Mapping) -> QPixmap:
-        pixmap = blank(mapping.size, mapping.ratio, self.theme.surface)
+        pixmap = blank(self.theme, mapping.size, mapping.ratio, self.theme.surface)
         with smooth_painter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setPen(QColor(self.theme.grid))

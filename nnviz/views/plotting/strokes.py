@@ -8,7 +8,8 @@ from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from nnviz.messages.arrays import Array, Floats
-from nnviz.views.plotting.layers import SMOOTH, CachedLayer, Recorder, is_recording
+from nnviz.views.plotting.layers import SMOOTH, CachedLayer, Recorder
+from nnviz.views.theme import Theme
 
 # Qt's rasteriser works in fixed point, and is slow or wrong on lines that run far off the widget.
 FARTHEST = 30_000.0
@@ -84,6 +85,7 @@ def simplified(x: Floats, y: Floats) -> Floats:
 
 def draw_sprites(
     painter: QPainter,
+    theme: Theme,
     sheet: QPixmap,
     centres: Floats,
     source: tuple[Array | float, Array | float, float, float],
@@ -96,7 +98,7 @@ def draw_sprites(
         fields[:, :2] = centres
         for field, value in enumerate((*source, scale, scale, degrees, 1.0), start=2):
             fields[:, field] = value
-        if is_recording():
+        if theme.is_figure:
             _draw_one_by_one(painter, sheet, fields.tolist())
         else:
             painter.drawPixmapFragments(_FRAGMENTS.first, len(centres), sheet)
@@ -117,12 +119,12 @@ def _draw_one_by_one(painter: QPainter, sheet: QPixmap, sprites: list[list[float
         painter.restore()
 
 
-def blank(size: QSizeF, ratio: float, colour: str | None = None) -> QPixmap:
-    """A pixmap to paint on in logical pixels: opaque in a colour, or clear."""
+def blank(theme: Theme, size: QSizeF, ratio: float, colour: str | None = None) -> QPixmap:
+    """A pixmap to paint on in logical pixels: opaque in a colour, or clear. For a figure it keeps its strokes too."""
     pixmap = QPixmap((size * ratio).toSize().expandedTo(QSizeF(1, 1).toSize()))
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(QColor(colour) if colour else Qt.GlobalColor.transparent)
-    if not is_recording():
+    if not theme.is_figure:
         return pixmap
     layer = CachedLayer(pixmap, ratio)
     if colour:

@@ -137,7 +137,7 @@ class BasesOverlay(BoundaryOverlay):
         if len(bases.fits):
             markers = [Marker(0, colour, QColor(theme.muted)) for colour in self._fit_colours]
             shades = np.rint(np.nan_to_num(bases.fits) * (_FIT_SHADES - 1)).astype(int)
-            draw_points(painter, mapping.pixels(bases.fit_places), shades, markers, theme.px(11))
+            draw_points(painter, theme, mapping.pixels(bases.fit_places), shades, markers, theme.px(11))
         centres, heaviest = mapping.pixels(bases.centres), max(1.0, float(np.abs(bases.weights).max()))
         reaches = np.abs(mapping.pixels(bases.centres + np.outer(bases.radii, bases.unit)) - centres)
         for basis, (centre, reach, weights) in enumerate(zip(centres, reaches, bases.weights, strict=True)):

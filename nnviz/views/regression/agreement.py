@@ -61,7 +61,9 @@ class AgreementPlot(Plot):
             np.clip(0.3 * np.sqrt(mapping.width * mapping.height / (len(self.places) + 1)), theme.px(5), theme.px(12))
         )
         centres = np.column_stack([mapping.across(self.places[:, 0]), mapping.down(self.places[:, 1])])
-        draw_points(painter, centres, self._is_test, [curve_marker(theme, False), curve_marker(theme, True)], size)
+        draw_points(
+            painter, theme, centres, self._is_test, [curve_marker(theme, False), curve_marker(theme, True)], size
+        )
         ends = mapping.down(np.array([mapping.x.low, mapping.x.high]) * (not self._is_residual))
         painter.setPen(theme.pen(theme.ink, 1.5))
         painter.drawLine(QLineF(0, ends[0], mapping.width, ends[1]))

@@ -73,7 +73,7 @@ class Background:
         shares = (values[:, 1:].ravel() / limit).clip(-1, 1)
         levels = np.ceil(_LEVELS * np.sqrt(np.abs(shares))) if gradients else np.rint(_LEVELS * shares)
         edges, lit = plan.edges[layer], self._on_a_path(layer)
-        pixmap = blank(QSizeF(plan.spans[layer + 1][0] - self._left(layer) + 8, plan.size.height()), self.ratio)
+        pixmap = blank(theme, QSizeF(plan.spans[layer + 1][0] - self._left(layer) + 8, plan.size.height()), self.ratio)
         with smooth_painter(pixmap) as painter:
             painter.translate(-self._left(layer), 0)
             for is_lit in (False, True):

@@ -120,7 +120,9 @@ class AnimationCanvas(QWidget):
         """The network once `place` is over, with the part for stage `lit` picked out."""
         if (lit, place) not in self._stills:
             self._stills = {key: still for key, still in self._stills.items() if key[0] == lit}
-            self._stills[lit, place] = still = blank(QSizeF(self.size()), self.devicePixelRatioF(), self.theme.surface)
+            self._stills[lit, place] = still = blank(
+                self.theme, QSizeF(self.size()), self.devicePixelRatioF(), self.theme.surface
+            )
             with smooth_painter(still) as painter:
                 self._scenery.paint(painter, lit, place)
                 self.figures.paint(painter, place)

@@ -74,7 +74,7 @@ def draw_pulses(
     side, scales = sheet.height(), growth * np.sqrt(np.minimum(np.abs(pulses.values) / pulses.limit, 1))
     seen = scales * head >= 1.5
     source = (side * (pulses.values[seen] < 0), 0, side, side)
-    draw_sprites(painter, sheet, _part_way(pulses.paths[seen], along), source, scales[seen] / ratio)
+    draw_sprites(painter, theme, sheet, _part_way(pulses.paths[seen], along), source, scales[seen] / ratio)
 
 
 def draw_sample_pulse(painter: QPainter, box: QRectF, theme: Theme, role: str, sign: int) -> None:
@@ -96,7 +96,7 @@ def _to_the_loss(plan: Plan) -> Floats:
 def _sheet(theme: Theme, role: str, head: int) -> QPixmap:
     """The positive sprite, then the negative one."""
     side, radius = head + 4, head / 2
-    sheet = blank(QSizeF(2 * side, side), 1)
+    sheet = blank(theme, QSizeF(2 * side, side), 1)
     colour, surface = QColor(theme.forward if role == "value" else theme.gradient), QColor(theme.surface)
     with smooth_painter(sheet) as painter:
         for is_negative in (False, True):

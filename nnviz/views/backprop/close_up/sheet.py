@@ -106,7 +106,7 @@ class EquationSheet(Picture):
             colour, below = text_colour(theme, term.role), QRectF(box.left(), box.bottom() - line, box.width(), line)
             if place == 0:
                 plate(painter, below.adjusted(-2, 0, 2, 0), theme.px(4), theme.tint(colour, 0.11))
-            draw_symbol(painter, term.symbol.tex, box.center().x(), axis, em, colour)
+            draw_symbol(painter, theme, term.symbol.tex, box.center().x(), axis, em, colour)
             painter.setFont(plain if place else bold)
             write(painter, below, texts[row][place], colour)
             for top in (axis - line / 2, below.top()) if sign else ():

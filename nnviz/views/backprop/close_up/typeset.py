@@ -10,6 +10,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from nnviz.views.plotting.layers import draw_layer
 from nnviz.views.plotting.strokes import blank, smooth_painter
+from nnviz.views.theme import Theme
 
 if TYPE_CHECKING:
     from ziamath.zmath import Latex
@@ -52,17 +53,17 @@ def glyphs(tex: str) -> Glyphs:
     return _typeset[tex]
 
 
-def draw_symbol(painter: QPainter, tex: str, middle: float, axis: float, em: int, colour: QColor) -> None:
+def draw_symbol(painter: QPainter, theme: Theme, tex: str, middle: float, axis: float, em: int, colour: QColor) -> None:
     shape = glyphs(tex)
-    picture = _picture(tex, em, colour.name(), painter.device().devicePixelRatioF())
+    picture = _picture(theme, tex, em, colour.name(), painter.device().devicePixelRatioF())
     draw_layer(painter, picture, round(middle - shape.width * em / 2), round(axis - shape.above * em))
 
 
 @lru_cache(maxsize=512)
-def _picture(tex: str, em: int, colour: str, ratio: float) -> QPixmap:
+def _picture(theme: Theme, tex: str, em: int, colour: str, ratio: float) -> QPixmap:
     shape = glyphs(tex)
     box = QRectF(0, 0, shape.width * em, (shape.above + shape.below) * em)
-    picture = blank(box.adjusted(0, 0, 1, 1).size(), ratio)
+    picture = blank(theme, box.adjusted(0, 0, 1, 1).size(), ratio)
     with smooth_painter(picture) as painter:
         QSvgRenderer(QByteArray(shape.svg.replace(b'"black"', f'"{colour}"'.encode()))).render(painter, box)
     return picture
