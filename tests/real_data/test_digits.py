@@ -104,6 +104,17 @@ def test_mnist_opens_on_its_own_views_and_a_drawing_survives_a_change_of_theme(s
     assert studio.view("boundary").isVisible()
 
 
+def test_a_unit_is_selected_by_its_dot_or_its_bar(studio):
+    studio.open(SMALL)
+    canvas = studio.view("digit_network").canvas
+    canvas.grab()
+    for neuron in (Neuron(0, 20), Neuron(1, 7)):
+        studio.click(canvas, canvas.layout_of.centre(neuron))
+        assert studio.session.scene.selection.neuron == neuron
+    studio.click(canvas, canvas.layout_of.track(4).center())
+    assert studio.session.scene.selection.neuron == Neuron(2, 4)
+
+
 def test_clicking_a_misread_digit_sends_it_through_the_network(studio):
     studio.open(SMALL, step=50)
     studio.tab("Confusion")

@@ -1,7 +1,7 @@
 """Paints one digit on its way through the network."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap, QRegion
 
 from nnviz.messages.arrays import Array, Floats
@@ -31,7 +31,8 @@ class DigitCanvas(DataCanvas):
         self.weight_limit = 1.0
         self._pixels: Array = np.empty((0, DIGIT_SIDE, DIGIT_SIDE), np.uint32)
         self._backdrop, self._dots = QPixmap(), QPixmap()
-        self._arranged: object = None
+        self._arranged: object = None  # what the geometry is for
+        self._shown: object = None  # the digit on the backdrop
 
     def show_images(self, images: WeightImages) -> None:
         self.images, sample = images, images.values[:, 4:-4:2, 4:-4:2]
@@ -49,32 +50,35 @@ class DigitCanvas(DataCanvas):
             return
         geometry = self._arrange(digit, images)
         draw_layer(painter, self._backdrop)
-        values = [a[units.start : units.stop] for a, units in zip(digit.activations, geometry.units, strict=True)]
+        layers = geometry.columns[1:]
+        values = [a[units.start : units.stop] for a, units in zip(digit.activations, layers, strict=True)]
         shares = [shown / max(1, np.abs(a).max()) for shown, a in zip(values, digit.activations, strict=True)]
         self._draw_tiles(painter, geometry, shares[0])
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for layer, weights in enumerate(digit.weights):
-            sources, units = geometry.units[layer : layer + 2]
+            sources, units = layers[layer : layer + 2]
             self._draw_wires(
                 painter, geometry, layer, weights[: units.stop, sources.start : sources.stop] * values[layer]
             )
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        for x, ys, share in zip(geometry.xs[:-1], geometry.ys, shares, strict=False):
+        for centres, share in zip(geometry.centres_by_column[1:-1], shares, strict=False):
             cell = self._dots.height()
             kinds = np.rint((share + 1) * DOT_LEVELS) * cell
-            centres = np.column_stack([np.full(len(ys), x), ys]).round()
-            draw_sprites(painter, self.theme, self._dots, centres, (kinds, 0, cell, cell), 1 / self.devicePixelRatioF())
+            draw_sprites(
+                painter, self.theme, self._dots, centres.round(), (kinds, 0, cell, cell), 1 / self.devicePixelRatioF()
+            )
         self._draw_bars(painter, geometry, digit)
         self._draw_marks(painter, geometry)
 
     def _arrange(self, digit: Digit, images: WeightImages) -> DigitGeometry:
         ratio, theme = self.devicePixelRatioF(), self.theme
-        key = (self.size(), ratio, digit.description, images.units, digit.origin, digit.pixels.tobytes())
+        key = (self.size(), ratio, digit.description, images.units)
         if self.layout_of is None or key != self._arranged:
-            self._arranged = key
-            self.layout_of = DigitGeometry(theme, self.size(), digit.description.shape, images.units)
-            self._backdrop = backdrop(theme, self.layout_of, digit, ratio)
+            self._arranged, self._shown = key, None
+            self.layout_of = DigitGeometry(theme, self.size(), digit.description, images.units)
             self._dots = dot_sheet(theme, self.layout_of.dot, ratio)
+        if (shown := (digit.origin, digit.pixels.tobytes())) != self._shown:
+            self._shown, self._backdrop = shown, backdrop(theme, self.layout_of, digit, ratio)
         return self.layout_of
 
     def _draw_tiles(self, painter: QPainter, geometry: DigitGeometry, shares: Floats) -> None:
@@ -99,16 +103,17 @@ class DigitCanvas(DataCanvas):
         """`terms` is [unit, input] of weight × activation: a marked unit's are drawn, else the winning
         output's, else the largest."""
         sizes, own = np.abs(terms), np.zeros(terms.shape, bool)
+        layers = geometry.description.shape.layers
         for neuron in self.marked:
-            if neuron.layer in (layer, layer + 1) and neuron.unit in (units := geometry.units[neuron.layer]):
-                (own.T if neuron.layer == layer else own)[units.index(neuron.unit)] = True
-        if not own.any() and self.digit and layer == geometry.shape.layers - 2:
+            if neuron.layer in (layer, layer + 1) and neuron in geometry.neurons:
+                place = geometry.columns[neuron.layer + 1].index(neuron.unit)
+                (own.T if neuron.layer == layer else own)[place] = True
+        if not own.any() and self.digit and layer == layers - 2:
             own[self.digit.activations[-1].argmax()] = True
-        strongest = np.argsort(sizes, axis=None)[-_STRONGEST // max(1, geometry.shape.layers - 2) :]
+        strongest = np.argsort(sizes, axis=None)[-_STRONGEST // max(1, layers - 2) :]
         unit, source = np.nonzero(own) if own.any() else np.unravel_index(strongest, terms.shape)
         levels = np.ceil(sizes[unit, source] / (sizes.max() or 1) * _WIRE_LEVELS) * np.sign(terms[unit, source])
-        left, right = (np.full(len(unit), x) for x in geometry.xs[layer : layer + 2])
-        wires = np.column_stack([left, geometry.ys[layer][source], right, geometry.ys[layer + 1][unit]])
+        wires = geometry.edges_by_layer[layer + 1].reshape(*terms.shape, 4)[unit, source]
         for level in sorted(set(levels.tolist()) - {0}, key=abs):
             draw_segments(
                 painter, wire_pen(self.theme, level / _WIRE_LEVELS, 3 * self.theme.scale), wires[levels == level]
@@ -131,14 +136,14 @@ class DigitCanvas(DataCanvas):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(self.theme.pen(self.theme.ink, 2))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for layer, unit in self.marked:
-            if 0 <= layer < len(geometry.units) and unit in geometry.units[layer]:
-                place = geometry.units[layer].index(unit)
-                if layer == 0:
-                    painter.drawRect(geometry.tile(place))
-                if layer == len(geometry.units) - 1:
-                    painter.drawRect(geometry.track(place))
-                else:
-                    painter.drawEllipse(
-                        QPointF(geometry.xs[layer], geometry.ys[layer][place]), *[geometry.dot / 2 + 1] * 2
-                    )
+        for neuron in self.marked:
+            if neuron not in geometry.neurons:
+                continue
+            place = geometry.columns[neuron.layer + 1].index(neuron.unit)
+            if neuron.layer == 0:
+                painter.drawRect(geometry.tile(place))
+            if geometry.is_output(neuron):
+                painter.drawRect(geometry.track(place))
+            else:
+                radius = geometry.dot / 2 + 1
+                painter.drawEllipse(geometry.centre(neuron), radius, radius)

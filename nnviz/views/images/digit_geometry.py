@@ -3,24 +3,30 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize
 
-from nnviz.messages.arrays import Floats
-from nnviz.messages.description import Shape
+from nnviz.messages.description import Description
 from nnviz.spec.address import Neuron
+from nnviz.views.network.columns import CentredColumns
 from nnviz.views.theme import Theme
 
 MOST_UNITS = 36  # of a layer, at one time
 
 
-class DigitGeometry:
-    """From the left: the digit, the first layer's weight images, a column of dots for each hidden layer, and bars."""
+class DigitGeometry(CentredColumns):
+    """From the left: the digit, the first layer's weight images, a column of dots for each hidden layer, and bars.
 
-    def __init__(self, theme: Theme, size: QSize, shape: Shape, first_units: range) -> None:
-        self._theme, self.size, self.shape, self.first_units = theme, size, shape, first_units
+    The digit stands for the inputs, so their column has no units.
+    """
+
+    columns: list[range]
+
+    def __init__(self, theme: Theme, size: QSize, description: Description, first_units: range) -> None:
+        shape, self.first_units = description.shape, first_units
+        later_units = (range(min(units, MOST_UNITS)) for units in shape.widths[2:])
+        super().__init__(theme, size, description, [range(0), first_units, *later_units])
         self.top, width = theme.px(24), size.width()
         self.height = size.height() - self.top - theme.px(2)
         side = min(0.14 * width, 0.7 * self.height)
         self.picture = QRectF(0, self.top + (self.height - side) / 2, side, side)
-        self.units = [first_units, *(range(min(units, MOST_UNITS)) for units in shape.widths[2:])]
 
         bars = min(0.22 * width, theme.px(230))
         self.bars = QRectF(width - bars, self.top, bars, self.height)
@@ -36,10 +42,14 @@ class DigitGeometry:
         mosaic_top = self.top + (self.height - down * self.line) // 2
         self.mosaic = QRectF(int(left), mosaic_top, self.across * self.pitch, down * self.line)
 
-        xs = np.linspace(self.mosaic.right() + theme.px(16), self.bars.left() + theme.px(2), shape.layers)
-        self.xs = xs if shape.layers > 1 else np.array([self.bars.left() + theme.px(2)])
-        self.ys: list[Floats] = [self.top + (np.arange(len(u)) + 0.5) * self.height / len(u) for u in self.units]
-        self.dot = min(theme.px(16), 0.85 * self.height / max(map(len, self.units)))
+        first, last = self.mosaic.right() + theme.px(16), self.bars.left() + theme.px(2)
+        xs = np.linspace(first, last, shape.layers).tolist() if shape.layers > 1 else [last]
+        ys = [self.top + (np.arange(len(units)) + 0.5) * self.height / max(1, len(units)) for units in self.columns]
+        self._place_units([self.picture.center().x(), *xs], ys)
+        self.dot = min(theme.px(16), 0.85 * self.height / max(map(len, self.columns)))
+
+    def is_output(self, neuron: Neuron) -> bool:
+        return neuron.layer == self.description.shape.layers - 1
 
     def tile(self, place: int) -> QRectF:
         row, column = divmod(place, self.across)
@@ -49,15 +59,15 @@ class DigitGeometry:
 
     def track(self, output: int) -> QRectF:
         """An output's bar at full length, between its name and its value."""
-        height, left = 0.7 * self.height / len(self.ys[-1]), self.bars.left() + self._theme.px(24)
-        return QRectF(left, self.ys[-1][output] - height / 2, self.bars.right() - self._theme.px(42) - left, height)
+        middles = self.centres_by_column[-1][:, 1]
+        height, left = 0.7 * self.height / len(middles), self.bars.left() + self.theme.px(24)
+        return QRectF(left, middles[output] - height / 2, self.bars.right() - self.theme.px(42) - left, height)
 
     def neuron_at(self, point: QPointF) -> Neuron | None:
         for place, unit in enumerate(self.first_units):
             if self.tile(place).contains(point):
                 return Neuron(0, unit)
-        for layer, (x, ys, units) in enumerate(zip(self.xs, self.ys, self.units, strict=True)):
-            is_output = layer == self.shape.layers - 1
-            if point.y() > self.top and (abs(point.x() - x) <= self.dot or (is_output and point.x() > x)):
-                return Neuron(layer, units[int(np.abs(ys - point.y()).argmin())])
-        return None
+        neuron = self.nearest_neuron(point)
+        aside = point.x() - self.centre(neuron).x()
+        is_near = abs(aside) <= self.dot or (self.is_output(neuron) and aside > 0)
+        return neuron if is_near and point.y() > self.top else None

@@ -24,7 +24,7 @@ def backdrop(theme: Theme, geometry: DigitGeometry, digit: Digit, ratio: float) 
         draw_digit(painter, theme, picture, digit.pixels)
         for place in range(len(geometry.first_units)):
             painter.fillRect(geometry.tile(place).adjusted(-1, -1, 1, 1), QColor(theme.border))
-        for k in range(len(geometry.ys[-1])):
+        for k in geometry.columns[-1]:
             track = geometry.track(k)
             painter.fillRect(track, QColor(theme.window))
             painter.setFont(font(theme, min(1.4, round(track.height() / theme.px(13), 1)), bold=True))
@@ -47,8 +47,8 @@ def _caption(painter: QPainter, theme: Theme, geometry: DigitGeometry, digit: Di
     kind = label(description.activations[0]) if description.activations else "output"
     which = f"{units.start + 1}–{units.stop} of {widths[1]}" if len(units) < widths[1] else f"{widths[1]}"
     above(geometry.mosaic.left(), geometry.mosaic.right(), f"Weights of {which} {kind} units", f"{which} units")
-    reach = min(theme.px(30), (geometry.xs[-1] - geometry.xs[0]) / len(geometry.xs) / 2)
-    for x, shown, width in zip(geometry.xs[1:-1], geometry.units[1:], widths[2:], strict=False):
+    reach = min(theme.px(30), (geometry.xs[-1] - geometry.xs[1]) / description.shape.layers / 2)
+    for x, shown, width in zip(geometry.xs[2:-1], geometry.columns[2:], widths[2:], strict=False):
         above(x - reach, x + reach, f"{len(shown)} of {width}" if len(shown) < width else f"{width}", f"{len(shown)}…")
     above(geometry.bars.left(), geometry.bars.right(), f"{label(description.output)} output")
     painter.setFont(font(theme))

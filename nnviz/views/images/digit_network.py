@@ -105,7 +105,7 @@ class DigitNetworkView(OfADigit):
         geometry, images = canvas.layout_of, canvas.images
         if (
             not (neuron and digit and geometry and images and canvas.pointer)
-            or geometry.shape != digit.description.shape
+            or geometry.description.shape != digit.description.shape
         ):
             self.callout.hide()
             return

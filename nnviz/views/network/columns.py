@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QSize
 
 from nnviz.messages.arrays import Floats
 from nnviz.messages.description import Description
-from nnviz.spec.address import Address
+from nnviz.spec.address import Address, Neuron
 from nnviz.views.notation import output_names, pretty
 from nnviz.views.theme import Theme
 
@@ -47,3 +47,29 @@ class UnitColumns:
         along = (np.vecdot(at - start, run) / np.vecdot(run, run).clip(1)).clip(0, 1)
         distances = np.linalg.norm(start + along[:, None] * run - at, axis=1)
         return self.addresses[int(distances.argmin())] if distances.min() <= self.theme.px(_EDGE_REACH) else None
+
+
+class CentredColumns(UnitColumns):
+    """The units of a column are centred on one vertical line. Neurons are listed column by column."""
+
+    def _place_units(self, xs: Sequence[float], ys: Sequence[Floats], reach: float = 0) -> None:
+        """`ys` has the heights of each column's units. Edges end `reach` to the side of a centre."""
+        self.xs = xs
+        columns = [np.column_stack([np.full(len(heights), x), heights]) for x, heights in zip(xs, ys, strict=True)]
+        self.centres_by_column: list[Floats] = columns
+        self.centres: Floats = np.concatenate(columns)
+        self.neurons = [Neuron(column - 1, unit) for column, units in enumerate(self.columns) for unit in units]
+        aside = np.array([reach, 0])
+        self.edges_by_layer: list[Floats] = [
+            np.hstack([np.tile(sources + aside, (len(units), 1)), np.repeat(units - aside, len(sources), axis=0)])
+            for sources, units in pairwise(columns)
+        ]
+        self.edges: Floats = np.concatenate(self.edges_by_layer)
+
+    def centre(self, neuron: Neuron) -> QPointF:
+        return QPointF(*self.centres[self.neurons.index(neuron)])
+
+    def nearest_neuron(self, point: QPointF) -> Neuron:
+        """In the nearest column that has any."""
+        across, down = np.abs(self.centres - np.array([point.x(), point.y()])).T
+        return self.neurons[int(np.lexsort((down, across))[0])]

@@ -1,17 +1,15 @@
 """Where the network's parts are on the canvas, and what is under the pointer."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QFontMetrics
 
-from nnviz.messages.arrays import Floats
 from nnviz.messages.description import Description
 from nnviz.spec.address import Address, Neuron
-from nnviz.views.network.columns import UnitColumns, units_that_fit
+from nnviz.views.network.columns import CentredColumns, units_that_fit
 from nnviz.views.theme import Theme
 
 _HEADER = 42
@@ -40,9 +38,7 @@ def most_units(theme: Theme, height: int) -> int:
     return units_that_fit(height - theme.px(_HEADER + _FOOTER), theme.px(_SMALLEST_PITCH))
 
 
-class Geometry(UnitColumns):
-    """Neurons are listed column by column, and edges layer by layer in the order of the weight matrices."""
-
+class Geometry(CentredColumns):
     columns: tuple[range, ...]
     xs: list[int]
 
@@ -61,32 +57,19 @@ class Geometry(UnitColumns):
         self.bar = max(3, round(self.side / 9))
         self.spacing = min((width - self.side) / (len(columns) - 1), theme.px(330))
         left = self.margins[0] + (width - self.spacing * (len(columns) - 1)) / 2
-        self.xs = [round(left + column * self.spacing) for column in range(len(columns))]
+        xs = [round(left + column * self.spacing) for column in range(len(columns))]
 
-        centres = []
-        for x, units in zip(self.xs, columns, strict=True):
+        ys = []
+        for units in columns:
             pitch = min(height / len(units), max(height / tallest, 1.9 * self.side), 2.4 * self.side)
-            ys = self.top + (height - self.bar) / 2 + pitch * (np.arange(len(units)) - (len(units) - 1) / 2)
-            centres.append(np.column_stack([np.full(len(units), x), ys.round()]))
-        self.centres: Floats = np.concatenate(centres)
-        self.neurons = [Neuron(column - 1, unit) for column, units in enumerate(columns) for unit in units]
-        reach = np.array([self.side / 2, 0])
-        self.edges: Floats = np.concatenate(
-            [
-                np.hstack(
-                    [
-                        np.tile(sources + reach, (len(units), 1)),
-                        np.repeat(units - reach, len(sources), axis=0),
-                    ]
-                )
-                for sources, units in pairwise(centres)
-            ]
-        )
+            offsets = pitch * (np.arange(len(units)) - (len(units) - 1) / 2)
+            ys.append((self.top + (height - self.bar) / 2 + offsets).round())
+        self._place_units(xs, ys, reach=self.side / 2)
         self.first_biased = len(columns[0])  # inputs have no bias
 
     def tile(self, neuron: Neuron) -> QRectF:
-        x, y = self.centres[self.neurons.index(neuron)]
-        return QRectF(x - self.side / 2, y - self.side / 2, self.side, self.side)
+        centre = self.centre(neuron)
+        return QRectF(centre.x() - self.side / 2, centre.y() - self.side / 2, self.side, self.side)
 
     def bias(self, neuron: Neuron) -> QRectF:
         tile = self.tile(neuron)
@@ -120,8 +103,7 @@ class Geometry(UnitColumns):
     def target_at(self, point: QPointF) -> Target | None:
         if point.y() < self.top - self.theme.px(3):
             return next((button for button in self.buttons() if self.button(button).contains(point)), None)
-        at = np.array([point.x(), point.y()])
-        neuron = self.neurons[int(np.abs(self.centres + np.array([0, self.bar / 2]) - at).max(axis=1).argmin())]
+        neuron = self.nearest_neuron(point - QPointF(0, self.bar / 2))
         if self.is_hidden(neuron) and self.badge(neuron).contains(point):
             return Remove(neuron)
         if neuron.layer >= 0 and self.bias(neuron).adjusted(0, -3, 0, 4).contains(point):
