@@ -37,7 +37,7 @@ def application() -> QApplication:
             print(f"nnviz: {_why_no_window(complaints)}", file=sys.stderr, flush=True)
             os._exit(2)
 
-    # Qt draws letters of over 64 pixels as outlines, many times slower, and a slide on a large screen has them.
+    # Qt 6.12 draws letters of over 64 pixels as outlines, many times slower, and a slide on a large screen has them.
     os.environ.setdefault("QT_MAX_CACHED_GLYPH_SIZE", "200")
     previous = qInstallMessageHandler(listen)
     app = QApplication(["nnviz"])
@@ -54,7 +54,10 @@ def _why_no_window(complaints: list[str]) -> str:
 
 
 def _collect_on_this_thread(app: QApplication) -> None:
-    """Runs the garbage collector from a timer. Run automatically, it could destroy a Qt object on a worker thread."""
+    """Runs the garbage collector from a timer. Run automatically, it could destroy a Qt object on a worker thread.
+
+    See https://github.com/napari/napari/issues/1029.
+    """
     gc.freeze()  # imported objects are never freed, and scanning them would take 100 ms
     gc.disable()
     timer = QTimer(app, interval=_COLLECTION_MS)

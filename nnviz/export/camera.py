@@ -51,7 +51,7 @@ def framed(scene: Scene, order: ExportOptions, replay: Replay) -> Scene:
 
 
 def paint_widget(painter: QPainter, widget: QWidget) -> None:
-    """One widget at a time. Left to itself, Qt misplaces an SVG's clipping, and leaves seams at odd scales."""
+    """One widget at a time. Left to itself, Qt 6.12 misplaces an SVG's clipping, and leaves seams at odd scales."""
     picture = QPicture()
     with QPainter(picture) as recorder:
         QWidget.render(widget, recorder, QPoint(), QRegion(), QWidget.RenderFlag(0))

@@ -46,7 +46,7 @@ def svg(paint: Paint, size: tuple[int, int], title: str) -> bytes:
     with QPainter(generator) as painter:
         paint(painter)
     text = _NOT_XML.sub("", content_of(buffer).decode())
-    # Qt opens a group at every change of state.
+    # Qt 6.12 opens a group at every change of state.
     text = re.sub(r"<g [^>]*>\s*</g>\s*", "", text)
     text = text.replace(f'font-family="{FONT}"', f'font-family="{FONT}, sans-serif"')
     return text.replace("<defs>", f"<defs>\n<style>{_fonts_for(text)}</style>", 1).encode()

@@ -19,6 +19,6 @@ def forward_many(operation: Operation, x: Tensor) -> Tensor:
         return x.t().softmax(0).t()
     if isinstance(operation, Tanh):
         y = torch.empty_like(x)  # torch's alignment keeps replays exact
-        np.tanh(x.numpy(), out=y.numpy())  # ten times as fast as torch's tanh
+        np.tanh(x.numpy(), out=y.numpy())  # ten times as fast as the tanh of torch 2.13
         return y
     return operation.forward(x)

@@ -17,7 +17,10 @@ class Bases:
         self.centres, self.radii, self.gradients, self.is_square = centres, radii, gradients, is_square
 
     def offsets(self, x: Tensor) -> Tensor:
-        """[input, sample, basis]: the differences that count towards d. torch sums a short last axis very slowly."""
+        """[input, sample, basis]: the differences that count towards d.
+
+        torch sums a short last axis very slowly: https://github.com/pytorch/pytorch/issues/57610.
+        """
         offsets = x.t().contiguous()[:, :, None] - self.centres.t().contiguous()[:, None]
         if not self.is_square:
             return offsets

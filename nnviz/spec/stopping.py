@@ -37,7 +37,7 @@ def on_signals(do: Callable[[int], None]) -> Callable[[], None]:
 
 
 def stop_at_once(number: int) -> None:
-    """Exits without raising: Qt would swallow an exception, and torch aborts if one occurs during its import."""
+    """Exits without raising: Qt would swallow an exception, and torch 2.13 aborts on one during its import."""
     for path in list(_scratch):
         _remove(path)
     with suppress(OSError):

@@ -1,4 +1,4 @@
-"""Keeps errors out of Qt's own code: PySide6 crashes if a `sizeHint`, or an item's `paint`, raises one."""
+"""Keeps errors out of Qt's own code: PySide6 6.12 crashes if a `sizeHint`, or an item's `paint`, raises one."""
 
 import sys
 from collections.abc import Callable, Iterator

@@ -28,7 +28,7 @@ def _comet(theme: Theme, head: int) -> QPixmap:
     clear, edge = QColor(theme.gradient), QPointF(0, 0.45 * head)
     clear.setAlphaF(0.13)
     with smooth_painter(pixmap) as painter:
-        # Ever shorter veils make the tail fade. A gradient would lose its transparency in a PDF.
+        # Ever shorter veils make the tail fade. A gradient would lose its transparency in Qt 6.12's PDF.
         for share in np.linspace(1, 0.4, 8):
             tail = QPainterPath(centre - edge)
             tail.lineTo(share * _LENGTH * head, centre.y())

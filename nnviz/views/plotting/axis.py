@@ -19,7 +19,7 @@ class Axis(pg.AxisItem):
         self._font, self._ticks = theme.font(0.92), self.ticks(1)
         self.enableAutoSIPrefix(False)
         self.label.setFont(theme.font(0.95))
-        self.label.document().setDocumentMargin(5)  # pyqtgraph pushes a label out by this much
+        self.label.document().setDocumentMargin(5)  # pyqtgraph 0.14 pushes a label out by this much
 
     def ticks(self, length: float) -> list[tuple[float, str]]:
         if self.categories:
@@ -42,7 +42,7 @@ class Axis(pg.AxisItem):
         return QRectF(QPointF(), self.size()).adjusted(-across, -down, across, down)
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        """pyqtgraph takes ten times as long over these few labels."""
+        """pyqtgraph 0.14 takes ten times as long over these few labels."""
         (low, high), size, gap = self.range, self.size(), self._theme.px(4)
         painter.setFont(self._font)
         painter.setPen(QColor(self._theme.muted))

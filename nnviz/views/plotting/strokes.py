@@ -11,7 +11,7 @@ from nnviz.messages.arrays import Array, Floats
 from nnviz.views.plotting.layers import SMOOTH, CachedLayer, Recorder
 from nnviz.views.theme import Theme
 
-# Qt's rasteriser works in fixed point, and is slow or wrong on lines that run far off the widget.
+# Qt 6.12's rasteriser works in fixed point, and is slow or wrong on lines that run far off the widget.
 FARTHEST = 30_000.0
 _UNSEEN = 0.3  # pixels
 _FEW_SPRITES = 3  # each use of a sheet’s strokes repeats all of them
@@ -44,7 +44,7 @@ def draw_segments(painter: QPainter, pen: QPen, segments: Floats) -> None:
 
 
 def joined(x: Floats, y: Floats) -> Floats:
-    """Paths, along the last axis, as separate segments: stroking a wide polyline takes five times as long."""
+    """Paths, along the last axis, as separate segments: a wide polyline takes five times as long (QTBUG-27545)."""
     segments = np.empty((*y.shape[:-1], y.shape[-1] - 1, 4))
     for field, ends in enumerate((x[:-1], y[..., :-1], x[1:], y[..., 1:])):
         segments[..., field] = ends

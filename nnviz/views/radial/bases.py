@@ -26,7 +26,7 @@ from nnviz.views.widgets.legend import Legend, ramp_entry
 _FIT_SHADES = 12
 _WEIGHT_A_NOTCH = 0.25
 _HINT = "Drag a centre or a rim's handle; the wheel changes the weight. Double-click adds; right-click removes."
-# Qt strokes these many short lines far faster than one large ellipse.
+# Qt 6.12 strokes these many short lines far faster than one large ellipse.
 _TURN = np.linspace(0, 2 * np.pi, 73)
 _CIRCLE, _SQUARE = (
     np.column_stack([np.cos(_TURN), np.sin(_TURN)]),

@@ -39,7 +39,7 @@ def _latex() -> type["Latex"]:
         from ziamath.config import config
         from ziamath.zmath import Latex
 
-    config.svg2 = False  # Qt cannot draw SVG 2's symbols
+    config.svg2 = False  # Qt 6.12 cannot draw SVG 2's symbols
     return Latex
 
 
