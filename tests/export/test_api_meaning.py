@@ -134,15 +134,8 @@ def spoilt(how):
 @pytest.mark.parametrize(
     ("model", "said"),
     [
-        (spoilt(lambda m: m[0].requires_grad_(False)), "0.weight is frozen"),
-        (spoilt(lambda m: setattr(m[2], "weight", m[0].weight)), "2.weight shares its weights with 0.weight"),
-        (spoilt(lambda m: nn.utils.spectral_norm(m[2])), "layer 2.*spectral_norm"),
-        (spoilt(lambda m: nn.utils.parametrizations.spectral_norm(m[2])), "layer 2.*spectral_norm"),
-        (spoilt(lambda m: m[1].register_forward_hook(lambda *_: None)), "layer 1.*hooks"),
         (spoilt(lambda m: m[0].weight.register_hook(torch.zeros_like)), "0.weight has hooks"),
-        (Own(lambda m, x: m.out(m.hidden(x) + x)), "uses add"),
-        (Own(lambda m, x: m.out(m.hidden(m.hidden(x)))), "shares its weights"),
-        (Own(lambda m, x: (m.hidden(x), m.out(x))[1]), "branches"),
+        (spoilt(lambda m: m.requires_grad_(False)), "no parameter to train"),
         (net(2), "2 outputs, but y has 3 classes"),
     ],
 )

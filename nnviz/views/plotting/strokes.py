@@ -8,9 +8,10 @@ from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from nnviz.messages.arrays import Array, Floats
-from nnviz.views.plotting.layers import SMOOTH, CachedLayer, Recorder, is_recording
+from nnviz.views.plotting.layers import SMOOTH, CachedLayer, Recorder
+from nnviz.views.theme import Theme
 
-# Qt's rasteriser works in fixed point, and is slow or wrong on lines that run far off the widget.
+# Qt 6.12's rasteriser works in fixed point, and is slow or wrong on lines that run far off the widget.
 FARTHEST = 30_000.0
 _UNSEEN = 0.3  # pixels
 _FEW_SPRITES = 3  # each use of a sheet’s strokes repeats all of them
@@ -43,11 +44,27 @@ def draw_segments(painter: QPainter, pen: QPen, segments: Floats) -> None:
 
 
 def joined(x: Floats, y: Floats) -> Floats:
-    """Paths, along the last axis, as separate segments: stroking a wide polyline takes five times as long."""
+    """Paths, along the last axis, as separate segments: a wide polyline takes five times as long (QTBUG-27545)."""
     segments = np.empty((*y.shape[:-1], y.shape[-1] - 1, 4))
     for field, ends in enumerate((x[:-1], y[..., :-1], x[1:], y[..., 1:])):
         segments[..., field] = ends
     return segments.clip(-FARTHEST, FARTHEST)
+
+
+def thinned(x: Floats, y: Floats, width: float) -> tuple[Floats, Floats]:
+    """Curves [point, curve] over a rising x, with at most two points in each column of this width.
+
+    They are each curve's lowest and highest there, so no spike is lost. The ends of the curves stay where they are.
+    """
+    is_first = np.diff(x // width, prepend=-np.inf) != 0
+    is_first[[1, -1]] = True
+    first = np.flatnonzero(is_first)
+    last = np.append(first[1:], len(x)) - 1
+    low, high, is_rising = np.fmin.reduceat(y, first), np.fmax.reduceat(y, first), y[first] <= y[last]
+    extremes = np.empty_like(y)
+    extremes[first], extremes[last] = np.where(is_rising, low, high), np.where(is_rising, high, low)
+    kept = np.union1d(first, last)
+    return x[kept], extremes[kept]
 
 
 def simplified(x: Floats, y: Floats) -> Floats:
@@ -68,6 +85,7 @@ def simplified(x: Floats, y: Floats) -> Floats:
 
 def draw_sprites(
     painter: QPainter,
+    theme: Theme,
     sheet: QPixmap,
     centres: Floats,
     source: tuple[Array | float, Array | float, float, float],
@@ -80,7 +98,7 @@ def draw_sprites(
         fields[:, :2] = centres
         for field, value in enumerate((*source, scale, scale, degrees, 1.0), start=2):
             fields[:, field] = value
-        if is_recording():
+        if theme.is_figure:
             _draw_one_by_one(painter, sheet, fields.tolist())
         else:
             painter.drawPixmapFragments(_FRAGMENTS.first, len(centres), sheet)
@@ -101,12 +119,12 @@ def _draw_one_by_one(painter: QPainter, sheet: QPixmap, sprites: list[list[float
         painter.restore()
 
 
-def blank(size: QSizeF, ratio: float, colour: str | None = None) -> QPixmap:
-    """A pixmap to paint on in logical pixels: opaque in a colour, or clear."""
+def blank(theme: Theme, size: QSizeF, ratio: float, colour: str | None = None) -> QPixmap:
+    """A pixmap to paint on in logical pixels: opaque in a colour, or clear. For a figure it keeps its strokes too."""
     pixmap = QPixmap((size * ratio).toSize().expandedTo(QSizeF(1, 1).toSize()))
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(QColor(colour) if colour else Qt.GlobalColor.transparent)
-    if not is_recording():
+    if not theme.is_figure:
         return pixmap
     layer = CachedLayer(pixmap, ratio)
     if colour:

@@ -28,7 +28,7 @@ from nnviz.views.widgets.legend import Legend, ramp_entry
 _FIT_SHADES = 12
 _WEIGHT_A_NOTCH = 0.25
 _HINT = "Drag a centre or a rim's handle; the wheel changes the weight. Double-click adds; right-click removes."
-# Qt strokes these many short lines far faster than one large ellipse.
+# Qt 6.12 strokes these many short lines far faster than one large ellipse.
 _TURN = np.linspace(0, 2 * np.pi, 73)
 _CIRCLE, _SQUARE = (
     np.column_stack([np.cos(_TURN), np.sin(_TURN)]),
@@ -136,7 +136,7 @@ class BasesOverlay(BoundaryOverlay):
         if len(bases.fits):
             markers = [Marker(0, colour, QColor(theme.muted)) for colour in self._fit_colours]
             shades = np.rint(np.nan_to_num(bases.fits) * (_FIT_SHADES - 1)).astype(int)
-            draw_points(painter, mapping.pixels(bases.fit_places), shades, markers, theme.px(11))
+            draw_points(painter, theme, mapping.pixels(bases.fit_places), shades, markers, theme.px(11))
         centres, heaviest = mapping.pixels(bases.centres), max(1.0, float(np.abs(bases.weights).max()))
         reaches = np.abs(mapping.pixels(bases.centres + np.outer(bases.radii, bases.unit)) - centres)
         for basis, (centre, reach, weights) in enumerate(zip(centres, reaches, bases.weights, strict=True)):
