@@ -13,8 +13,8 @@ def vector(run):
 
 
 def weights(run, layer):
-    return run.problem.shape.weights(vector(run), layer)
+    return run.problem.table.weights(vector(run), layer)
 
 
 def biases(run, layer):
-    return run.problem.shape.biases(vector(run), layer)
+    return run.problem.table.biases(vector(run), layer)

@@ -7,7 +7,7 @@ from nnviz.analysis.passes import over_rows
 from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.data.dataset import Rows
 from nnviz.messages.confusion import Confusion, ConfusionRequest
-from nnviz.spec.real_data import Part
+from nnviz.spec.view_options import Part
 from nnviz.training.scoring import class_margins
 
 MOST_LISTED = 1_000

@@ -7,7 +7,7 @@ from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.data.dataset import Rows
 from nnviz.data.handwriting import digit_image
 from nnviz.messages.images import DIGIT_SIDE, Digit, DigitRequest, WeightImages, WeightImagesRequest, has_digits
-from nnviz.spec.real_data import Part
+from nnviz.spec.view_options import Part
 
 
 def digit(request: DigitRequest, snapshot: RunSnapshot) -> Answers[Digit]:

@@ -1,4 +1,4 @@
-"""Planes in the space of all parameters, and the path's shadow on them."""
+"""Planes in the space of all parameters, and the path's projection on them."""
 
 import math
 from weakref import WeakKeyDictionary
@@ -15,7 +15,7 @@ from nnviz.spec.address import Address
 
 _MOST_VALUES = 1_000_000
 _MOST_PLACES = 64
-_shadows: WeakKeyDictionary[Plane, dict[object, Floats]] = WeakKeyDictionary()
+_projections: WeakKeyDictionary[Plane, dict[object, Floats]] = WeakKeyDictionary()
 
 
 def pair_plane(snapshot: RunSnapshot, pair: tuple[Address, ...]) -> Plane:
@@ -54,16 +54,16 @@ def principal_plane(snapshot: RunSnapshot) -> Plane:
 def project(snapshot: RunSnapshot, plane: Plane) -> Floats:
     """[step, axis], for the recorded steps and the present."""
 
-    def shadow(parameters: Floats) -> Floats:
+    def projected(parameters: Floats) -> Floats:
         moves = torch.from_numpy(parameters - plane.origin)
         return (moves @ torch.from_numpy(plane.basis).t()).numpy()
 
-    recorded, known = snapshot.recorded_parameters[1], _shadows.setdefault(plane, {})
+    recorded, known = snapshot.recorded_parameters[1], _projections.setdefault(plane, {})
     key = (snapshot.history_id, snapshot.state.shape_since_step, snapshot.trail_fineness)
     settled = known.get(key, np.empty((0, len(plane.basis))))
     if len(settled) < len(recorded):
-        settled = known[key] = np.concatenate([settled, shadow(recorded[len(settled) :])])
-    return np.concatenate([settled[: len(recorded)], shadow(snapshot.state.parameters[None])])
+        settled = known[key] = np.concatenate([settled, projected(recorded[len(settled) :])])
+    return np.concatenate([settled[: len(recorded)], projected(snapshot.state.parameters[None])])
 
 
 def rect_round(rect: Rect, aspect: float | None, reach: float) -> Rect:

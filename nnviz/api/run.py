@@ -212,15 +212,15 @@ class Run:
     @_torch_defaults()
     def export(self, path: File, **options: Any) -> None:
         """Exports by file extension, with the options of `nnviz export`. Give the size as `width` and `height`."""
-        order = ExportOptions.read({"path": Path(path), **_plain(options)})
-        check_writable(order.path)
-        if order.ending not in _DRAWN:
-            making.export(self._saved, order)
+        job = ExportOptions.read({"path": Path(path), **_plain(options)})
+        check_writable(job.path)
+        if job.ending not in _DRAWN:
+            making.export(self._saved, job)
             return
         # Draw in a child process. A process gets only one QApplication, and an offscreen one can never show a window.
         with TemporaryDirectory(prefix="nnviz-") as folder:
             self.save(copy := Path(folder, f"run{RUN_SUFFIX}"))
-            _export_process.export(copy, order, module=self._saved.scene.module)
+            _export_process.export(copy, job, module=self._saved.scene.module)
 
     @property
     def _run(self) -> training.Run:

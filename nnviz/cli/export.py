@@ -50,8 +50,8 @@ def export(file: Path, out: Path, size: str | None, table: TableOptions, **optio
         if not (found := re.fullmatch(r"(\d{1,9})[x×](\d{1,9})", size.lower())):
             raise Refusal(f"--size: give a width and a height, such as 1920x1080, not {quoted(size)}.")
         options |= {"width": int(found[1]), "height": int(found[2])}
-    order = ExportOptions.read({"path": out, **{key: value for key, value in options.items() if value is not None}})
-    check_writable(order.path)
+    job = ExportOptions.read({"path": out, **{key: value for key, value in options.items() if value is not None}})
+    check_writable(job.path)
 
     from rich.console import Console
     from rich.progress import Progress
@@ -62,7 +62,7 @@ def export(file: Path, out: Path, size: str | None, table: TableOptions, **optio
     from nnviz.messages.frames import CURRENT
     from nnviz.spec.lesson import Lesson
 
-    source = lesson_in(file, order.slide, table) or opened(file, table=table)
+    source = lesson_in(file, job.slide, table) or opened(file, table=table)
     from nnviz.export import making
 
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
@@ -71,7 +71,7 @@ def export(file: Path, out: Path, size: str | None, table: TableOptions, **optio
         def report(doing: str, share: float) -> None:
             progress.update(bar, description=doing, completed=share)
 
-        note = making.export(source, order, report)
+        note = making.export(source, job, report)
     rows = [("Wrote", str(out))]
     data = None if isinstance(source, Lesson) else source.runs[CURRENT].problem.description.data_or_none
     if data and not isinstance(source, Lesson) and source.scene.experiment.data.is_table:

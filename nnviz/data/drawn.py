@@ -12,8 +12,8 @@ from nnviz.messages.arrays import Floats
 from nnviz.messages.drawing import plane_of
 from nnviz.spec.data import DataSpec
 from nnviz.spec.names import MAX_CLASSES, MAX_ROWS
-from nnviz.spec.real_data import Stroke, read_stroke
 from nnviz.spec.refusal import Refusal
+from nnviz.spec.strokes import Stroke, read_stroke
 
 SPRAYED = 3  # points added at each position of a spray stroke
 _PAIRS_AT_ONCE = 500_000  # (point, eraser position) pairs

@@ -6,7 +6,7 @@ import numpy as np
 
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.images import DIGIT_SIDE
-from nnviz.spec.real_data import Handwriting
+from nnviz.spec.view_options import Handwriting
 
 _BOX = 20
 _PEN = 2.5  # pen width in pixels, for a digit of any size: about as thick as MNIST's strokes

@@ -20,7 +20,7 @@ from nnviz.stage.slide import SlideWidget
 from nnviz.stage.stage import Stage
 from nnviz.views.backprop.tween import Tween
 from nnviz.views.network.canvas import NetworkCanvas
-from nnviz.views.stylesheet import dress, stylesheet
+from nnviz.views.stylesheet import apply_theme, stylesheet
 from nnviz.views.theme import THEMES, Theme
 
 _MOST_ROUNDS = 12  # of views asking for more, once they have seen their last results
@@ -32,22 +32,22 @@ def need_qt() -> None:
         QApplication(["nnviz", "-platform", "offscreen"]).setStyle("Fusion")
 
 
-def theme_for(order: ExportOptions) -> Theme:
-    width, height = order.size
-    room = (760, 500) if order.view else (1280, 720)
+def theme_for(job: ExportOptions) -> Theme:
+    width, height = job.size
+    room = (760, 500) if job.view else (1280, 720)
     suited = max(0.85, min(width / room[0], height / room[1]))
-    return THEMES[order.theme].scaled(order.text_size or round(suited, 2))
+    return THEMES[job.theme].scaled(job.text_size or round(suited, 2))
 
 
-def framed(scene: Scene, order: ExportOptions, replay: Replay) -> Scene:
+def framed(scene: Scene, job: ExportOptions, replay: Replay) -> Scene:
     """The scene with only what was ordered on show."""
     description = replay.run_on_show.problem.description
-    if order.view is None:
+    if job.view is None:
         return scene
-    if not VIEWS[order.view].suits(description):
+    if not VIEWS[job.view].suits(description):
         suited = ", ".join(name for name, view in VIEWS.items() if view.suits(description))
-        raise Refusal(f"view: {order.view} has nothing to show for this experiment. These do: {suited}.")
-    return scene.having(layout=Layout(rows=((order.view,),)))
+        raise Refusal(f"view: {job.view} has nothing to show for this experiment. These do: {suited}.")
+    return scene.having(layout=Layout(rows=((job.view,),)))
 
 
 def paint_widget(painter: QPainter, widget: QWidget) -> None:
@@ -87,8 +87,8 @@ class Backdrop(QWidget):
         self._theme = theme
         self.setObjectName("backdrop")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        ground = f"#backdrop {{ background: {theme.surface if is_bare else theme.window}; }}"
-        self.setStyleSheet(stylesheet(theme) + ground + "#card { border-color: transparent; }" * is_bare)
+        background = f"#backdrop {{ background: {theme.surface if is_bare else theme.window}; }}"
+        self.setStyleSheet(stylesheet(theme) + background + ("#card { border-color: transparent; }" if is_bare else ""))
         self.stage, self.column = Stage(theme), QVBoxLayout(self)
         self.column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
         self.column.setContentsMargins(*[theme.px(3 if is_bare else 8)] * 4)
@@ -102,7 +102,7 @@ class Backdrop(QWidget):
         shown = self.stage.shown
         self.stage.show_frame(frame)
         if self.stage.shown != shown:
-            dress(self, self._theme)
+            apply_theme(self, self._theme)
 
 
 class Camera:

@@ -16,7 +16,7 @@ from nnviz.export.encoders import Gif, Mp4
 from nnviz.export.options import USUAL_STEPS, ExportOptions
 from nnviz.export.replay import Replay
 from nnviz.messages.arrays import Array
-from nnviz.messages.backprop import JourneyRequest
+from nnviz.messages.backprop import SampleTraceRequest
 from nnviz.messages.frames import Frame
 from nnviz.messages.requests import VisibleUnits
 from nnviz.spec.refusal import Refusal
@@ -70,26 +70,26 @@ def steps_of(start: int, end: int, frames: int, log_time: bool) -> list[int]:
     return [start + round(gone) for gone in (np.expm1(shares * np.log1p(span)) if log_time else shares * span)]
 
 
-def clip(replay: Replay, order: ExportOptions) -> bytes:
+def clip(replay: Replay, job: ExportOptions) -> bytes:
     need_qt()
-    encoder = (Gif if order.ending == ".gif" else Mp4)(order.size, order.rate)
-    is_update, theme = order.kind == "update", theme_for(order)
+    encoder = (Gif if job.ending == ".gif" else Mp4)(job.size, job.rate)
+    is_update, theme = job.kind == "update", theme_for(job)
     shots = _update if is_update else _training
-    scene = framed(replay.scene, order, replay)
+    scene = framed(replay.scene, job, replay)
     if is_update and not replay.run_on_show.problem.description.has("dense layers"):
         raise Refusal("only a network has an update to show in slow motion.")
-    if is_update and not order.view and not scene.layout.shows("backprop"):
+    if is_update and not job.view and not scene.layout.shows("backprop"):
         scene = scene.having(layout=Layout(rows=(("backprop",),)))
-    sheet, counter = Backdrop(theme, bool(order.view)), Counter(theme)
+    sheet, counter = Backdrop(theme, bool(job.view)), Counter(theme)
     sheet.column.addWidget(counter)
     replay.scene = scene
     waiting: deque[Future[None]] = deque()
     was_collecting = gc.isenabled()
     gc.disable()  # it could destroy a Qt object on the encoder's thread
     try:
-        with camera_on(sheet, order.size, replay, scene) as camera, ThreadPoolExecutor(1, "nnviz encoding") as core:
+        with camera_on(sheet, job.size, replay, scene) as camera, ThreadPoolExecutor(1, "nnviz encoding") as core:
             sheet.installEventFilter(_Unpainted(sheet))
-            for frame, share in shots(camera, order):
+            for frame, share in shots(camera, job):
                 counter.show_frame(frame, share)
                 waiting.append(core.submit(encoder.add, _pixels(sheet)))
                 if len(waiting) > _MOST_WAITING:
@@ -104,20 +104,22 @@ def clip(replay: Replay, order: ExportOptions) -> bytes:
     return encoder.finish()
 
 
-def _training(camera: Camera, order: ExportOptions) -> Iterator[tuple[Frame, float]]:
+def _training(camera: Camera, job: ExportOptions) -> Iterator[tuple[Frame, float]]:
     replay = camera.replay
-    end = order.steps or (replay.step if replay.step > order.start else order.start + USUAL_STEPS)
-    steps = steps_of(order.start, end, order.frames(_USUAL_SECONDS), order.log_time)
-    replay.seek(order.start, "Training")
+    end = job.steps or (replay.step if replay.step > job.start else job.start + USUAL_STEPS)
+    steps = steps_of(job.start, end, job.frames(_USUAL_SECONDS), job.log_time)
+    replay.seek(job.start, "Training")
     for number, step in enumerate(steps):
         replay.seek(step)
-        yield camera.settle(number / order.rate), number / (len(steps) - 1)
+        yield camera.settle(number / job.rate), number / (len(steps) - 1)
 
 
-def _update(camera: Camera, order: ExportOptions) -> Iterator[tuple[Frame, float]]:
+def _update(camera: Camera, job: ExportOptions) -> Iterator[tuple[Frame, float]]:
     scene = camera.replay.scene
-    stages = len(stages_of(answer(JourneyRequest(scene.backprop.sample, VisibleUnits(1)), camera.replay.run_on_show)))
-    frames = order.frames(stages * _STAGE_SECONDS)
+    stages = len(
+        stages_of(answer(SampleTraceRequest(scene.backprop.sample, VisibleUnits(1)), camera.replay.run_on_show))
+    )
+    frames = job.frames(stages * _STAGE_SECONDS)
     for number in range(frames):
         share = number / (frames - 1)
         stage = min(int(share * stages), stages - 1)

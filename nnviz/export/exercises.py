@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from nnviz.analysis.catalogue import answer
-from nnviz.messages.backprop import DerivationRequest, JourneyRequest
+from nnviz.messages.backprop import DerivationRequest, SampleTraceRequest
 from nnviz.messages.backprop_formulas import Equation, Notation, Product, Term, derivative, times, word
 from nnviz.messages.requests import VisibleUnits
 from nnviz.spec.address import Address
@@ -49,7 +49,7 @@ class Exercises:
         self._run, self._options, shape = run, scene.backprop, run.problem.shape
         chosen = scene.selection.dense_parameter
         self._chosen = chosen if chosen and shape.has(chosen) else None
-        self.journey = answer(JourneyRequest(self._options.sample, VisibleUnits(_MOST_UNITS), self._chosen), run)
+        self.journey = answer(SampleTraceRequest(self._options.sample, VisibleUnits(_MOST_UNITS), self._chosen), run)
         self._layers, self._columns = self.journey.sample.layers, self.journey.columns
         self._names, self._vector = Notation(self._options.notation, shape), run.trainer.state().parameters
         self._functions = (*run.problem.description.activations, run.problem.description.output)

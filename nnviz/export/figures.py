@@ -6,20 +6,20 @@ from nnviz.export.options import ExportOptions
 from nnviz.export.replay import Replay
 
 
-def figure(replay: Replay, order: ExportOptions) -> bytes:
+def figure(replay: Replay, job: ExportOptions) -> bytes:
     need_qt()
-    scene = framed(replay.scene, order, replay)
-    sheet = Backdrop(theme_for(order).for_figure(), bool(order.view))
-    with camera_on(sheet, order.size, replay, scene) as camera:
-        return still(camera, order)
+    scene = framed(replay.scene, job, replay)
+    sheet = Backdrop(theme_for(job).for_figure(), bool(job.view))
+    with camera_on(sheet, job.size, replay, scene) as camera:
+        return still(camera, job)
 
 
-def still(camera: Camera, order: ExportOptions) -> bytes:
+def still(camera: Camera, job: ExportOptions) -> bytes:
     title = f"{', '.join(view.title for view in camera.sheet.stage.shown)} at step {camera.replay.step:,}"
-    if order.ending == ".png":
-        return paper.png(camera.paint, order.size, order.scale)
-    if order.ending == ".svg":
-        return paper.svg(camera.paint, order.size, title)
-    with paper.Pages(order.size, title) as pages, pages.page() as painter:
+    if job.ending == ".png":
+        return paper.png(camera.paint, job.size, job.scale)
+    if job.ending == ".svg":
+        return paper.svg(camera.paint, job.size, title)
+    with paper.Pages(job.size, title) as pages, pages.page() as painter:
         camera.paint(painter)
     return pages.content()

@@ -20,22 +20,22 @@ from nnviz.views.theme import LIGHT, THEMES
 _MARGIN = 70
 
 
-def slide_figure(replay: Replay, lesson: Lesson, order: ExportOptions) -> bytes:
-    with _slide(replay, lesson, (order.slide or 1) - 1, order) as camera:
-        return still(camera, order)
+def slide_figure(replay: Replay, lesson: Lesson, job: ExportOptions) -> bytes:
+    with _slide(replay, lesson, (job.slide or 1) - 1, job) as camera:
+        return still(camera, job)
 
 
-def handout(replay: Replay, lesson: Lesson, order: ExportOptions) -> bytes:
+def handout(replay: Replay, lesson: Lesson, job: ExportOptions) -> bytes:
     """With notes, a page is A4, with the slide at the top."""
     need_qt()
-    indices = [order.slide - 1] if order.slide else range(len(lesson.slides))
-    size, sheet = (paper.A4, QPageSize(QPageSize.PageSizeId.A4)) if order.notes else (order.size, None)
+    indices = [job.slide - 1] if job.slide else range(len(lesson.slides))
+    size, sheet = (paper.A4, QPageSize(QPageSize.PageSizeId.A4)) if job.notes else (job.size, None)
     with paper.Pages(size, lesson.title, sheet) as pages:
         for done, index in enumerate(indices):
             replay.tell(f"Slide {index + 1}", done / len(indices))
             replay.revisit(lesson.slides[index].scene, lesson.slides[index].step)
-            with _slide(replay, lesson, index, order) as camera, pages.page() as painter:
-                if order.notes:
+            with _slide(replay, lesson, index, job) as camera, pages.page() as painter:
+                if job.notes:
                     _with_notes(painter, camera, lesson.slides[index].notes)
                 else:
                     camera.paint(painter)
@@ -43,14 +43,14 @@ def handout(replay: Replay, lesson: Lesson, order: ExportOptions) -> bytes:
 
 
 @contextmanager
-def _slide(replay: Replay, lesson: Lesson, index: int, order: ExportOptions) -> Iterator[Camera]:
+def _slide(replay: Replay, lesson: Lesson, index: int, job: ExportOptions) -> Iterator[Camera]:
     need_qt()
-    widget = SlideWidget(slide_theme(THEMES[order.theme].for_figure(), QSize(*order.size)))
-    widget.resize(*order.size)
+    widget = SlideWidget(slide_theme(THEMES[job.theme].for_figure(), QSize(*job.size)))
+    widget.resize(*job.size)
     # Nobody can move a slider on paper.
     plain = lesson.splicing(index, index + 1, replace(lesson.slides[index], controls=()))
     widget.show_slide(plain, lesson.end_of(index))
-    with camera_on(widget, order.size, replay, replay.scene) as camera:
+    with camera_on(widget, job.size, replay, replay.scene) as camera:
         yield camera
 
 

@@ -15,59 +15,59 @@ WRITING = "Writing"  # the last report, and the last chance to cancel
 _OF_THE_RUN = {"weights": sequential.weights, "history": tables.history, "samples": tables.samples, "data": tables.data}
 
 
-def export(source: SavedRun | Lesson, order: ExportOptions, report: Report = ignore_progress) -> str:
+def export(source: SavedRun | Lesson, job: ExportOptions, report: Report = ignore_progress) -> str:
     """Gives a note for the user, if training stopped short or a replay differed. The runs are left as they were."""
-    check_writable(order.path)
+    check_writable(job.path)
     lesson = source if isinstance(source, Lesson) else None
     if isinstance(source, Lesson):
-        source, order = _from_lesson(source, order)
+        source, job = _from_lesson(source, job)
     for run in source.runs.values():
-        tables.check_is_not_the_table(order.path, run)
-    if order.notes and order.kind != "handout":
+        tables.check_is_not_the_table(job.path, run)
+    if job.notes and job.kind != "handout":
         raise Refusal("notes: only a lesson’s handout, as a PDF, has them.")
     replay = Replay(source, report)
-    if order.kind not in ("training", "handout"):
-        replay.seek(replay.step if order.steps is None else order.steps, "Training")
-    content = _content(replay, order, lesson)
+    if job.kind not in ("training", "handout"):
+        replay.seek(replay.step if job.steps is None else job.steps, "Training")
+    content = _content(replay, job, lesson)
     report(WRITING, 1.0)
-    write_whole(order.path, content)
+    write_whole(job.path, content)
     run = replay.run_on_show
-    return str(run.divergence) if run.is_stuck and order.kind != "handout" else run.history.departure_note
+    return str(run.divergence) if run.is_stuck and job.kind != "handout" else run.history.departure_note
 
 
-def _from_lesson(lesson: Lesson, order: ExportOptions) -> tuple[SavedRun, ExportOptions]:
-    slide = lesson.slide(1 if order.slide is None else order.slide)
-    if order.ending == ".pdf" and not (order.what or order.view) and (order.notes or not order.slide):
-        order = order.but(what="handout")
-    if order.kind == "handout" and order.steps is not None:
+def _from_lesson(lesson: Lesson, job: ExportOptions) -> tuple[SavedRun, ExportOptions]:
+    slide = lesson.slide(1 if job.slide is None else job.slide)
+    if job.ending == ".pdf" and not (job.what or job.view) and (job.notes or not job.slide):
+        job = job.but(what="handout")
+    if job.kind == "handout" and job.steps is not None:
         raise Refusal("steps: a handout shows each slide at its own step. Choose one slide to train it further.")
-    if order.steps is None and slide.step:
-        order = order.but(steps=slide.step)
-    return SavedRun(slide.scene, {CURRENT: Run(slide.scene.experiment)}), order
+    if job.steps is None and slide.step:
+        job = job.but(steps=slide.step)
+    return SavedRun(slide.scene, {CURRENT: Run(slide.scene.experiment)}), job
 
 
-def _content(replay: Replay, order: ExportOptions, lesson: Lesson | None) -> bytes:
+def _content(replay: Replay, job: ExportOptions, lesson: Lesson | None) -> bytes:
     """Qt is imported only for what is drawn."""
-    replay.tell("Drawing" if order.kind == "figure" else "Working")
-    match order.kind:
-        case "figure" | "handout" if lesson and not order.view:
+    replay.tell("Drawing" if job.kind == "figure" else "Working")
+    match job.kind:
+        case "figure" | "handout" if lesson and not job.view:
             from nnviz.export.handout import handout, slide_figure
 
-            return (handout if order.kind == "handout" else slide_figure)(replay, lesson, order)
+            return (handout if job.kind == "handout" else slide_figure)(replay, lesson, job)
         case "figure":
             from nnviz.export.figures import figure
 
-            return figure(replay, order)
+            return figure(replay, job)
         case "training" | "update":
             from nnviz.export.clips import clip
 
-            return clip(replay, order)
+            return clip(replay, job)
         case "worksheet" | "answers":
             from nnviz.export.worksheet import worksheet
 
-            return worksheet(replay, order)
+            return worksheet(replay, job)
         case "script":
-            return script(replay.run_on_show, order.ending == ".ipynb", replay.tell)
+            return script(replay.run_on_show, job.ending == ".ipynb", replay.tell)
         case "handout":
             raise Refusal("a handout is made from a lesson, with all of each slide’s views.")
         case kind:

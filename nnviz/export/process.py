@@ -27,12 +27,12 @@ class ExportProcess:
         return child
 
     def export(
-        self, source: Path, order: ExportOptions, report: Report = ignore_progress, module: PickledModule | None = None
+        self, source: Path, job: ExportOptions, report: Report = ignore_progress, module: PickledModule | None = None
     ) -> str:
         """Waits for it. `source` is a saved run or a lesson. Whatever `report` raises cancels the job."""
         try:
             connection = self.warm_up().connection
-            connection.send((source, order.but(path=order.path.absolute()), module))
+            connection.send((source, job.but(path=job.path.absolute()), module))
             while isinstance(answer := connection.receive(), tuple):
                 report(*answer)
                 connection.send("go on")
@@ -43,7 +43,7 @@ class ExportProcess:
         except BaseException:
             self.close()
             raise
-        if order.kind in ("training", "update") or isinstance(answer, Failed):
+        if job.kind in ("training", "update") or isinstance(answer, Failed):
             self.close()  # its cached formulas are pixels, which a later figure must not be given
         if isinstance(answer, Failed | Refusal):
             raise answer.as_error() if isinstance(answer, Failed) else answer

@@ -59,7 +59,7 @@ def sequential(run: Run) -> nn.Sequential:
     for layer, activation in enumerate((*problem.description.activations, None)):
         # On no device, it draws no random numbers.
         modules.append(nn.Linear(widths[layer], widths[layer + 1], device="meta"))
-        modules += [MODULES[activation](), *[nn.Dropout(dropout)] * bool(dropout)] if activation else []
+        modules += [MODULES[activation](), *([nn.Dropout(dropout)] if dropout else [])] if activation else []
     model, arrays = nn.Sequential(*modules), named_arrays(problem, _in_the_targets_units(run))
     model.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()}, assign=True)
     return model.eval()

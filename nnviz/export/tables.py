@@ -69,9 +69,10 @@ def data(run: Run) -> bytes:
 
 def check_is_not_the_table(path: Path, run: Run) -> None:
     """A saved run may have moved away from its table, so the table is also known by its name or by its columns."""
-    data, names = run.experiment.data, run.problem.dataset.names
+    data = run.experiment.data
     is_the_table = data.is_file and Path(data.source).resolve() == path.resolve()
-    if not is_the_table and data.is_own_table and path.is_file():
+    if not is_the_table and data.is_own_table and path.is_file() and run.problem.description.has("data"):
+        names = run.problem.dataset.names
         columns: list[str] = []
         if path.suffix.lower() == ".csv":
             with suppress(Refusal):

@@ -24,16 +24,16 @@ def serve(connection: Connection) -> None:
     if sys.platform != "win32":
         os.nice(5)  # the window comes first
     while True:
-        source, order, module = connection.receive()
+        source, job, module = connection.receive()
         try:
-            connection.send(_carry_out(source, order, module, connection))
+            connection.send(_carry_out(source, job, module, connection))
         except Refusal as refusal:
             connection.send(Refusal(str(refusal)))
         except Exception as error:
             connection.send(Failed.of(error))
 
 
-def _carry_out(source: Path, order: ExportOptions, module: PickledModule | None, connection: Connection) -> str:
+def _carry_out(source: Path, job: ExportOptions, module: PickledModule | None, connection: Connection) -> str:
     due = 0.0
 
     def report(doing: str, share: float) -> None:
@@ -44,4 +44,4 @@ def _carry_out(source: Path, order: ExportOptions, module: PickledModule | None,
             due = time.perf_counter() + _QUIET_SECONDS
 
     opened = open_run(source, module=module) if source.suffix == RUN_SUFFIX else open_lesson(source)
-    return making.export(opened, order, report)
+    return making.export(opened, job, report)

@@ -17,7 +17,7 @@ from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Layout, Selection
 from nnviz.views.backprop.animation.strip import Strip
 from nnviz.views.backprop.close_up.typeset import draw_symbol, glyphs
-from nnviz.views.backprop.ink import plate, text_colour
+from nnviz.views.backprop.painting import plate, text_colour
 from nnviz.views.backprop.stages import stages_of
 from nnviz.views.theme import LIGHT
 
@@ -55,13 +55,13 @@ class WorksheetLine(NamedTuple):
         return sum(self.parts) + _NUMBER + 12
 
 
-def worksheet(replay: Replay, order: ExportOptions) -> bytes:
-    run, has_answers, decimals = replay.run_on_show, order.kind == "answers", replay.scene.backprop.decimals
+def worksheet(replay: Replay, job: ExportOptions) -> bytes:
+    run, has_answers, decimals = replay.run_on_show, job.kind == "answers", replay.scene.backprop.decimals
     if not run.problem.description.has("dense layers"):
         raise Refusal("only a network has backpropagation to work by hand.")
     need_qt()
     exercises = Exercises(run, replay.scene)
-    sections, title = exercises.sections(), "Backpropagation by hand" + ": answers" * has_answers
+    sections, title = exercises.sections(), "Backpropagation by hand" + (": answers" if has_answers else "")
     unknown = {equation.result.symbol for section in sections for equation in section.equations}
     leaves = list(_leaves([line for section in sections for line in _lines(section, decimals)]))
     with paper.Pages(paper.A4, title, QPageSize(QPageSize.PageSizeId.A4)) as pages:
@@ -128,7 +128,8 @@ def _wrapped(heading: str, equations: list[Equation], decimals: int) -> Iterator
                 line, left = WorksheetLine("", []), _LEFT + _BOX + _SIGN - cell.left
             line.cells.append(cell._replace(left=left + cell.left))
         left = max(title_end, left + cells[-1].left + cells[-1].width) + _GAP
-    yield from [line] if line.cells else []
+    if line.cells:
+        yield line
 
 
 def _cells(equation: Equation, decimals: int) -> list[WorksheetCell]:

@@ -68,8 +68,8 @@ class SampleTrace:
 
 
 @dataclass(frozen=True)
-class JourneyRequest(Request[SampleTrace]):
-    is_expensive = True
+class SampleTraceRequest(Request[SampleTrace]):
+    is_expensive, name_in_lessons = True, "journey"
     sample: Sample
     window: VisibleUnits
     pinned: Address | None = None  # whose two ends are shown, however wide their layers

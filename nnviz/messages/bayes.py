@@ -9,7 +9,7 @@ from nnviz.messages.requests import Inputs, Request
 from nnviz.messages.results import DecisionMap
 from nnviz.messages.unavailable import Unavailable
 from nnviz.spec.address import Address
-from nnviz.spec.theory import Belief
+from nnviz.spec.view_options import Belief
 
 MOST_EXACT_PARAMETERS = 3
 

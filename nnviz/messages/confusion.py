@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.description import DataSummary
 from nnviz.messages.requests import Request
-from nnviz.spec.real_data import Part
+from nnviz.spec.view_options import Part
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.description import DataSummary, Description
 from nnviz.messages.requests import Request
-from nnviz.spec.real_data import Handwriting, Part
+from nnviz.spec.view_options import Handwriting, Part
 
 DIGIT_SIDE = 28
 

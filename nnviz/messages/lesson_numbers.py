@@ -59,7 +59,11 @@ class LiveNumber:
             return counts[self.name]
         if self.name in ("weight", "bias") and isinstance(self.request, TrailsRequest):
             trails = frame.get(self.request, self.run)
-            return trails.track.values[-1, 0] if trails and trails.addresses == self.request.first else None
+            return (
+                trails.track.values[-1, 0]
+                if trails and trails.description.parameters.has(*self.request.first)
+                else None
+            )
         # Prefer a view's own request, so that the text agrees with the picture.
         kind = _requests().get(self.name)
         asked = [request for run, request in frame.results if run == self.run and type(request) is kind]
@@ -138,5 +142,5 @@ def _requests() -> dict[str, type]:
     """Every request class, by the name used in slide text: LeastSquaresRequest is least_squares."""
     for module in pkgutil.iter_modules(messages.__path__):
         importlib.import_module(f"{messages.__name__}.{module.name}")
-    names = {kind: kind.__name__.removesuffix("Request") for kind in Request.__subclasses__()}
+    names = {kind: kind.name_in_lessons or kind.__name__.removesuffix("Request") for kind in Request.__subclasses__()}
     return {re.sub(r"(?<=.)(?=[A-Z])", "_", name).lower(): kind for kind, name in names.items()}

@@ -25,6 +25,7 @@ Inputs = tuple[str, str] | None  # the plane's two inputs, by name; None leaves 
 class Request(Generic[Result]):
     # Whether the result depends only on the data, and so stays valid during training.
     is_of_the_data: ClassVar[bool] = False
+    name_in_lessons: ClassVar[str] = ""  # if not that of the class; users' files hold it
     needs: ClassVar[tuple[Need, ...]] = ("dense layers",)  # what a model must have for it to be answered
     # Whether it is slow to compute or paint, and so may skip frames during playback. None: judge by its last result.
     is_expensive: ClassVar[bool | None] = None

@@ -20,8 +20,8 @@ from nnviz.spec.names import (
     WITH_CENTRES,
     Task,
 )
-from nnviz.spec.real_data import Strokes, split_strokes
 from nnviz.spec.refusal import Refusal, quoted, suggest
+from nnviz.spec.strokes import Strokes, split_strokes
 
 PASTED = "pasted"
 SOURCES = (*GENERATORS, *BUNDLED, POINTS, PASTED)

@@ -10,14 +10,13 @@ from nnviz.spec.comparisons import Comparisons, rival_of
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.fields import Index, Spec
 from nnviz.spec.module import PickledModule
-from nnviz.spec.real_data import RealDataOptions, RealDataViewName
-from nnviz.spec.theory import TheoryOptions, TheoryViewName
+from nnviz.spec.view_options import DataViewOptions, TheoryOptions
 
 ViewName = (
     Literal["network", "boundary", "weights", "loss", "landscape", "race", "results"]
     | BackpropViewName
-    | RealDataViewName
-    | TheoryViewName
+    | Literal["agreement", "coefficients", "map", "confusion", "mistakes", "digit_network", "digit", "pad", "hidden"]
+    | Literal["predictions", "posterior", "samples", "sigmoid", "means", "features", "data_needed"]
 )
 _Edge = Annotated[float, Field(ge=-1e100, le=1e100)]  # far beyond any data, but safe from overflow
 
@@ -105,7 +104,7 @@ class Scene(Spec):
     landscape: LandscapeOptions = LandscapeOptions()
     theory: TheoryOptions = TheoryOptions()
     backprop: BackpropOptions = BackpropOptions()
-    real_data: RealDataOptions = RealDataOptions()
+    real_data: DataViewOptions = DataViewOptions()
 
     def having(self, **parts: Any) -> Self:
         """With some parts replaced. The parts are specs, so they are valid already."""

@@ -11,7 +11,7 @@ from nnviz.stage.slide_text import SlideText
 from nnviz.stage.stage import Stage
 from nnviz.views.faults import show_or_fade
 from nnviz.views.lessons.words import Words, queries_in
-from nnviz.views.stylesheet import dress
+from nnviz.views.stylesheet import apply_theme
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.labels import plain_label
 
@@ -33,7 +33,7 @@ class SlideWidget(QFrame):
         super().__init__()
         self.setObjectName("slide")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        dress(self, theme)
+        apply_theme(self, theme)
         self.theme = theme
         self.title, self.slide_text, self.stage = Words(theme, "Title", 2.25, bold=True), SlideText(theme), Stage(theme)
         self.title.setFixedHeight(theme.px(40))
@@ -73,7 +73,7 @@ class SlideWidget(QFrame):
         self.stage.show_buttons(slide.controls)
         texts = (slide.title, *slide.texts().values())
         self.stage.ask_also({query for text in texts for query in queries_in(text)})
-        dress(self, self.theme)
+        apply_theme(self, self.theme)
         self._arrange()
 
     def show_scene(self, scene: Scene, with_next_frame: bool = False) -> None:
@@ -82,14 +82,14 @@ class SlideWidget(QFrame):
             self._coming = scene
         else:
             self.stage.show_scene(scene)
-            dress(self, self.theme)
+            apply_theme(self, self.theme)
 
     def show_frame(self, frame: Frame) -> None:
         coming, self._coming = self._coming, None
         self.stage.show_frame(frame, coming)
         if coming or frame.description != self._description:
             self._description = frame.description
-            dress(self, self.theme)
+            apply_theme(self, self.theme)
         for part in (self.title, self.slide_text):
             show_or_fade(part, part.show_frame, frame)
         self.steps.setText(f"Step {frame.step:,}")

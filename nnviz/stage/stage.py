@@ -17,7 +17,7 @@ from nnviz.stage.registry import ADDONS, VIEWS
 from nnviz.views.faults import attempt
 from nnviz.views.holding import scales_afresh
 from nnviz.views.overrides import guard_overrides
-from nnviz.views.stylesheet import dress
+from nnviz.views.stylesheet import apply_theme
 from nnviz.views.theme import Theme
 from nnviz.views.view import View
 
@@ -41,7 +41,7 @@ class Stage(QSplitter):
         self._buttons: dict[ViewName, Buttons] = {}
         self._faders: dict[ViewName, Fader] = {}
         self._with_buttons: Collection[str] | None = None
-        self._is_ragged = False
+        self._has_missing_results = False
         self._generation = 0
         self._broken: set[ViewName] = set()  # each is replaced by a BrokenView
         self._swapping = QTimer(self, singleShot=True, interval=0)  # a view cannot be removed while it paints
@@ -74,12 +74,12 @@ class Stage(QSplitter):
             self._faders[view.name].follow()
             if frame.broken and any((feed.run, feed.request) in frame.broken for feed in view.feeds):
                 self._give_up(view)
-        self._is_ragged |= scene is not None
-        if self._is_ragged and frame.is_settled and not self._asking.isActive():
+        self._has_missing_results |= scene is not None
+        if self._has_missing_results and frame.is_settled and not self._asking.isActive():
             # A settled frame may have been sent before the engine got the latest requests.
             feeds = (feed for view in self.shown for feed in view.feeds if feed.request)
-            self._is_ragged = any(feed.result is None for feed in feeds)
-            self._freshen(frame)
+            self._has_missing_results = any(feed.result is None for feed in feeds)
+            self._redraw_afresh(frame)
 
     def ask_also(self, queries: Collection[Query] = ()) -> None:
         """Sends the views' requests again, together with these extra queries."""
@@ -123,10 +123,10 @@ class Stage(QSplitter):
             old.deleteLater()
         self._arrange(rows)
         for view in self.shown:
-            dress(view, self._theme)
+            apply_theme(view, self._theme)
         self.show_scene(self._scene)
 
-    def _freshen(self, frame: Frame) -> None:
+    def _redraw_afresh(self, frame: Frame) -> None:
         """Redraws with fresh scales: after a new run, a view's first results arrive in any order and resize it."""
         with scales_afresh():
             for view, feed in ((each, feed) for each in self.shown for feed in each.feeds):

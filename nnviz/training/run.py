@@ -282,11 +282,11 @@ class Run:
         """Stops the run at the current step and diagnoses the divergence."""
         step = self.furthest = self.step
         self.history = self.history.cut(step + 1)
-        witness = copy(self)
+        replayed = copy(self)
 
         def replay(at: int) -> tuple[Problem, Floats, float]:
-            witness._replay(at)
-            return witness.problem, witness.trainer.state().parameters, witness._scores().train_loss
+            replayed._replay(at)
+            return replayed.problem, replayed.trainer.state().parameters, replayed._scores().train_loss
 
         self.divergence = diagnose(step, self.history.scores.before(step + 1), replay)
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QImage, QMouseEvent, QPainter, QPaintEv
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nnviz.messages.arrays import Array
-from nnviz.spec.real_data import RealDataOptions
+from nnviz.spec.view_options import DataViewOptions
 from nnviz.views.colouring import as_image
 from nnviz.views.plotting.plot import Mapping
 from nnviz.views.theme import Theme, mix
@@ -17,11 +17,11 @@ from nnviz.views.view import View
 LEFT, CENTRE, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
 
 
-class RealDataView(View):
+class DataView(View):
     part = "real_data"
 
     @property
-    def options(self) -> RealDataOptions:
+    def options(self) -> DataViewOptions:
         return self.scene.real_data
 
 

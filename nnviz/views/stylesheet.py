@@ -8,15 +8,15 @@ from nnviz.assets import asset
 from nnviz.views.theme import Theme, mix
 
 
-def dress(widget: QWidget, theme: Theme) -> None:
+def apply_theme(widget: QWidget, theme: Theme) -> None:
     """Gives one widget, and all inside it, a theme of its own. Call it again when it has new children."""
     if not widget.styleSheet():
         widget.setStyleSheet(stylesheet(theme))
     # Under a style sheet, children take the application's font and palette, not their parent's.
     font, colours = theme.font(), palette(theme)
     for child in widget.findChildren(QWidget):
-        if not child.property("dressed"):
-            child.setProperty("dressed", True)
+        if not child.property("hasTheme"):
+            child.setProperty("hasTheme", True)
             child.setPalette(colours)
             if not child.testAttribute(Qt.WidgetAttribute.WA_SetFont):
                 child.setFont(font)

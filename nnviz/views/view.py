@@ -16,7 +16,7 @@ from nnviz.views.intents import Show
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import icon_button
 from nnviz.views.widgets.callout import Callout
-from nnviz.views.widgets.flow import Flow
+from nnviz.views.widgets.flow_layout import FlowLayout
 from nnviz.views.widgets.labels import plain_label
 
 
@@ -105,7 +105,7 @@ class View(QFrame):
         self.addons: list[Addon] = []
         self.feeds: list[Feed[Any]] = []
         self.heading = plain_label(self.title, theme.font(1.12, bold=True))
-        self.controls = Flow(theme.px(6), push_after_first=True)
+        self.controls = FlowLayout(theme.px(6), push_after_first=True)
         self.controls.addWidget(self.heading)
         self.enlarge = icon_button(theme, "arrow-expand", "Fill the window with this view, or go back", flat=True)
         self.enlarge.clicked.connect(self._toggle_enlarged)

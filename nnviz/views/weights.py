@@ -160,7 +160,9 @@ class WeightsView(View):
         elif not is_race:
             entries += [line_entry(theme, choices[layer], colour) for layer, colour in colours.items()]
         if len(trails.addresses) < trails.candidates:
-            entries.append(Entry(f"{len(trails.addresses)} of {trails.candidates:,}" + " parameters" * is_race))
+            entries.append(
+                Entry(f"{len(trails.addresses)} of {trails.candidates:,}" + (" parameters" if is_race else ""))
+            )
         self.legend.show_entries(entries)
 
     def _show_callout(self) -> None:
@@ -185,6 +187,6 @@ class WeightsView(View):
 def _short_name(address: Address, layers: int) -> str:
     if not address.is_dense:
         return str(address)
-    layer = f" of layer {address.layer + 1}" * (layers > 1)
-    unit = f", unit {address.unit + 1}" * (address.unit > 0)
+    layer = f" of layer {address.layer + 1}" if layers > 1 else ""
+    unit = f", unit {address.unit + 1}" if address.unit > 0 else ""
     return ("Bias" if address.input is None else f"Weight {address.input + 1}") + layer + unit

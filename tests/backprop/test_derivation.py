@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nnviz.analysis.catalogue import answer
-from nnviz.messages.backprop import ContributionsRequest, DerivationRequest, InsideRequest, JourneyRequest
+from nnviz.messages.backprop import ContributionsRequest, DerivationRequest, InsideRequest, SampleTraceRequest
 from nnviz.messages.backprop_formulas import decimal
 from nnviz.messages.requests import VisibleUnits
 from nnviz.spec.address import Address, Neuron
@@ -110,12 +110,12 @@ def test_a_point_outside_the_batch_has_its_own_gradient_and_no_say():
 def test_a_point_of_the_batch_is_recognised():
     run = run_of("")
     row = int(next_batch(run.problem, run.trainer.state()).rows[3])
-    assert answer(JourneyRequest(DataPoint("train", row), VisibleUnits(8)), run).sample.place == 3
+    assert answer(SampleTraceRequest(DataPoint("train", row), VisibleUnits(8)), run).sample.place == 3
 
 
 def test_a_wide_layer_always_shows_the_selected_weight():
     run = run_of("[model]\nhidden = [40, 40]")
-    journey = answer(JourneyRequest(0, VisibleUnits(5), Address.in_layer(1, 30, 20)), run)
+    journey = answer(SampleTraceRequest(0, VisibleUnits(5), Address.in_layer(1, 30, 20)), run)
     assert (journey.columns[1][-1], journey.columns[2][-1]) == (20, 30)
     assert journey.blocks[1].values[-1, -1] == weights(run, 1)[30, 20]
 
@@ -139,7 +139,7 @@ def test_a_small_number_never_passes_for_zero(value, decimals, text):
 
 def test_what_a_sample_sends_along_the_edges_agrees_with_autograd_and_adds_up():
     run = run_of("[model]\nhidden = [4, 3]", 5)
-    trace, shape = answer(JourneyRequest(0, VisibleUnits(8)), run), run.problem.shape
+    trace, shape = answer(SampleTraceRequest(0, VisibleUnits(8)), run), run.problem.shape
     expected = autograd(run, *batch_of(run, slice(1)), is_bare=True)
     for layer, (edges, here) in enumerate(zip(trace.edges, trace.sample.layers, strict=True)):
         assert edges.gradients[:, 0] == pytest.approx(shape.biases(expected, layer), abs=1e-6)

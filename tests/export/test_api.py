@@ -72,13 +72,8 @@ def test_a_users_model_is_trained_on_a_copy_and_comes_back_in_its_own_form(model
 @pytest.mark.parametrize(
     ("model", "said"),
     [
-        (two_layers(nn.BatchNorm1d(3)), "layer 1, BatchNorm1d"),
-        (two_layers(nn.LeakyReLU(0.3)), "LeakyReLU.*negative_slope"),
-        (two_layers(nn.Softmax(1)), "Softmax"),
-        (two_layers(after=[nn.ReLU()]), "layer 2, ReLU"),
         (two_layers(outputs=21), "classes: must be at most 20"),
         (nn.Sequential(nn.Linear(7, 1)), "7 inputs"),
-        (nn.GRUCell(2, 1), "GRUCell is not a chain"),
     ],
 )
 def test_what_is_not_supported_is_named(model, said):

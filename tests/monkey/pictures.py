@@ -17,7 +17,7 @@ from nnviz.messages.landscape import Slice
 from nnviz.stage.stage import Stage
 from nnviz.views.intents import Show
 from nnviz.views.plotting.curves import CurvePlot
-from nnviz.views.stylesheet import dress
+from nnviz.views.stylesheet import apply_theme
 from tests.monkey.hands import wait
 from tests.monkey.twins import bring_to_rest, take_after
 
@@ -126,13 +126,13 @@ def _twin_of(stage, session, oracle):
         if is_ready := is_ready and shiboken6.isValid(stage):
             twin.show_frame(other.frame, session.scene)
             other.frame_ready.connect(twin.show_frame)
-            dress(twin, stage._theme)
+            apply_theme(twin, stage._theme)
             for view, new in zip(stage.shown, twin.shown, strict=False):
                 new.setFixedSize(view.size())
             twin.show()
             is_ready = settle(other, oracle, lambda: twin)
         if is_ready and shiboken6.isValid(stage):
-            dress(twin, stage._theme)
+            apply_theme(twin, stage._theme)
             for view, new in zip(stage.shown, twin.shown, strict=False):
                 take_after(view, new, other.frame)
         yield twin if is_ready and settle(other, oracle, lambda: twin) and shiboken6.isValid(stage) else None

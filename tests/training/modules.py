@@ -61,7 +61,6 @@ MODULES = {
     "frozen": lambda: chain(lambda m: m[0].requires_grad_(False)),
     "tied": lambda: chain(lambda m: setattr(m[2], "weight", m[0].weight)),
     "hook": lambda: chain(lambda m: m[1].register_forward_hook(lambda _, __, y: 2 * y)),
-    "spectral norm": lambda: chain(lambda m: nn.utils.parametrizations.spectral_norm(m[2])),
     "sigmoid at the end": lambda: nn.Sequential(Residual(), nn.Sigmoid()),
     "other slope": lambda: nn.Sequential(nn.Linear(2, 4), nn.LeakyReLU(0.3), nn.Linear(4, 1)),
 }

@@ -139,6 +139,7 @@ class Pair(Residual):
         (Residual, {"data": {"features": ["x1"]}}, "takes 2 inputs"),
         (Normalised, {"training": {"batch_size": 59}}, "a batch of one"),
         (Drifting, {}, "could not be rewound"),
+        (lambda: nn.utils.parametrizations.spectral_norm(nn.Linear(2, 1)), {}, "cannot be copied"),
         (Pair, {}, "must return one tensor"),
         (lambda: nn.Sequential(nn.Conv1d(5, 1, 1)), {}, "cannot be run on x"),
     ],

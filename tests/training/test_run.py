@@ -78,11 +78,11 @@ def test_changing_one_setting_changes_one_thing():
 
 def test_dropout_silences_its_share_and_differs_from_step_to_step():
     run = run_of('model.hidden = [100]\nmodel.dropout = 0.25\ntraining.batch_size = "all"')
-    first = next_batch(run.problem, run.trainer.state()).dropout[0].numpy()
+    first = next_batch(run.problem, run.trainer.state()).noise[0].numpy()
     run.advance(1)
     assert set(np.unique(first)) == {0, 1 / 0.75}
     assert (first == 0).mean() == pytest.approx(0.25, abs=0.01)
-    assert not np.array_equal(first, next_batch(run.problem, run.trainer.state()).dropout[0].numpy())
+    assert not np.array_equal(first, next_batch(run.problem, run.trainer.state()).noise[0].numpy())
 
 
 def test_a_weight_that_l1_has_brought_to_zero_comes_back():

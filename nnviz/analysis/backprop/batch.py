@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from nnviz.analysis.backprop.flow import RecordedPass, copied, existing, inspection_of
+from nnviz.analysis.backprop.inspection import RecordedPass, copied, existing, inspection_of
 from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages.arrays import Floats
 from nnviz.messages.backprop import Contributions, ContributionsRequest
@@ -22,8 +22,8 @@ def contributions(request: ContributionsRequest, snapshot: RunSnapshot) -> Answe
         full *= inspection.share * inspection.size  # on the batch's scale, where losses are summed
         along = _direction(full)
         # The plane holds both gradients, so their angle is drawn true. Where they agree, the sample sets it.
-        stashed_work = batch if _degrees(batch, full) > 1e-2 else own
-        across = _direction(stashed_work - along * (stashed_work @ along))
+        other = next((each for each in (batch, own) if 1e-2 < _degrees(each, full) < 180 - 1e-2), 0 * own)
+        across = _direction(other - along * (other @ along))
         yield Contributions(
             description=snapshot.description,
             address=address,
@@ -56,12 +56,12 @@ def _trained(snapshot: RunSnapshot, gradient: Floats) -> Floats:
     return gradient
 
 
-def _projected(flow: RecordedPass, axis: Floats) -> Floats:
+def _projected(recorded: RecordedPass, axis: Floats) -> Floats:
     """Each row's gradient along an axis, without ever forming those gradients."""
-    shape, lengths = flow.shape, np.zeros(len(flow.x))
+    shape, lengths = recorded.shape, np.zeros(len(recorded.x))
     for layer in range(shape.layers):
-        sums = flow.inputs(layer).numpy() @ shape.weights(axis, layer).T + shape.biases(axis, layer)
-        lengths += (sums * flow.sum_gradients(layer).numpy()).sum(axis=1)
+        sums = recorded.inputs(layer).numpy() @ shape.weights(axis, layer).T + shape.biases(axis, layer)
+        lengths += (sums * recorded.sum_gradients(layer).numpy()).sum(axis=1)
     return lengths
 
 

@@ -2,7 +2,7 @@
 
 import torch
 
-from nnviz.analysis.backprop.flow import UpdateInspection
+from nnviz.analysis.backprop.inspection import UpdateInspection
 from nnviz.messages.backprop_formulas import (
     Equation,
     Notation,
@@ -36,7 +36,7 @@ def abridged(products: list[Product], role: Role = "gradient") -> tuple[Product,
 
 class ChainRule:
     def __init__(self, inspection: UpdateInspection, notation: Notation) -> None:
-        self._study, self._names = inspection, notation
+        self._inspection, self._names = inspection, notation
         self._layers, self._shape = inspection.sample.layers, inspection.problem.shape
         self._last = self._shape.layers - 1
         self._is_fused = inspection.problem.loss.fused_with_output
@@ -48,7 +48,7 @@ class ChainRule:
         names, value = self._names, 1.0 if source is None else self._layers[layer].inputs[source]
         factors, head = self._path(layer, unit)
         local = Term(derivative(names.sum(layer, unit), names.parameter(address)), value, "value")
-        gradient = self._study.alone.network.gradient[self._shape.index(address)]
+        gradient = self._inspection.alone.network.gradient[self._shape.index(address)]
         result = Term(derivative(names.loss, names.parameter(address)), float(gradient), "gradient")
         return Equation("The chain rule", result, (times(*factors, local),)), self._origin(factors[0], *head)
 
@@ -84,15 +84,15 @@ class ChainRule:
         return Equation(f"where the {len(onward)} paths onward add up", result, abridged(products))
 
     def _at_the_loss(self, result: Term, unit: int) -> Equation:
-        description, names = self._study.snapshot.description, self._names
+        description, names = self._inspection.snapshot.description, self._names
         y = Term(names.activation(self._last, unit), self._layers[-1].activations[unit], "value")
-        t = Term(names.target(unit), self._study.sample.target[unit])
+        t = Term(names.target(unit), self._inspection.sample.target[unit])
         if self._is_fused:
             title = f"where {description.output} and cross-entropy cancel to"
             return Equation(title, result, (times(y), times(t, sign=-1)))
         products: tuple[Product, ...] = ()
         if description.loss in ("squared", "half_squared"):
-            two = [Term(letter("2"), 2)] * (description.loss == "squared")
+            two = [Term(letter("2"), 2)] if description.loss == "squared" else []
             products = (times(*two, y), times(*two, t, sign=-1))
         elif description.loss == "absolute":
             symbol = Symbol(
@@ -102,10 +102,14 @@ class ChainRule:
         return Equation("where the loss starts it", result, products)
 
     def _through_softmax(self, result: Term, unit: int) -> Equation:
-        names, here, flow = self._names, self._layers[-1], self._study.alone
+        names, here, recorded = self._names, self._layers[-1], self._inspection.alone
         assert here.output_gradients is not None
-        each_output = torch.eye(len(here.sums), dtype=flow.x.dtype)
-        slopes = flow.trace.chain[-1].backward(flow.trace.sums, flow.trace.prediction, each_output)[:, unit].tolist()
+        each_output = torch.eye(len(here.sums), dtype=recorded.x.dtype)
+        slopes = (
+            recorded.trace.chain[-1]
+            .backward(recorded.trace.sums, recorded.trace.prediction, each_output)[:, unit]
+            .tolist()
+        )
         products = []
         for output, slope in enumerate(slopes):
             y = names.activation(self._last, output)
@@ -119,5 +123,5 @@ class ChainRule:
 
     def _weight(self, layer: int, unit: int, source: int) -> Term:
         address = Address.in_layer(layer, unit, source)
-        value = float(self._study.snapshot.state.parameters[self._shape.index(address)])
+        value = float(self._inspection.snapshot.state.parameters[self._shape.index(address)])
         return Term(self._names.parameter(address), value, link=address)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from nnviz.analysis.backprop.flow import UpdateInspection
+from nnviz.analysis.backprop.inspection import UpdateInspection
 from nnviz.messages.backprop_formulas import Equation, Term, times, word
 from nnviz.spec.address import Address
 

@@ -2,7 +2,7 @@
 
 from nnviz.analysis.backprop.chain import ChainRule
 from nnviz.analysis.backprop.check import checks
-from nnviz.analysis.backprop.flow import existing, inspection_of
+from nnviz.analysis.backprop.inspection import existing, inspection_of
 from nnviz.analysis.backprop.update import UpdateRule
 from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages.backprop import Derivation, DerivationRequest

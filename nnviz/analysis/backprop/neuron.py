@@ -5,7 +5,7 @@ import torch
 
 from nnviz.analysis.backprop.chain import abridged
 from nnviz.analysis.backprop.check import NUDGE
-from nnviz.analysis.backprop.flow import UpdateInspection, copied, inspection_of
+from nnviz.analysis.backprop.inspection import UpdateInspection, copied, inspection_of
 from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages.backprop import Inside, InsideRequest
 from nnviz.messages.backprop_formulas import Equation, Notation, Symbol, Term, derivative, times, word

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from nnviz.analysis.backprop.flow import UpdateInspection
+from nnviz.analysis.backprop.inspection import UpdateInspection
 from nnviz.messages.backprop_formulas import Equation, Notation, Product, Symbol, Term, letter, times, word
 from nnviz.spec.address import Address
 from nnviz.spec.names import label
@@ -14,7 +14,7 @@ from nnviz.training.methods import EPSILON, MEAN_KEPT, SQUARE_KEPT
 class UpdateRule:
     def __init__(self, inspection: UpdateInspection, notation: Notation, address: Address, own: Term) -> None:
         """`own` is the sample's gradient."""
-        self._study, self._address, self._own = inspection, address, own
+        self._inspection, self._address, self._own = inspection, address, own
         self._settings, self._index = inspection.problem.settings, inspection.problem.shape.index(address)
         self._training = training = self._settings.training
         self._before = Term(notation.parameter(address), float(inspection.snapshot.state.parameters[self._index]))
@@ -32,7 +32,7 @@ class UpdateRule:
         method, (tex, text) = self._training.method, self._before.symbol
         rules = {"sgd": self._sgd, "adam": self._adam, "rmsprop": self._rmsprop, "adagrad": self._adagrad}
         products = tuple(times(self._rate, *factors, sign=-1) for factors in rules[method]()) if method in rules else ()
-        after = Term(Symbol(rf"\text{{new }} {tex}", f"new {text}"), self._study.after[self._index])
+        after = Term(Symbol(rf"\text{{new }} {tex}", f"new {text}"), self._inspection.after[self._index])
         change = Term(Symbol(rf"\Delta {tex}", f"Δ{text}"), after.value - self._before.value)
         return (
             *self._steps,
@@ -41,10 +41,10 @@ class UpdateRule:
         )
 
     def _pooled(self) -> Equation:
-        inspection, objective, w = self._study, self._settings.objective, self._before
+        inspection, objective, w = self._inspection, self._settings.objective, self._before
         if self._is_frozen:
             return Equation("Biases are not trained", self.gradient)
-        share = [Term(Symbol(r"\frac{1}{n}", "1/n"), inspection.share)] * (inspection.share != 1)
+        share = [Term(Symbol(r"\frac{1}{n}", "1/n"), inspection.share)] if inspection.share != 1 else []
         shares, products = inspection.batch.shares(self._address), []
         if inspection.place is not None:
             shares = np.delete(shares, inspection.place)
@@ -59,7 +59,11 @@ class UpdateRule:
             for order, strength, factor in ((2, objective.l2, w), (1, objective.l1, sign)):
                 if strength:
                     penalties.append(times(Term(Symbol(rf"\lambda_{order}", f"l{order}"), strength), factor))
-        title = "The batch" + " and the penalty" * bool(penalties) + ", without this point" * (inspection.place is None)
+        title = (
+            "The batch"
+            + (" and the penalty" if penalties else "")
+            + (", without this point" if inspection.place is None else "")
+        )
         return Equation(title, self.gradient, (*products, *penalties))
 
     def _sgd(self) -> list[list[Term]]:
@@ -71,7 +75,7 @@ class UpdateRule:
     def _adam(self) -> list[list[Term]]:
         mean = self._average("mean", MEAN_KEPT, r"\beta_1", "β1", self.gradient)
         square = self._average("square", SQUARE_KEPT["adam"], r"\beta_2", "β2", self._squared())
-        count = float(self._study.update.memory["count"])
+        count = float(self._inspection.update.memory["count"])
         warm_up = Term(Symbol(r"\frac{1}{1 - \beta_1^t}", "1/(1 − β1^t)"), 1 / (1 - MEAN_KEPT**count))
         corrected = Symbol(r"s / (1 - \beta_2^t)", "(s/(1 − β2^t))")
         return [[mean, warm_up, self._divider(Term(corrected, square.value / (1 - SQUARE_KEPT["adam"] ** count)))]]
@@ -99,9 +103,9 @@ class UpdateRule:
 
     def _remember(self, title: str, name: str, kept: list[Term], added: list[Term]) -> Term:
         """Writes down how one of the method's memories changes, and gives its new value."""
-        memory, symbol = self._study.snapshot.state.memory, name[0]
+        memory, symbol = self._inspection.snapshot.state.memory, name[0]
         old = float(memory[name][self._index]) if name in memory else 0.0
         was = Term(Symbol(rf"{symbol}_\text{{old}}", f"old {symbol}"), old)
-        new = Term(letter(symbol), float(self._study.update.memory[name][self._index]))
+        new = Term(letter(symbol), float(self._inspection.update.memory[name][self._index]))
         self._steps.append(Equation(title, new, (times(*kept, was), times(*added))))
         return new

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from nnviz.analysis.bayes.posterior import Laplace, lacks, laplace, once
+from nnviz.analysis.bayes.posterior import Laplace, laplace, once, why_unavailable
 from nnviz.analysis.decision import boundaries, contours
 from nnviz.analysis.plane import grid_features, grid_lines, raw_rows
 from nnviz.analysis.run_snapshot import Answers, RunSnapshot
@@ -29,7 +29,7 @@ from nnviz.messages.bayes import (
 from nnviz.messages.description import Rect
 from nnviz.messages.results import DecisionMap
 from nnviz.messages.unavailable import Unavailable
-from nnviz.spec.theory import Belief
+from nnviz.spec.view_options import Belief
 from nnviz.training.chain import keeping
 from nnviz.training.problem import Problem
 from nnviz.training.scoring import Slow, averaged, class_margins
@@ -108,7 +108,7 @@ def _worked_out(
 
 def _lacks(belief: Belief, snapshot: RunSnapshot) -> Unavailable | None:
     if belief != "samples":
-        return lacks(snapshot.problem, exact=belief == "exact")
+        return why_unavailable(snapshot.problem, exact=belief == "exact")
     if (rule := keeping(snapshot.problem, snapshot.state.chain)) is None:
         return Unavailable("Choose Langevin or HMC as the optimiser.")
     return (

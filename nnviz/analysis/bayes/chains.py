@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from nnviz.analysis.bayes.posterior import Laplace, lacks, laplace, stretched_nodes
+from nnviz.analysis.bayes.posterior import Laplace, laplace, stretched_nodes, why_unavailable
 from nnviz.analysis.decision import contours
 from nnviz.analysis.plane import grid_lines
 from nnviz.analysis.run_snapshot import Answers, RunSnapshot
@@ -24,7 +24,7 @@ _MOST_JUDGED = 30_000  # the most values on which to compute the effective sampl
 
 
 def weight_space(request: WeightSpaceRequest, snapshot: RunSnapshot) -> Answers[WeightSpace | Unavailable]:
-    if lacking := lacks(snapshot.problem) or (
+    if lacking := why_unavailable(snapshot.problem) or (
         snapshot.problem.trained < 2 and Unavailable("Needs two trained parameters.")
     ):
         yield lacking
@@ -68,7 +68,7 @@ def _weight_space(fit: Laplace, pair: list[int]) -> Slow[WeightSpace]:
     ellipses = np.concatenate([np.hstack([optimum + r * ring[:-1], optimum + r * ring[1:]]) for r in _DEVIATIONS])
 
     low, high = optimum - 3.3 * np.sqrt(own.diagonal()), optimum + 3.3 * np.sqrt(own.diagonal())
-    is_marginal = lacks(fit.problem, exact=True) is None
+    is_marginal = why_unavailable(fit.problem, exact=True) is None
     if is_marginal:
         nodes, shares = yield from fit.once("quadrature", fit.quadrature)
         likely = np.quantile(nodes[:, pair], [0.001, 0.999], axis=0, weights=shares, method="inverted_cdf")

@@ -95,7 +95,7 @@ def stretched_nodes(count: int, dimensions: int) -> tuple[Floats, Floats]:
     return np.sinh(steps), np.cosh(steps).prod(axis=1)
 
 
-def lacks(problem: Problem, exact: bool = False) -> Unavailable | None:
+def why_unavailable(problem: Problem, exact: bool = False) -> Unavailable | None:
     if problem.settings.posterior_needs().keys() - {"training.batch_size"}:
         return Unavailable("The objective is not a posterior yet.")
     if problem.trained > (most := MOST_EXACT_PARAMETERS if exact else MAX_NEWTON_PARAMETERS):

@@ -9,7 +9,7 @@ from nnviz.analysis.passes import over_rows, targets_of
 from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages.arrays import Floats
 from nnviz.messages.regression import Errors, Fit, FitRequest
-from nnviz.spec.real_data import Part
+from nnviz.spec.view_options import Part
 from nnviz.training.scoring import Slow
 
 

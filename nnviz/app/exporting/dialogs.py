@@ -95,7 +95,7 @@ class PictureDialog(QDialog):
         view = list(self._views)[self.view.currentIndex()]
         return {"view": view, "theme": _chosen(self.colours), "width": self.across.value(), "height": self.down.value()}
 
-    def describe(self, order: ExportOptions) -> str:
+    def describe(self, job: ExportOptions) -> str:
         raise NotImplementedError
 
     def refresh(self) -> None:
@@ -134,11 +134,11 @@ class FigureDialog(PictureDialog):
     def values(self) -> dict[str, Any]:
         return super().values() | {"what": "figure", "steps": self._frame.step, "scale": self.scale.value()}
 
-    def describe(self, order: ExportOptions) -> str:
-        self.scale.setEnabled(order.ending == ".png")
-        width, height = (round(side * order.scale) for side in order.size)
-        made = f"{width:,} × {height:,} pixels" if order.ending == ".png" else "as vectors, sharp at any size"
-        return f"Step {order.steps:,}, {made}."
+    def describe(self, job: ExportOptions) -> str:
+        self.scale.setEnabled(job.ending == ".png")
+        width, height = (round(side * job.scale) for side in job.size)
+        made = f"{width:,} × {height:,} pixels" if job.ending == ".png" else "as vectors, sharp at any size"
+        return f"Step {job.steps:,}, {made}."
 
     def _copy(self) -> None:
         self.accept()
@@ -176,9 +176,9 @@ class ClipDialog(PictureDialog):
         length = {"what": what, "seconds": self.seconds.value(), "fps": self.fps.value()}
         return super().values() | length | (stretch if what == "training" else {"steps": self._frame.step})
 
-    def describe(self, order: ExportOptions) -> str:
+    def describe(self, job: ExportOptions) -> str:
         for control in (self.first, self.last, self.log_time):
-            control.setEnabled(order.kind == "training")
-        if order.kind == "update":
-            return f"{order.frames(0):,} frames of the update that follows step {order.steps:,}."
-        return f"{order.frames(0):,} frames, each drawn from the run at its own step."
+            control.setEnabled(job.kind == "training")
+        if job.kind == "update":
+            return f"{job.frames(0):,} frames of the update that follows step {job.steps:,}."
+        return f"{job.frames(0):,} frames, each drawn from the run at its own step."

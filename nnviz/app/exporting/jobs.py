@@ -44,13 +44,13 @@ class Jobs(QObject):
         self._thread.submit(self._export_process.warm_up)
         self._idle.start()
 
-    def start(self, order: ExportOptions, lesson: Lesson | None = None, to_clipboard: bool = False) -> None:
+    def start(self, job: ExportOptions, lesson: Lesson | None = None, to_clipboard: bool = False) -> None:
         module = self._session.scene.module
 
         def submit(source: Path | None) -> None:
             if source:
-                job = self._thread.submit(self._work, source, order, lesson, module, to_clipboard, self._cancelled)
-                self._queue.append(job)
+                future = self._thread.submit(self._work, source, job, lesson, module, to_clipboard, self._cancelled)
+                self._queue.append(future)
                 self._looking.start()
                 self._look()
 
@@ -76,7 +76,7 @@ class Jobs(QObject):
     def _work(
         self,
         source: Path,
-        order: ExportOptions,
+        job: ExportOptions,
         lesson: Lesson | None,
         module: PickledModule | None,
         to_clipboard: bool,
@@ -85,16 +85,16 @@ class Jobs(QObject):
         def report(doing: str, share: float) -> None:
             if cancelled.is_set():
                 raise CancelledError
-            self._news = f"{'Copying' if to_clipboard else order.path.name}: {doing.lower()}…", share
+            self._news = f"{'Copying' if to_clipboard else job.path.name}: {doing.lower()}…", share
 
         try:
             report("Starting", 0)
             if lesson:
                 write_lesson(lesson, source)
-            note = self._export_process.export(source, order, report, module)
-            return QImage(str(order.path)) if to_clipboard else f"Saved {order.path.name}. {note}".strip()
+            note = self._export_process.export(source, job, report, module)
+            return QImage(str(job.path)) if to_clipboard else f"Saved {job.path.name}. {note}".strip()
         finally:
-            for path in (source, order.path) if to_clipboard else (source,):
+            for path in (source, job.path) if to_clipboard else (source,):
                 path.unlink(missing_ok=True)
 
     def _look(self) -> None:
@@ -113,9 +113,9 @@ class Jobs(QObject):
             self.strip = None
 
 
-def _outcome(job: Future[str | QImage]) -> Message:
+def _outcome(future: Future[str | QImage]) -> Message:
     try:
-        made = job.result()
+        made = future.result()
     except CancelledError:
         return Message("The export was cancelled. Nothing was written.", is_alarm=False)
     except (Refusal, OSError) as refusal:

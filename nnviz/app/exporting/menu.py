@@ -111,9 +111,9 @@ class ExportMenu(QObject):
 
         def start(chosen: Path) -> None:
             try:
-                order = ExportOptions.read({"path": documents.with_suffix(chosen, ending, [ending]), **values})
-                check_writable(order.path)
-                self.jobs.start(order, lesson)
+                job = ExportOptions.read({"path": documents.with_suffix(chosen, ending, [ending]), **values})
+                check_writable(job.path)
+                self.jobs.start(job, lesson)
             except (Refusal, OSError) as refusal:
                 self._session.say(Message(str(refusal)))
 

@@ -15,7 +15,7 @@ from nnviz.spec.lesson import Lesson
 from nnviz.views.lessons.words import Words
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import icon_button
-from nnviz.views.widgets.flow import Flow
+from nnviz.views.widgets.flow_layout import FlowLayout
 from nnviz.views.widgets.labels import describe, plain_label
 
 THUMBNAIL = QSize(640, 400)
@@ -89,7 +89,7 @@ class Gallery(QScrollArea):
         self.cards = {name: Card(theme, name, lesson) for name, lesson in _catalogue().items()}
         self._shelves: list[list[Card]] = []
         for is_long, title in ((False, "Short lessons"), (True, "Lectures")):
-            heading, files = QHBoxLayout(), Flow(theme.px(10))
+            heading, files = QHBoxLayout(), FlowLayout(theme.px(10))
             heading.addWidget(plain_label(title, theme.font(1.5, bold=True)), 1)
             if not is_long:
                 heading.addWidget(button_for(theme, actions["open"], "folder-open-outline", "Open a file…"))

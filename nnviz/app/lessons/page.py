@@ -15,7 +15,7 @@ from nnviz.messages.frames import Frame
 from nnviz.spec.scene import Scene
 from nnviz.stage.slide import SlideWidget, slide_theme
 from nnviz.views.faults import attempt, show_or_fade
-from nnviz.views.stylesheet import dress
+from nnviz.views.stylesheet import apply_theme
 from nnviz.views.theme import Theme
 
 _SETTLING_MS = 80
@@ -76,7 +76,7 @@ class LiveSlide(SlideWidget):
         attempt(self.exposed.refresh)
         self.banner.show_message(message)
         if message:
-            dress(self, self.theme)
+            apply_theme(self, self.theme)
 
 
 class SlidePage(QWidget):

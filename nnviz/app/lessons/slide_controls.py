@@ -16,7 +16,7 @@ from nnviz.spec.lesson_form import SETTINGS
 from nnviz.spec.settings import Settings
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import icon_button
-from nnviz.views.widgets.flow import Flow
+from nnviz.views.widgets.flow_layout import FlowLayout
 
 _NARROWEST, _WIDEST, _ROOM = 250, 440, 560  # limits on one control's width, and the width that they share
 
@@ -25,7 +25,7 @@ class SlideControls(QFrame):
     def __init__(self, theme: Theme, session: Session, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._theme, self._session = theme, session
-        self._flow = Flow(theme.px(10))
+        self._flow = FlowLayout(theme.px(10))
         self.setObjectName("card")
         inside = QVBoxLayout(self)
         inside.setContentsMargins(theme.px(6), theme.px(3), theme.px(6), theme.px(3))

@@ -16,7 +16,7 @@ from nnviz.views.intents import Complain, Intent, Set
 from nnviz.views.notation import pretty, tooltip
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import Choice, text_button
-from nnviz.views.widgets.flow import Flow
+from nnviz.views.widgets.flow_layout import FlowLayout
 from nnviz.views.widgets.labels import plain_label
 
 _MOST_CHIPS = 16
@@ -36,7 +36,7 @@ class Columns(QWidget):
         )
         self._target_row.hide()
         self.chips: dict[str, QPushButton] = {}
-        self._flow = Flow(theme.px(3))
+        self._flow = FlowLayout(theme.px(3))
         self.notes = plain_label(font=theme.font(0.9), muted=True, wrap=True)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, theme.px(3), 0, 0)

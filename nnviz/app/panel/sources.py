@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QSizePolicy
 from nnviz.data.generators import generate
 from nnviz.spec.data import PASTED, SOURCES, DataSpec
 from nnviz.spec.names import BUNDLED, GENERATORS, POINTS, label
-from nnviz.spec.real_data import RealDataOptions
 from nnviz.spec.settings import Settings
+from nnviz.spec.view_options import DataViewOptions
 from nnviz.views.intents import Intent, Set, Show
 from nnviz.views.notation import unmarked
 from nnviz.views.plotting.strokes import blank, draw_segments, smooth_painter
@@ -121,4 +121,4 @@ class Sources(QWidget):
             left_behind = {"model.dtype": Settings().model.dtype} if self._current == "mnist" else {}
             self._intend(Set({**fresh, "data.source": source, **left_behind, **_SUITED.get(source, {})}))
             if source == POINTS:
-                self._intend(Show("real_data", RealDataOptions(tool="spray")))
+                self._intend(Show("real_data", DataViewOptions(tool="spray")))

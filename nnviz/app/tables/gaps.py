@@ -9,7 +9,7 @@ from nnviz.data.table import Table
 from nnviz.spec.data import DataSpec
 from nnviz.views.notation import shortened, unmarked
 from nnviz.views.theme import Theme
-from nnviz.views.widgets.flow import Flow
+from nnviz.views.widgets.flow_layout import FlowLayout
 from nnviz.views.widgets.labels import describe
 
 _MOST_BOXES = 8
@@ -21,7 +21,7 @@ class Gaps(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self.boxes: dict[str, QCheckBox] = {}
-        self._flow = Flow(theme.px(14))
+        self._flow = FlowLayout(theme.px(14))
         self.setLayout(self._flow)
         self._codes: tuple[Table | None, dict[str, float]] = None, {}
 

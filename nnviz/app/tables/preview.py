@@ -20,7 +20,7 @@ from nnviz.spec.refusal import quoted
 from nnviz.views.notation import shortened
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import Choice, text_button
-from nnviz.views.widgets.flow import Flow
+from nnviz.views.widgets.flow_layout import FlowLayout
 from nnviz.views.widgets.labels import describe, plain_label
 
 _TYPING_MS = 250
@@ -175,7 +175,7 @@ class Preview(QDialog):
 
     def _lay_out(self, name: str) -> None:
         theme = self._theme
-        reading, learning, ending = Flow(theme.px(14)), Flow(theme.px(10)), QHBoxLayout()
+        reading, learning, ending = FlowLayout(theme.px(14)), FlowLayout(theme.px(10)), QHBoxLayout()
         for key, choice in self.choices.items():
             pair = QHBoxLayout(holder := QWidget(self))
             pair.setContentsMargins(0, 0, 0, 0)

@@ -63,7 +63,7 @@ def model(problem: Problem, kept: list[int] | None = None) -> str:
     for layer, activation in enumerate((*problem.description.activations, None)):
         parts = [f"model[{kept[layer]}]" if kept else f"nn.Linear({widths[layer]}, {widths[layer + 1]})"]
         if activation:
-            parts += [f"{_module(activation)}()", *[f"Dropout({rate})"] * bool(rate)]
+            parts += [f"{_module(activation)}()", *([f"Dropout({rate})"] if rate else [])]
         lines.append(f"    {', '.join(parts)},")
     return "\n".join(["model = nn.Sequential(", *lines, ")"])
 
@@ -86,7 +86,7 @@ def loss(problem: Problem, is_exact: bool) -> str:
 def optimiser(problem: Problem, is_exact: bool) -> str:
     spec, options = problem.settings.training, ["lr=rate"]
     options += [f"{key}={value}" for key, value in tuning(problem).items() if value]
-    options += ["fused=True"] * (is_exact and spec.method == "adam")
+    options += ["fused=True"] if is_exact and spec.method == "adam" else []
     trained = "[flat]" if is_exact else "model.parameters()"
     return f"optimizer = torch.optim.{OPTIMISERS[spec.method]}({trained}, {', '.join(options)})"
 
@@ -104,7 +104,7 @@ def backprop(activations: set[str], has_dropout: bool) -> str:
     through_dropout = "elif isinstance(layer, Dropout):\n            upstream = upstream * layer.mask\n        "
     return (
         "\n\n\n".join(slopes)
-        + "\n\n\n" * bool(slopes)
+        + ("\n\n\n" if slopes else "")
         + f"""THROUGH = {{{", ".join(table)}}}
 
 
@@ -132,7 +132,7 @@ def _module(activation: str) -> str:
 def _first_gradient(problem: Problem) -> str:
     output = problem.description.output
     seed = inspect.getsource(problem.loss.backward).rpartition("return ")[2].strip()
-    upstream = f"({seed})" + " * (1 / len(z))" * (problem.settings.objective.reduction == "mean")
+    upstream = f"({seed})" + (" * (1 / len(z))" if problem.settings.objective.reduction == "mean" else "")
     upstream = upstream if problem.loss.fused_with_output else f"through_{output}(z, y, {upstream})"
     return f"def first_gradient(z, t):\n    y = {_OUTPUTS[output]}\n    return {upstream}"
 

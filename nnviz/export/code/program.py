@@ -63,7 +63,12 @@ class Program:
 
     def _imports(self, pieces: str, data: str) -> str:
         is_packed = data.startswith(numbers.UNPACK)
-        modules = ["base64"] * is_packed + ["itertools"] + ["math"] * ("math." in pieces) + ["zlib"] * is_packed
+        modules = (
+            (["base64"] if is_packed else [])
+            + ["itertools"]
+            + (["math"] if "math." in pieces else [])
+            + (["zlib"] if is_packed else [])
+        )
         return "".join(f"import {module}\n" for module in modules) + (
             "\nimport numpy as np\nimport torch\nfrom torch import nn\nfrom torch.nn import functional as F\n\n"
             f"torch.set_default_dtype({self._problems[0].dtype})\n"
@@ -72,13 +77,16 @@ class Program:
 
     def _names(self, problem: Problem) -> Iterator[str]:
         data = problem.description.data
-        yield from [f"FEATURES = {numbers.names(data.features)}"] * (len(data.features) <= 100)
+        if len(data.features) <= 100:
+            yield f"FEATURES = {numbers.names(data.features)}"
         yield f"CLASSES = {numbers.names(data.classes)}" if data.classes else f"TARGETS = {numbers.names(data.targets)}"
 
     def _pieces(self, first: Problem) -> Iterator[str]:
         activations = {name for problem in self._problems for name in problem.description.activations}
-        yield from [passages.SINE] * ("sine" in activations)
-        yield from [passages.dropout(first.settings.seed)] * self._has_dropout
+        if "sine" in activations:
+            yield passages.SINE
+        if self._has_dropout:
+            yield passages.dropout(first.settings.seed)
         yield passages.loss(first, self._is_exact)
         if self._is_exact:
             outputs = {p.description.output for p in self._problems if not p.loss.fused_with_output}
@@ -89,17 +97,24 @@ class Program:
 
     def _step(self) -> Iterator[str]:
         yield "rows = next(batches)"
-        yield from ["draw_masks(step, len(rows))"] * self._has_dropout
-        yield from ['optimizer.param_groups[0]["lr"] = rate / (1 + decay * step)'] * self._has_decay
+        if self._has_dropout:
+            yield "draw_masks(step, len(rows))"
+        if self._has_decay:
+            yield 'optimizer.param_groups[0]["lr"] = rate / (1 + decay * step)'
         if self._is_exact:
             yield "backpropagate(x_train[rows], y_train[rows])"
-            yield from ["flat.grad[:penalised].add_(flat[:penalised], alpha=l2)"] * self._has_l2
-            yield from ["flat.grad[:penalised].add_(flat[:penalised].sign(), alpha=l1)"] * self._has_l1
-            yield from ["flat.grad[trained:] = 0"] * self._has_frozen
+            if self._has_l2:
+                yield "flat.grad[:penalised].add_(flat[:penalised], alpha=l2)"
+            if self._has_l1:
+                yield "flat.grad[:penalised].add_(flat[:penalised].sign(), alpha=l1)"
+            if self._has_frozen:
+                yield "flat.grad[trained:] = 0"
         else:
             yield "loss = loss_of(model(x_train[rows]), y_train[rows])"
-            yield from ["loss = loss + l2 / 2 * sum(p.square().sum() for p in penalised)"] * self._has_l2
-            yield from ["loss = loss + l1 * sum(p.abs().sum() for p in penalised)"] * self._has_l1
+            if self._has_l2:
+                yield "loss = loss + l2 / 2 * sum(p.square().sum() for p in penalised)"
+            if self._has_l1:
+                yield "loss = loss + l1 * sum(p.abs().sum() for p in penalised)"
             yield from ("optimizer.zero_grad()", "loss.backward()")
         yield "optimizer.step()"
         yield f"if (step + 1) % {min(2000, max(1, self._run.step // _PROGRESS_LINES))} == 0:"
@@ -123,7 +138,8 @@ class Program:
     def _network(self, problem: Problem, vector: Floats, name: str) -> Iterator[str]:
         self._numbers.append(f"{name} = {numbers.state_dict(named_arrays(problem, vector))}")
         yield from (passages.model(problem), f"model.load_state_dict({name})")
-        yield from ["flat = flattened()"] * self._is_exact
+        if self._is_exact:
+            yield "flat = flattened()"
 
     def _settings(self, problem: Problem) -> dict[str, str]:
         """A line for each, so that a change can repeat those that differ."""
@@ -151,30 +167,35 @@ class Program:
         run, done = self._run, 0
         problem, state = self._problems[0], first_state(self._problems[0])
         for step, changes in self._turns:
-            yield from [f"train(range({done}, {step}))\n"] * (step > done)
+            if step > done:
+                yield f"train(range({done}, {step}))\n"
             yield f"# The changes at step {step:,}"
             state = replace(turns.trained_on(state, problem, step - done), chain=-1)
             after, state, origins = turns.outcome(problem, state, changes)
             yield from self._changes(problem, after, state, origins)
             problem, done = after, step
-        yield from [f"train(range({done}, {run.step}))"] * (run.step > done)
+        if run.step > done:
+            yield f"train(range({done}, {run.step}))"
         yield "\nmodel.eval()\nwith torch.no_grad():"
         unit = f" * {problem.loss_unit!r}" if problem.loss_unit != 1 else ""
-        yield from ["    # The factor turns a loss on standardised targets into their own units."] * bool(unit)
-        parts = [("test", f"X_TEST{self._suffix}", f"Y_TEST{self._suffix}")] * bool(len(problem.dataset.test))
+        if unit:
+            yield "    # The factor turns a loss on standardised targets into their own units."
+        parts = [("test", f"X_TEST{self._suffix}", f"Y_TEST{self._suffix}")] if len(problem.dataset.test) else []
         for name, x, y in [*parts, ("train", "x_train", "y_train")]:
             yield f'    print(f"{name}_loss={{loss_of(model({x}), {y}).item(){unit}}}")'
 
     def _changes(self, before: Problem, after: Problem, state: State, origins: Array) -> Iterator[str]:
         is_new_data = not turns.is_same_data(before, after)
         is_rebuilt = state.shape_since_step == state.step
-        yield from [self._data(after, f"_{state.step}_ON")] if is_new_data else []
+        if is_new_data:
+            yield self._data(after, f"_{state.step}_ON")
         if is_rebuilt:
             yield "old = model.state_dict()"
             yield from self._network(after, np.where(origins < 0, state.parameters, 0), f"NEW_WEIGHTS_{state.step}")
             yield from turns.survivors(before, after, origins, state.parameters)
         else:
-            yield from [passages.model(after, places(before))] * (passages.model(after) != passages.model(before))
+            if passages.model(after) != passages.model(before):
+                yield passages.model(after, places(before))
             for index in np.flatnonzero(origins < 0):
                 layer, unit, source = after.shape.address(int(index)).place
                 part = f"bias.data[{unit}]" if source is None else f"weight.data[{unit}, {source}]"

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from nnviz.messages.backprop import Health, HealthRequest, LayerHealth
 from nnviz.spec.names import label
-from nnviz.views.backprop.ink import LEFT, RIGHT, write
+from nnviz.views.backprop.painting import LEFT, RIGHT, write
 from nnviz.views.backprop.picture import Picture
 from nnviz.views.network.wires import flat_pen
 from nnviz.views.notation import brief

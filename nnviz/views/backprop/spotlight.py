@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
-from nnviz.messages.backprop import BatchPoints, BatchPointsRequest, JourneyRequest, MovedMapRequest, SampleTrace
+from nnviz.messages.backprop import BatchPoints, BatchPointsRequest, MovedMapRequest, SampleTrace, SampleTraceRequest
 from nnviz.messages.frames import Frame
 from nnviz.messages.requests import MapRequest, VisibleUnits
 from nnviz.messages.results import DecisionMap
@@ -27,7 +27,7 @@ class Spotlight(BoundaryOverlay):
         super().__init__(view)
         self.stage: AnimationStage | None = None
         self.tween = Tween(self)
-        self.batch, self.journey = view.subscribe(self._show_batch), view.subscribe(self._show_journey)
+        self.batch, self.journey = view.subscribe(self._show_batch), view.subscribe(self._show_trace)
         self.moved = view.subscribe(self._show_moved)
         self._pressed_at = QPoint()
         self.tween.ticked.connect(self._tick)
@@ -36,7 +36,7 @@ class Spotlight(BoundaryOverlay):
     def show_scene(self, scene: Scene) -> None:
         is_on, was_on = scene.layout.shows("backprop"), self.batch.request is not None
         self.batch.ask(BatchPointsRequest(scene.backprop.sample) if is_on else None)
-        self.journey.ask(JourneyRequest(scene.backprop.sample, VisibleUnits(1)) if is_on else None)
+        self.journey.ask(SampleTraceRequest(scene.backprop.sample, VisibleUnits(1)) if is_on else None)
         if was_on != is_on:
             # The latest filter hears first, and the tools for drawing keep a press on a point to themselves.
             self.plot.viewport().installEventFilter(self)
@@ -48,7 +48,7 @@ class Spotlight(BoundaryOverlay):
         if self.moved.request and own.request and frame.get(own.request) is not own.result:
             self.moved.result = None  # the view is about to show its own map, so ours must be shown again
 
-    def _show_journey(self, journey: SampleTrace) -> None:
+    def _show_trace(self, journey: SampleTrace) -> None:
         self._follow()
 
     def _show_batch(self, batch: BatchPoints) -> None:

@@ -35,7 +35,7 @@ def stages_of(journey: SampleTrace) -> list[AnimationStage]:
         stages += [AnimationStage("slope", layer), AnimationStage("weights", layer)]
         if layer or has_digits(journey.sample.description.data):
             stages.append(AnimationStage("back", layer))
-    return [*stages, *[AnimationStage("batch")] * journey.is_pooled, AnimationStage("update")]
+    return [*stages, *([AnimationStage("batch")] if journey.is_pooled else []), AnimationStage("update")]
 
 
 def stage_at(journey: SampleTrace, place: int) -> AnimationStage:

@@ -12,7 +12,7 @@ from nnviz.messages.bayes import BeliefMapRequest, Believed, Probed, ProbeReques
 from nnviz.messages.description import Rect
 from nnviz.messages.results import Points
 from nnviz.messages.unavailable import Unavailable
-from nnviz.spec.theory import Belief, Probe
+from nnviz.spec.view_options import Belief, Probe
 from nnviz.views.boundary.picture import BoundaryPlot
 from nnviz.views.landscape.routes import draw_dot
 from nnviz.views.notation import number, shortened

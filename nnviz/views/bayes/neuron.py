@@ -139,6 +139,6 @@ class NeuronLines(BoundaryOverlay):
         draw_arrow(painter, theme, feet[0], tip, theme.ink)
         points = point_pixels(self.plot.points, mapping)
         chips = [(f"a = {brief(a)}", feet[a] + a * 0.8 * min(middle) * along, a * normal) for a in (-1, 1)]
-        for text, at, away in chips + [("w", tip, normal)] * bool(np.hypot(*(tip - feet[0])) > theme.px(8)):
+        for text, at, away in chips + ([("w", tip, normal)] if np.hypot(*(tip - feet[0])) > theme.px(8) else []):
             if (at > 0).all() and (at < 2 * middle).all():
                 draw_chip(painter, theme, text, QPointF(*at), mapping, 0.95, avoid=points, away=away)

@@ -14,7 +14,7 @@ from nnviz.messages.commands import Step
 from nnviz.messages.frames import Frame
 from nnviz.messages.unavailable import Unavailable
 from nnviz.spec.scene import Scene
-from nnviz.spec.theory import ProposalStage
+from nnviz.spec.view_options import ProposalStage
 from nnviz.views.landscape.routes import draw_arrow, draw_dot
 from nnviz.views.notation import percent, symbol
 from nnviz.views.plotting.chips import draw_chip, draw_notice
@@ -106,7 +106,7 @@ class PosteriorPlot(Plot):
             draw_segments(painter, theme.pen(theme.faint, 1.5), joined(path[:, 0], path[:, 1]))
             fill = theme.surface if stage == 2 else theme.runs[0] if attempt.is_accepted else theme.warning
             draw_dot(painter, theme, path[-1], QColor(fill), 7, QColor(theme.ink))
-        leaps = f", after {len(path) - 1} leaps" * (len(path) > 2)
+        leaps = f", after {len(path) - 1} leaps" if len(path) > 2 else ""
         words = (
             "Drift: −rate × gradient",
             "Plus noise: √(2 rate) × N(0, 1)",
@@ -170,7 +170,7 @@ class PosteriorView(View):
 
     def _show_space(self, space: WeightSpace | Unavailable) -> None:
         theme, self.plot.space = self.theme, space
-        entries = [marker_entry(theme, "Samples", _sample_marker(theme))] * self._is_sampler
+        entries = [marker_entry(theme, "Samples", _sample_marker(theme))] if self._is_sampler else []
         if isinstance(space, WeightSpace):
             entries.append(line_entry(theme, "True" if space.is_marginal else "True, on a slice", theme.muted))
             entries += [line_entry(theme, "Laplace", theme.forward)] * self.plot.with_laplace

@@ -14,7 +14,7 @@ from nnviz.messages.requests import PointsRequest
 from nnviz.messages.results import Points
 from nnviz.spec.names import SAMPLERS, label
 from nnviz.spec.scene import Scene
-from nnviz.spec.theory import MAX_PROBES, Probe
+from nnviz.spec.view_options import MAX_PROBES, Probe
 from nnviz.views.bayes.belief_panel import TITLES, BeliefPanel
 from nnviz.views.bayes.sampling import make_a_posterior, start_sampling
 from nnviz.views.notation import output_names

@@ -53,7 +53,7 @@ class BoundaryPlot(Plot):
         self._map: DecisionMap | None = None
         self._overlays: list[tuple[Draw, Draw]] = []
         self.line_width = 1.7
-        self._ground: DecisionMap | None = None
+        self._background: DecisionMap | None = None
         self._image = QImage()
         self._target, self._with_test = 0, True
         self._scatter = QPixmap()
@@ -70,7 +70,7 @@ class BoundaryPlot(Plot):
 
     def show_map(self, decision: DecisionMap) -> None:
         self._map = decision
-        if self._ground is None:
+        if self._background is None:
             self._colour()
         self.redraw()
 
@@ -78,16 +78,18 @@ class BoundaryPlot(Plot):
         self._map = None
         self.redraw()
 
-    def show_ground(self, ground: DecisionMap | None) -> None:
+    def show_background(self, background: DecisionMap | None) -> None:
         """Another map to colour the plane by, under the network's own lines."""
-        self._ground = ground
+        self._background = background
         self._colour()
         self.redraw()
 
     def _colour(self) -> None:
-        ground, self._image = self._ground or self._map, QImage()
-        if ground and (len(ground.axes) == 2 or ground.data.classes):
-            pixels = prediction_pixels(self.theme, ground.data, ground.outputs, self._target, map_strength(ground.data))
+        background, self._image = self._background or self._map, QImage()
+        if background and (len(background.axes) == 2 or background.data.classes):
+            pixels = prediction_pixels(
+                self.theme, background.data, background.outputs, self._target, map_strength(background.data)
+            )
             self._image = as_image(pixels)
 
     def show_rect(self, rect: Rect, home: Rect, same_unit: bool) -> None:
@@ -127,7 +129,7 @@ class BoundaryPlot(Plot):
         is_current = decision is not None and decision.axes == points.axes and decision.data.name == points.data.name
         if decision and is_current and not self._image.isNull():
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            painter.drawImage(self._image_box(self._ground or decision, mapping), self._image)
+            painter.drawImage(self._image_box(self._background or decision, mapping), self._image)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if (key := (points, mapping, self._target, self._with_test)) != self._scattered:
             self._scatter, self._scattered = self._paint_points(points, mapping), key

@@ -70,10 +70,10 @@ class RegionsOverlay(BoundaryOverlay):
         self.regions.ask(RegionsRequest(view.scene.boundary.inputs, view.plot.visible_rect()) if is_wanted else None)
         if is_wanted == self.legend.isHidden():
             self.legend.setVisible(is_wanted)
-            view.plot.show_ground(None)
+            view.plot.show_background(None)
 
     def _show_regions(self, regions: Regions | Unavailable) -> None:
-        self.plot.show_ground(regions.map if isinstance(regions, Regions) else None)
+        self.plot.show_background(regions.map if isinstance(regions, Regions) else None)
         if isinstance(regions, Regions):
             self.legend.show_values(["…" if math.isnan(regions.bayes_error) else percent(regions.bayes_error)])
 

@@ -17,7 +17,7 @@ from nnviz.views.comparisons.sweeps import race_of, suggested, sweepable
 from nnviz.views.comparisons.wording import setting_name, typed_values, value_text
 from nnviz.views.intents import Complain, Follow, Show
 from nnviz.views.notation import number, percent
-from nnviz.views.stylesheet import dress
+from nnviz.views.stylesheet import apply_theme
 from nnviz.views.theme import Theme
 from nnviz.views.view import Feed, View
 from nnviz.views.widgets.buttons import Choice, icon_button, text_button
@@ -98,7 +98,7 @@ class ResultsView(View):
         for part in (plain_label(setting_name(key), muted=True), field, remove):
             row.addWidget(part)
         self._lines.addWidget(line)
-        dress(self, self.theme)  # on a slide, the theme is not the application's
+        apply_theme(self, self.theme)  # on a slide, the theme is not the application's
         return field
 
     def _show_table(self, frame: Frame) -> None:

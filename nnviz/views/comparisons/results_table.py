@@ -78,7 +78,7 @@ class ResultsTable(QWidget):
                     painter.fillRect(0, box.center().y() - theme.px(1), theme.px(15), theme.px(4), line.member.colour)
                     painter.setFont(self._fonts[0])
                     name = QRect(theme.px(21), box.top(), lefts[0] - theme.px(21), box.height())
-                    label = line.member.label + " (blew up)" * line.has_stopped
+                    label = line.member.label + (" (blew up)" if line.has_stopped else "")
                     painter.drawText(
                         name, _MIDDLE, metrics.elidedText(label, Qt.TextElideMode.ElideRight, name.width())
                     )

@@ -33,7 +33,7 @@ def can_sweep(key: str) -> bool:
 
 def sweepable(settings: Settings) -> list[str]:
     keys = [f"{section}.{name}" for section in reversed(SECTIONS) for name in SECTIONS[section].model_fields]
-    seed = ["seed"] * (settings.model.kind != "surface")
+    seed = ["seed"] if settings.model.kind != "surface" else []
     return [key for key in keys if settings.has_control(key) and can_sweep(key)] + seed
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from nnviz.messages.confusion import Confusion, ConfusionRequest
 from nnviz.messages.description import Description
 from nnviz.spec.scene import Scene
-from nnviz.views.data_canvas import RIGHT, DataCanvas, RealDataView, font, write
+from nnviz.views.data_canvas import RIGHT, DataCanvas, DataView, font, write
 from nnviz.views.notation import percent, shortened
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import Segments
@@ -115,7 +115,7 @@ class Matrix(DataCanvas):
         painter.rotate(90)
 
 
-class ConfusionView(RealDataView):
+class ConfusionView(DataView):
     name, title, stretch = "confusion", "Confusion matrix", (48, 63)
     needs = ("data",)
 

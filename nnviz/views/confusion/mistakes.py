@@ -9,7 +9,7 @@ from nnviz.messages.description import Description
 from nnviz.messages.images import DIGIT_SIDE, has_digits
 from nnviz.spec.ids import new_id
 from nnviz.spec.scene import Scene
-from nnviz.views.data_canvas import DataCanvas, RealDataView, draw_digit, font, write
+from nnviz.views.data_canvas import DataCanvas, DataView, draw_digit, font, write
 from nnviz.views.images.digit import DIGIT_ROWS
 from nnviz.views.intents import Show
 from nnviz.views.notation import left_to_right, number, pretty, shortened
@@ -67,7 +67,7 @@ class MisreadDigits(DataCanvas):
                 write(painter, caption, f"{confusion.actual[place]}→{confusion.predicted[place]}", self.theme.ink)
 
 
-class MistakesView(RealDataView):
+class MistakesView(DataView):
     name, title, stretch = "mistakes", "Mistakes", (70, 37)
     needs = ("data",)
 

@@ -9,8 +9,8 @@ from nnviz.messages.frames import Frame
 from nnviz.messages.requests import PointsRequest
 from nnviz.messages.results import Points
 from nnviz.spec.ids import new_id
-from nnviz.spec.real_data import Stroke
 from nnviz.spec.scene import Scene
+from nnviz.spec.strokes import Stroke
 from nnviz.views.boundary.overlay import BoundaryOverlay
 from nnviz.views.boundary.view import BoundaryView
 from nnviz.views.drawing.places import place_at, point_near

@@ -3,7 +3,7 @@
 import time
 
 from nnviz.spec.data import DataSpec
-from nnviz.spec.real_data import Stroke, split_strokes
+from nnviz.spec.strokes import Stroke, split_strokes
 
 _LONGEST_DRAWING = 300  # characters, past which finished strokes are moved into `drawn`
 _IN_FLIGHT_SECONDS = 1.0
@@ -23,8 +23,8 @@ class StrokeLog:
         """Carries on from the run's strokes, or from the last ones sent if those are still on their way."""
         if self._sent_at is None or time.monotonic() - self._sent_at > _IN_FLIGHT_SECONDS:
             is_ours = data.drawn_on in (None, plane)
-            self._settled = [*split_strokes(data.drawn)] * is_ours
-            self._recent = [*split_strokes(data.drawing)] * is_ours
+            self._settled = [*split_strokes(data.drawn)] if is_ours else []
+            self._recent = [*split_strokes(data.drawing)] if is_ours else []
 
     def finish(self, stroke: Stroke) -> None:
         self._recent.append(str(stroke))

@@ -14,7 +14,7 @@ from nnviz.spec.address import Neuron
 from nnviz.spec.scene import Scene
 from nnviz.views.boundary.picture import map_strength, shades
 from nnviz.views.colouring import as_image, prediction_pixels, signed_target
-from nnviz.views.data_canvas import RealDataView, outline
+from nnviz.views.data_canvas import DataView, outline
 from nnviz.views.hidden_space.input_grid import draw_grid, grid_colour
 from nnviz.views.holding import scales_hold
 from nnviz.views.notation import number, pretty, shortened, unit_symbol
@@ -90,7 +90,7 @@ class SpacePlot(Plot):
         return [value_marker(self.theme, shade, is_test) for shade in shades(self.theme, 1, _SHADES)]
 
 
-class HiddenView(RealDataView):
+class HiddenView(DataView):
     name, title, stretch = "hidden", "Hidden space", (52, 63)
 
     def __init__(self, theme: Theme) -> None:
@@ -157,7 +157,9 @@ class HiddenView(RealDataView):
         names = ["principal component 1", "component 2"] if space.explained else names
         self.plot.name_axes(*[*names, f"actual {escape(pretty(data.targets[0])[:30])}"][:2])
 
-        entries = [Entry(f"Variance of {widths[layer + 1]} units shown", widest_value="100%")] * bool(space.explained)
+        entries = (
+            [Entry(f"Variance of {widths[layer + 1]} units shown", widest_value="100%")] if space.explained else []
+        )
         if data.classes:
             markers = self.plot.markers(space, is_test=False)
             entries += [

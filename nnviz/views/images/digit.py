@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from nnviz.messages.description import Description
 from nnviz.messages.images import DIGIT_SIDE, Digit, DigitRequest, has_digits
 from nnviz.spec.scene import Scene, ViewName
-from nnviz.views.data_canvas import LEFT, DataCanvas, RealDataView, draw_digit, font, ink_levels, write
+from nnviz.views.data_canvas import LEFT, DataCanvas, DataView, draw_digit, font, ink_levels, write
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.labels import describe
 
@@ -16,7 +16,7 @@ DIGIT_ROWS: tuple[tuple[ViewName, ...], ...] = (("digit_network", "pad"), ("digi
 _CELL_WIDTH, _CELL_HEIGHT = 27, 18
 
 
-class OfADigit(RealDataView):
+class OfADigit(DataView):
     """Follows the digit that the Scene has chosen."""
 
     def __init__(self, theme: Theme) -> None:

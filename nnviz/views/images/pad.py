@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nnviz.messages.images import Digit
 from nnviz.spec.ids import new_id
-from nnviz.spec.real_data import Handwriting
 from nnviz.spec.scene import Scene
+from nnviz.spec.view_options import Handwriting
 from nnviz.views.data_canvas import LEFT, DataCanvas, draw_digit, font, write
 from nnviz.views.images.digit import OfADigit
 from nnviz.views.notation import number, percent

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.landscape import Slice
 from nnviz.views.colouring import as_image
-from nnviz.views.landscape.routes import Traveller, arrows, draw_arrow, draw_dot, draw_path
+from nnviz.views.landscape.routes import RunPath, arrows, draw_arrow, draw_dot, draw_path
 from nnviz.views.plotting.layers import draw_layer
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Scale
@@ -36,7 +36,7 @@ class FlatPlot(Plot):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Loss landscape")
         self.piece: Slice | None = None
-        self.travellers: list[Traveller] = []
+        self.paths: list[RunPath] = []
         self.arrow_limit = 1.0
         self.marked: Floats | None = None
         self._terrain = QPixmap()
@@ -68,15 +68,13 @@ class FlatPlot(Plot):
         if (piece, mapping) != self._painted:
             self._terrain, self._painted = self._paint_terrain(piece, mapping), (piece, mapping)
         draw_layer(painter, self._terrain)
-        for traveller in self.travellers:
-            if traveller.route.places.shape[1] != len(piece.plane.basis):
+        for path in self.paths:
+            if path.route.places.shape[1] != len(piece.plane.basis):
                 continue
-            pixels = self.pixels(traveller.route.places)
-            if traveller.is_current:
-                (self._draw_arrows if len(piece.values) > 1 else self._draw_tangent)(
-                    painter, mapping, traveller, pixels[-1]
-                )
-            draw_path(painter, self.theme, pixels, traveller)
+            pixels = self.pixels(path.route.places)
+            if path.is_current:
+                (self._draw_arrows if len(piece.values) > 1 else self._draw_tangent)(painter, mapping, path, pixels[-1])
+            draw_path(painter, self.theme, pixels, path)
         if self.marked is not None:
             draw_dot(
                 painter,
@@ -87,16 +85,16 @@ class FlatPlot(Plot):
                 QColor(self.theme.ink),
             )
 
-    def _draw_arrows(self, painter: QPainter, mapping: Mapping, traveller: Traveller, here: Floats) -> None:
-        theme, route = self.theme, traveller.route
+    def _draw_arrows(self, painter: QPainter, mapping: Mapping, path: RunPath, here: Floats) -> None:
+        theme, route = self.theme, path.route
         for arrow, colour in arrows(theme, route):
             draw_arrow(
                 painter, theme, here, here + arrow * [1, -1] * theme.px(LONGEST_ARROW) / self.arrow_limit, colour
             )
         self._draw_step(painter, here, self.pixels(route.next_place[None])[0])
 
-    def _draw_tangent(self, painter: QPainter, mapping: Mapping, traveller: Traveller, here: Floats) -> None:
-        theme, route = self.theme, traveller.route
+    def _draw_tangent(self, painter: QPainter, mapping: Mapping, path: RunPath, here: Floats) -> None:
+        theme, route = self.theme, path.route
         x, height, slope = route.places[-1, 0], route.now.true_loss, -route.downhill[0]
         run = np.array([mapping.across(x + 1) - mapping.across(x), mapping.down(height + slope) - mapping.down(height)])
         if np.isfinite(run).all() and np.abs(here).max() < 1e4:

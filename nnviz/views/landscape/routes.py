@@ -14,13 +14,13 @@ from nnviz.views.theme import Theme
 _FAR = 20_000
 
 
-class Traveller(NamedTuple):
+class RunPath(NamedTuple):
     route: Route
     colour: QColor
     is_current: bool = False
 
 
-def draw_path(painter: QPainter, theme: Theme, pixels: Floats, traveller: Traveller) -> None:
+def draw_path(painter: QPainter, theme: Theme, pixels: Floats, path: RunPath) -> None:
     """`pixels` is [step, (x, y)]."""
     pixels = np.nan_to_num(pixels, nan=-_FAR).clip(-_FAR, _FAR)
     # Most of a long run is spent within a pixel or two.
@@ -28,13 +28,13 @@ def draw_path(painter: QPainter, theme: Theme, pixels: Floats, traveller: Travel
     moved[0] = True
     corners = pixels[moved]
     segments = joined(corners[:, 0], corners[:, 1])
-    draw_segments(painter, theme.pen(traveller.colour, 2.2 if traveller.is_current else 1.8), segments)
-    is_one_step = np.diff(traveller.route.steps[moved]) == 1
+    draw_segments(painter, theme.pen(path.colour, 2.2 if path.is_current else 1.8), segments)
+    is_one_step = np.diff(path.route.steps[moved]) == 1
     is_long = np.hypot(*(segments[:, 2:] - segments[:, :2]).T) > theme.px(11)
     for place in segments[is_one_step & is_long][:60, :2]:
-        draw_dot(painter, theme, place, traveller.colour, 2.6)
-    draw_dot(painter, theme, pixels[0], QColor(theme.surface), 4, traveller.colour)
-    draw_dot(painter, theme, pixels[-1], traveller.colour, 7 if traveller.is_current else 5.5, QColor(theme.surface))
+        draw_dot(painter, theme, place, path.colour, 2.6)
+    draw_dot(painter, theme, pixels[0], QColor(theme.surface), 4, path.colour)
+    draw_dot(painter, theme, pixels[-1], path.colour, 7 if path.is_current else 5.5, QColor(theme.surface))
 
 
 def draw_dot(

@@ -13,7 +13,7 @@ from nnviz.spec.scene import Scene
 from nnviz.views.comparisons.others import Others
 from nnviz.views.landscape.flat import FlatPlot, height_colours, shade_of
 from nnviz.views.landscape.interaction import LandscapeInteraction
-from nnviz.views.landscape.routes import Traveller, arrows, draw_arrow, draw_path
+from nnviz.views.landscape.routes import RunPath, arrows, draw_arrow, draw_path
 from nnviz.views.landscape.solid import SHADES, Relief, Solid
 from nnviz.views.notation import brief, number, percent, symbol, typeset_formula
 from nnviz.views.plotting.scales import steady
@@ -53,7 +53,7 @@ class LandscapeView(View):
         self.hint = Hint(theme)
         self.body.addWidget(self.legend)
         self.slice, self.route = self.subscribe(self._show_slice), self.subscribe(self._show_route)
-        self.others: Others[Route] = Others(self, self._show_travellers)
+        self.others: Others[Route] = Others(self, self._show_paths)
         self.body.addWidget(self.readout)
         self.body.addWidget(self.hint)
         self.handling = LandscapeInteraction(self)
@@ -108,10 +108,12 @@ class LandscapeView(View):
         self._pictures.setCurrentWidget(self.solid if is_solid else self.flat)
         self.heading.setText(typeset_formula(self.formula) if self.is_surface else self.title)
         handling = (
-            "Drag to turn." if is_solid else "Drag the point." + " Click to drop another start." * self.is_surface
+            "Drag to turn."
+            if is_solid
+            else "Drag the point." + (" Click to drop another start." if self.is_surface else "")
         )
         sample = f" On {piece.sampled:,} of the training rows." if piece and piece.sampled else ""
-        caveat = "" if self.is_surface else f"This is a slice: the path is drawn as its shadow.{sample}"
+        caveat = "" if self.is_surface else f"This is a slice: the path is drawn as its projection.{sample}"
         self.hint.say(caveat, f"{handling} The wheel zooms.")
 
     def _show_slice(self, piece: Slice) -> None:
@@ -134,7 +136,7 @@ class LandscapeView(View):
         self.others.ask(RouteRequest(plane))
         if self.route.result:
             self._show_legends(self.route.result)
-        self._show_travellers()
+        self._show_paths()
 
     def _axis_names(self, plane: Plane) -> tuple[str, str]:
         if self.is_surface:
@@ -145,7 +147,7 @@ class LandscapeView(View):
     def _show_route(self, route: Route) -> None:
         longest = float(max(np.linalg.norm(route.downhill), np.linalg.norm(route.momentum)))
         self.flat.arrow_limit = steady(self.flat.arrow_limit, longest, slack=8)
-        self._show_travellers()
+        self._show_paths()
         self._show_legends(route)
         if route.probed and self.flat.pointer is not None and route.probed.step == self._probe:
             pairs = [("True loss", route.probed.true_loss), ("On the slice", route.probed.slice_loss)]
@@ -153,25 +155,25 @@ class LandscapeView(View):
             text = rows(self.theme, f"<b>Step {route.probed.step:,}</b>", [(n, number(value, 4)) for n, value in pairs])
             self.callout.show_beside(self.flat, self.flat.in_widget(self.flat.pointer), text)
 
-    def _show_travellers(self) -> None:
-        travellers = [Traveller(route, other.colour) for other, route in self.others.results()]
+    def _show_paths(self) -> None:
+        paths = [RunPath(route, other.colour) for other, route in self.others.results()]
         if self.route.result:
-            travellers.append(Traveller(self.route.result, QColor(self.theme.ink), is_current=True))
-        self.flat.travellers = travellers
+            paths.append(RunPath(self.route.result, QColor(self.theme.ink), is_current=True))
+        self.flat.paths = paths
         self.flat.redraw()
         self.solid.update()
 
     def _draw_on_the_solid(self, painter: QPainter) -> None:
         assert self.solid.relief is not None
         longest = 0.2 * (self.solid.relief.rect.right - self.solid.relief.rect.left) / self.flat.arrow_limit
-        for traveller in self.flat.travellers:
-            if (places := traveller.route.places).shape[1] == 2:
+        for path in self.flat.paths:
+            if (places := path.route.places).shape[1] == 2:
                 pixels = self.solid.pixels(places)
-                for arrow, colour in arrows(self.theme, traveller.route) if traveller.is_current else ():
+                for arrow, colour in arrows(self.theme, path.route) if path.is_current else ():
                     draw_arrow(
                         painter, self.theme, pixels[-1], self.solid.pixels(places[-1:] + longest * arrow)[0], colour
                     )
-                draw_path(painter, self.theme, pixels, traveller)
+                draw_path(painter, self.theme, pixels, path)
 
     def _show_legends(self, route: Route) -> None:
         theme, piece = self.theme, self.flat.piece
@@ -182,9 +184,11 @@ class LandscapeView(View):
         else:
             low, high = (number(float(pick.reduce(piece.values, axis=None))) for pick in (np.fmin, np.fmax))
             name = "f" if self.is_surface else "Loss"
-            entries = [ramp_entry(f"{name}  {low}", high + " (log)" * piece.is_log, height_colours(theme, 5))]
+            entries = [
+                ramp_entry(f"{name}  {low}", high + (" (log)" if piece.is_log else ""), height_colours(theme, 5))
+            ]
             entries.append(line_entry(theme, f"−Gradient, to {brief(self.flat.arrow_limit)}", theme.gradient))
-            entries += [line_entry(theme, "Momentum", theme.forward)] * bool(route.momentum.any())
+            entries += [line_entry(theme, "Momentum", theme.forward)] if route.momentum.any() else []
         self.legend.show_entries(entries)
         if self.is_surface:
             values = dict(zip(VARIABLES, map(number, route.places[-1]), strict=False)) | {

@@ -44,7 +44,9 @@ def set_out(
     space = _piece(Span("text", " "), theme, size).width
     for paragraph in text:
         indent = _INDENT * em * paragraph.is_item
-        lines: list[list[tuple[Piece, float]]] = [[(_piece(Span("text", "•"), theme, size), 0.0)] * paragraph.is_item]
+        lines: list[list[tuple[Piece, float]]] = [
+            ([(_piece(Span("text", "•"), theme, size), 0.0)] if paragraph.is_item else [])
+        ]
         left = indent
         words = [
             [_measured(span._replace(bold=span.bold or bold), theme, size, digits) for span in word]

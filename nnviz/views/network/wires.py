@@ -34,7 +34,7 @@ def wire_pen(theme: Theme, share: float, widest: float) -> QPen:
 
 
 class Wires:
-    """Wide lines are the dearest thing in a frame, so they are kept in a pixmap and repainted a layer at a time."""
+    """Wide lines are the slowest thing in a frame, so they are kept in a pixmap and repainted a layer at a time."""
 
     def __init__(self, geometry: Geometry, lettering: QPixmap) -> None:
         self._geometry, theme = geometry, geometry.theme

@@ -74,7 +74,7 @@ class BasesOverlay(BoundaryOverlay):
         scene = self.view.scene
         self.bases.ask(None if self.hint.isHidden() else BasesRequest(scene.boundary.inputs, scene.theory.basis_fit))
         has_a_basis = not self.hint.isHidden() and scene.theory.basis_fit is not None
-        self.legend.show_entries([self._fit_entry] * has_a_basis)  # it keeps its room, so a drag moves no axes
+        self.legend.show_entries([self._fit_entry] if has_a_basis else [])  # it keeps its room, so a drag moves no axes
 
     def _show_bases(self, bases: BasesShown | Unavailable) -> None:
         self.hint.say(*((bases.reason, "") if isinstance(bases, Unavailable) else ("", _HINT)))

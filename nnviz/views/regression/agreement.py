@@ -12,7 +12,7 @@ from nnviz.messages.description import Description
 from nnviz.messages.regression import Fit, FitRequest, LeastSquares, LeastSquaresRequest
 from nnviz.spec.scene import Scene
 from nnviz.views.boundary.picture import curve_marker
-from nnviz.views.data_canvas import RealDataView, outline
+from nnviz.views.data_canvas import DataView, outline
 from nnviz.views.holding import scales_hold
 from nnviz.views.notation import pretty, shortened
 from nnviz.views.plotting.markers import draw_points, marker_entry
@@ -70,7 +70,7 @@ class AgreementPlot(Plot):
         outline(painter, theme, mapping)
 
 
-class AgreementView(RealDataView):
+class AgreementView(DataView):
     name, title, stretch = "agreement", "Against the truth", (42, 70)
 
     def __init__(self, theme: Theme) -> None:
@@ -142,7 +142,7 @@ class AgreementView(RealDataView):
             line_entry(theme, "Exact", theme.ink, width=2),
             marker_entry(theme, "Train", curve_marker(theme, False)),
         ]
-        entries += [marker_entry(theme, "Test", curve_marker(theme, True))] * bool(data.test_rows)
+        entries += [marker_entry(theme, "Test", curve_marker(theme, True))] if data.test_rows else []
         if (drawn := len(self.plot.places)) < (rows := data.train_rows + data.test_rows):
             entries.append(Entry(f"{drawn:,} of {rows:,}"))
         self.legend.show_entries(entries)

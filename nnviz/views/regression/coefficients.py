@@ -12,7 +12,7 @@ from nnviz.messages.description import Description
 from nnviz.messages.images import has_digits
 from nnviz.messages.regression import LeastSquares, LeastSquaresRequest, Slopes, SlopesRequest
 from nnviz.spec.scene import Scene
-from nnviz.views.data_canvas import LEFT, DataCanvas, RealDataView, font, write
+from nnviz.views.data_canvas import LEFT, DataCanvas, DataView, font, write
 from nnviz.views.notation import number, pretty, shortened
 from nnviz.views.plotting.scales import steady
 from nnviz.views.theme import Theme
@@ -104,7 +104,7 @@ class Effects(LiveTable):
                 )
 
 
-class CoefficientsView(RealDataView):
+class CoefficientsView(DataView):
     name, title, stretch = "coefficients", "Coefficients", (80, 42)
 
     def __init__(self, theme: Theme) -> None:
@@ -166,7 +166,7 @@ class CoefficientsView(RealDataView):
 
         scaling = ("− Mean", "÷ SD") if slopes.is_standardized else ("Mean", "SD")
         self.table.show_rows(
-            ("Per unit of", "Network", *["Least squares"] * bool(best), *scaling), len(features) + is_linear, cells
+            ("Per unit of", "Network", *(["Least squares"] if best else []), *scaling), len(features) + is_linear, cells
         )
         self._fit_height(len(features) + is_linear)
         references = best.slopes if best else np.full(len(features), np.nan)

@@ -18,7 +18,7 @@ from nnviz.messages.results import Points
 from nnviz.spec.scene import Scene
 from nnviz.views.boundary.picture import shades
 from nnviz.views.colouring import as_image, signed_pixels, signed_target
-from nnviz.views.data_canvas import RealDataView
+from nnviz.views.data_canvas import DataView
 from nnviz.views.notation import brief, number, shortened
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Scale, round_up
@@ -97,7 +97,7 @@ class MapPlot(Plot):
         return owners
 
 
-class MapView(RealDataView):
+class MapView(DataView):
     name, title, stretch = "map", "Map", (64, 63)
 
     def __init__(self, theme: Theme) -> None:
@@ -152,7 +152,7 @@ class MapView(RealDataView):
             plot.show_places(places)
         total = data.train_rows + data.test_rows
         self.heading.setText(
-            shortened(data.targets[0], 20) + f", {len(places):,} of {total:,} rows" * (len(places) < total)
+            shortened(data.targets[0], 20) + (f", {len(places):,} of {total:,} rows" if len(places) < total else "")
         )
         self._placed = data
         self._show_values()

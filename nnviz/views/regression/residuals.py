@@ -13,7 +13,7 @@ from nnviz.views.plotting.plot import Mapping
 from nnviz.views.plotting.strokes import FARTHEST, draw_segments, joined
 from nnviz.views.view import Feed
 from nnviz.views.widgets.buttons import text_button
-from nnviz.views.widgets.flow import Flow
+from nnviz.views.widgets.flow_layout import FlowLayout
 
 _MOST_RESIDUALS = 300
 
@@ -32,7 +32,7 @@ class Residuals(BoundaryOverlay):
         self.residuals.clicked.connect(lambda on: self.choose(residuals=on))
         self.least_squares.clicked.connect(lambda on: self.choose(least_squares=on))
         self._row = QWidget()
-        flow = Flow(view.theme.px(6))
+        flow = FlowLayout(view.theme.px(6))
         self._row.setLayout(flow)
         for button, icon, colour in (
             (self.residuals, "arrow-expand-vertical", view.theme.warning),

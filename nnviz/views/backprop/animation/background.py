@@ -10,7 +10,7 @@ from nnviz.spec.address import Address, Neuron
 from nnviz.spec.names import label
 from nnviz.views.backprop.animation.plan import HEADER, Plan
 from nnviz.views.backprop.animation.story import Story
-from nnviz.views.backprop.ink import LEFT, RIGHT, plate, squeezed, write
+from nnviz.views.backprop.painting import LEFT, RIGHT, plate, squeezed, write
 from nnviz.views.colouring import as_image, signed_pixels
 from nnviz.views.network.wires import flat_pen, wire_pen
 from nnviz.views.notation import brief
@@ -25,7 +25,7 @@ def widest_wire(plan: Plan) -> float:
 
 
 class Background:
-    """The edges and the lettering. Wide lines are dear, so each layer's are painted once for each look."""
+    """The edges and the lettering. Wide lines are slow, so each layer's are painted once for each look."""
 
     def __init__(self, plan: Plan, story: Story, selected: Address | None, ratio: float) -> None:
         self.plan, self.story, self.selected, self.ratio = plan, story, selected, ratio
@@ -130,7 +130,7 @@ class Background:
             (left, right), width = plan.spans[column], description.shape.widths[column]
             box, room = QRectF(left, 0, right - left, theme.px(HEADER)), right - left + plan.gap - 4
             z, a = ("net", "out") if plan.is_mazur else ("z", "y" if column == len(plan.spans) - 1 else "a")
-            texts = [f"{z} → {label(name)} → {a}"] * (column > 0 and plan.style.halves == 2) + [label(name)]
+            texts = ([f"{z} → {label(name)} → {a}"] if column > 0 and plan.style.halves == 2 else []) + [label(name)]
             if plan.has_image and column == 0:
                 texts = [f"{width} pixels, {len(plan.columns[0])} drawn", f"{width} pixels"]
                 room = box.width() + theme.px(6)

@@ -14,7 +14,7 @@ from nnviz.views.backprop.animation.plan import Plan
 from nnviz.views.backprop.animation.pulses import StagePulses, draw_pulses, pulses_of, widest_pulse
 from nnviz.views.backprop.animation.story import Story
 from nnviz.views.backprop.animation.tags import Tags, tags_for
-from nnviz.views.backprop.ink import plate
+from nnviz.views.backprop.painting import plate
 from nnviz.views.backprop.stages import AnimationStage
 from nnviz.views.backprop.tween import Tween
 from nnviz.views.plotting.layers import draw_layer

@@ -9,7 +9,7 @@ from nnviz.spec.backprop import NotationName
 from nnviz.views.backprop.animation.plan import Plan
 from nnviz.views.backprop.animation.story import Cell, Story
 from nnviz.views.backprop.animation.tags import Tags
-from nnviz.views.backprop.ink import plate, squeezed, text_colour, write
+from nnviz.views.backprop.painting import plate, squeezed, text_colour, write
 
 
 class NumberPainter:
@@ -49,7 +49,7 @@ class NumberPainter:
             if plan.style.rows == 3:
                 name = self._names.parameter(Address.in_layer(*neuron)).text if self._names.name == "mazur" else "b"
                 colour = self._signed(news.value) if news and news.role == "plain" and news.value else theme.muted
-                name += " =" * (plan.style.halves == 2)
+                name += " =" if plan.style.halves == 2 else ""
                 self._write(painter, box, f"{name} {squeezed(value, plan.style.decimals)}", colour)
             else:
                 plate(painter, box, 2, self._signed(value))
@@ -62,7 +62,7 @@ class NumberPainter:
         if news and news.role == "gradient":
             lines = [*lines[: rows - 1], (squeezed(news.value, decimals), text_colour(theme, "gradient"))]
         elif news and rows > 1:
-            lines.append(("+" * (news.value > 0) + squeezed(news.value, decimals), self._signed(news.value)))
+            lines.append((("+" if news.value > 0 else "") + squeezed(news.value, decimals), self._signed(news.value)))
         elif news and news.value:
             lines = [(lines[0][0], self._signed(news.value))]
         if rows == 3:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from nnviz.views.backprop.ink import LEFT, plate, text_colour, write
+from nnviz.views.backprop.painting import LEFT, plate, text_colour, write
 from nnviz.views.backprop.picture import Picture
 from nnviz.views.backprop.stages import AnimationStage
 from nnviz.views.theme import Theme

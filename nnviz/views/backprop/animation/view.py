@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from nnviz.messages.backprop import JourneyRequest, SampleTrace
+from nnviz.messages.backprop import SampleTrace, SampleTraceRequest
 from nnviz.messages.commands import Pause, Step
 from nnviz.messages.frames import Frame
 from nnviz.messages.requests import VisibleUnits
@@ -64,7 +64,7 @@ class BackpropView(View):
         self.canvas.picked.connect(self._select)
         self.canvas.pointed.connect(self._show_callout)
         self.canvas.scrolled.connect(self._scroll)
-        self.journey = self.subscribe(self._show_journey)
+        self.journey = self.subscribe(self._show_trace)
         self._frame: Frame | None = None
         self._firsts: tuple[int, ...] = ()
         # While a step is on its way: the step that is being left, and the stage to take up, from the end if below 0.
@@ -124,9 +124,9 @@ class BackpropView(View):
 
     def _ask(self) -> None:
         window = VisibleUnits(most_units(self.theme, self.canvas.height()), self._firsts)
-        self.journey.ask(JourneyRequest(self.scene.backprop.sample, window, self.scene.selection.dense_parameter))
+        self.journey.ask(SampleTraceRequest(self.scene.backprop.sample, window, self.scene.selection.dense_parameter))
 
-    def _show_journey(self, journey: SampleTrace) -> None:
+    def _show_trace(self, journey: SampleTrace) -> None:
         is_first, sample = self.canvas.story is None, journey.sample
         self.canvas.story = story = Story(journey)
         if is_first:
@@ -179,7 +179,7 @@ class BackpropView(View):
             self.choose("page", page="chain" if is_parameter else "neuron", revealed=None)
 
     def _scroll(self, column: int, by: int) -> None:
-        if (journey := self.journey.result) and isinstance(request := self.journey.request, JourneyRequest):
+        if (journey := self.journey.result) and isinstance(request := self.journey.request, SampleTraceRequest):
             columns = request.window.columns(journey.sample.description.shape)
             self._firsts = tuple(units.start + by * (i == column) for i, units in enumerate(columns))
             self._ask()

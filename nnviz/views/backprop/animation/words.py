@@ -25,7 +25,7 @@ def legend_entries(theme: Theme, story: Story, place: int, has_bare_edges: bool)
     limits, stage = story.limits, story.stages[place]
     if stage.kind == "update":
         entries = [
-            pulse("Rises" + f" by {brief(limits.change)} and up" * has_bare_edges, "change", 1),
+            pulse("Rises" + (f" by {brief(limits.change)} and up" if has_bare_edges else ""), "change", 1),
             pulse("Falls", "change", -1),
         ]
     elif stage.kind == "batch":
@@ -37,7 +37,7 @@ def legend_entries(theme: Theme, story: Story, place: int, has_bare_edges: bool)
     entries.append(line_entry(theme, brief(-limits.weight), theme.negative))
     if story.journey.sample.layers[0].mask is not None:
         entries.append(line_entry(theme, "Dropped", theme.warning, width=2))
-    return entries + [Entry("Targets are standardised")] * story.journey.is_scaled
+    return entries + ([Entry("Targets are standardised")] if story.journey.is_scaled else [])
 
 
 def about(theme: Theme, story: Story, target: Address | Neuron, options: BackpropOptions) -> str:

@@ -12,7 +12,7 @@ from nnviz.messages.backprop import Contributions, ContributionsRequest
 from nnviz.messages.backprop_formulas import decimal
 from nnviz.spec.scene import Scene
 from nnviz.views.backprop.close_up.page import CloseUpPage
-from nnviz.views.backprop.ink import LEFT, RIGHT, arrow, plate, text_colour, write
+from nnviz.views.backprop.painting import LEFT, RIGHT, arrow, plate, text_colour, write
 from nnviz.views.backprop.picture import Picture
 from nnviz.views.network.wires import flat_pen
 from nnviz.views.notation import in_words, number
@@ -85,7 +85,7 @@ class Arrows(Picture):
     def __init__(self, theme: Theme) -> None:
         tip = (
             "Gradients of the loss for all parameters at once, seen in the plane of the batch’s gradient and the full "
-            "one. That angle is drawn true; a sample’s arrow is its shadow on the plane."
+            "one. That angle is drawn true; a sample’s arrow is its projection on the plane."
         )
         super().__init__(theme, "The gradients as arrows", tip)
         self.found: Contributions | None = None

@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
 from nnviz.messages.arrays import Floats
 from nnviz.messages.backprop import Operations
 from nnviz.spec.backprop import BackpropOptions
-from nnviz.views.backprop.ink import LEFT, RIGHT, arrow, plate, squeezed, text_colour, write
+from nnviz.views.backprop.painting import LEFT, RIGHT, arrow, plate, squeezed, text_colour, write
 from nnviz.views.backprop.picture import Picture
 from nnviz.views.backprop.stages import AnimationStage, stages_of
 from nnviz.views.theme import Theme

@@ -13,7 +13,7 @@ from nnviz.spec.scene import Scene
 from nnviz.views.backprop.close_up.page import CloseUpPage
 from nnviz.views.backprop.close_up.sheet import EquationSheet
 from nnviz.views.backprop.close_up.softmax import SoftmaxTable
-from nnviz.views.backprop.ink import LEFT, text_colour, write
+from nnviz.views.backprop.painting import LEFT, text_colour, write
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Scale
 from nnviz.views.plotting.strokes import draw_segments, joined

@@ -10,7 +10,7 @@ from nnviz.messages.backprop import Operations, OperationsRequest
 from nnviz.spec.scene import Scene
 from nnviz.views.backprop.close_up.graph import Graph
 from nnviz.views.backprop.close_up.page import CloseUpPage
-from nnviz.views.backprop.ink import text_colour
+from nnviz.views.backprop.painting import text_colour
 from nnviz.views.theme import Theme
 from nnviz.views.view import View
 from nnviz.views.widgets.labels import describe

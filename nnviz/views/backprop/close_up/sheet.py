@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QResizeEvent
 from nnviz.messages.backprop_formulas import Equation, Term, decimal
 from nnviz.views.backprop.close_up.equation_layout import EquationLayout, Word, leaves, set_out, symbol_size, title_font
 from nnviz.views.backprop.close_up.typeset import Typesetter, draw_symbol
-from nnviz.views.backprop.ink import LEFT, plate, text_colour, write
+from nnviz.views.backprop.painting import LEFT, plate, text_colour, write
 from nnviz.views.backprop.picture import Picture
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import icon_button

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from nnviz.messages.backprop import Inside
-from nnviz.views.backprop.ink import LEFT, RIGHT, plate, squeezed, write
+from nnviz.views.backprop.painting import LEFT, RIGHT, plate, squeezed, write
 from nnviz.views.backprop.picture import Picture
 from nnviz.views.notation import brief, pretty
 from nnviz.views.theme import Theme

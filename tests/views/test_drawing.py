@@ -10,7 +10,7 @@ from nnviz.spec.data import DataSpec
 from nnviz.spec.editing import with_change
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.files import parse, to_toml
-from nnviz.spec.real_data import Stroke
+from nnviz.spec.strokes import Stroke
 from nnviz.training.run import Run
 from nnviz.views.drawing.addon import Drawing
 from nnviz.views.drawing.stroke_log import StrokeLog

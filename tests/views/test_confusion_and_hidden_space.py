@@ -12,7 +12,7 @@ from nnviz.messages.confusion import ConfusionRequest
 from nnviz.messages.hidden_space import SpaceRequest, input_grid
 from nnviz.messages.requests import ScoresRequest
 from nnviz.stage.arrangements import ARRANGEMENTS
-from nnviz.training.scoring import at_once, predict
+from nnviz.training.scoring import predict
 from nnviz.views.intents import Set
 from tests.runs import biases, run_of, weights
 
@@ -70,7 +70,7 @@ def test_the_points_and_the_grid_are_where_the_layer_puts_them():
 def test_many_units_get_the_same_principal_axes_as_an_svd():
     points = np.random.default_rng(0).normal(size=(400, 200)) * 0.9 ** np.arange(200)
     exact = torch.linalg.svd(torch.from_numpy(points), full_matrices=False).Vh[:2].numpy()
-    assert np.abs(exact @ at_once(principal_axes(points))) == pytest.approx(np.eye(2), abs=1e-4)
+    assert np.abs(exact @ principal_axes(points)) == pytest.approx(np.eye(2), abs=1e-4)
 
 
 def test_every_layer_can_be_shown_and_the_choice_outlives_its_layer(studio):

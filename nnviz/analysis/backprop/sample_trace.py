@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from nnviz.analysis.backprop.flow import UpdateInspection, copied, inspection_of
+from nnviz.analysis.backprop.inspection import UpdateInspection, copied, inspection_of
 from nnviz.analysis.decision import decision_map
 from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages import backprop as messages
@@ -26,8 +26,8 @@ _MOST_MARKED = 64
 _PIXELS_SHOWN = 12
 
 
-def journey(request: messages.JourneyRequest, snapshot: RunSnapshot) -> Answers[SampleTrace]:
-    yield _journey(inspection_of(snapshot, request.sample), request.window, request.pinned)
+def sample_trace(request: messages.SampleTraceRequest, snapshot: RunSnapshot) -> Answers[SampleTrace]:
+    yield _trace(inspection_of(snapshot, request.sample), request.window, request.pinned)
 
 
 def batch_points(request: messages.BatchPointsRequest, snapshot: RunSnapshot) -> Answers[BatchPoints]:
@@ -62,7 +62,7 @@ def operations(request: messages.OperationsRequest, snapshot: RunSnapshot) -> An
         name, owner = type(operation).__name__, None if operation is snapshot.problem.loss else layer
         handed_back = None if gradient is None else copied(gradient[0])
         boxes.append(Box(name, owner, parameters, _source(operation.__class__), copied(x[0]), handed_back))
-    yield Operations(_journey(inspection, VisibleUnits(1), None), tuple(boxes))
+    yield Operations(_trace(inspection, VisibleUnits(1), None), tuple(boxes))
 
 
 @cache
@@ -73,7 +73,7 @@ def _source(kind: type) -> str:
     return "\n".join([f"# {kind.__name__}: {formula}", *(textwrap.dedent(inspect.getsource(m)) for m in methods)])
 
 
-def _journey(inspection: UpdateInspection, window: VisibleUnits, pinned: Address | None) -> SampleTrace:
+def _trace(inspection: UpdateInspection, window: VisibleUnits, pinned: Address | None) -> SampleTrace:
     problem, shape = inspection.problem, inspection.problem.shape
     columns = _columns(inspection, window, pinned)
 

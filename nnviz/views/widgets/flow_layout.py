@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtWidgets import QLayout, QLayoutItem
 
 
-class Flow(QLayout):
+class FlowLayout(QLayout):
     def __init__(self, gap: int, push_after_first: bool = False) -> None:
         """With `push_after_first`, all but the first item keep to the right."""
         super().__init__()

@@ -1,41 +1,14 @@
-"""The part of a Scene for the views of real data, and the strokes by which points are edited."""
+"""The strokes by which points are edited."""
 
 from functools import lru_cache
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator
 
-from nnviz.spec.fields import Index, Spec
 from nnviz.spec.refusal import Refusal, quoted, suggest
-
-RealDataViewName = Literal[
-    "agreement", "coefficients", "map", "confusion", "mistakes", "digit_network", "digit", "pad", "hidden"
-]
-Part = Literal["train", "test"]
-Tool = Literal["move", "add", "spray", "erase"]
-# Lines drawn on the pad. Coordinates run from 0 to 1, rightwards and downwards.
-Handwriting = tuple[tuple[tuple[float, float], ...], ...]
 
 # The numbers that each kind of stroke lists before its coordinates.
 _FORMS = {"add": ("value",), "spray": ("value", "width", "height"), "erase": ("width", "height"), "move": ()}
-
-
-class RealDataOptions(Spec):
-    tool: Tool = "move"
-    brush: Index = 0  # a class, or one of a few levels of the target
-    residuals: bool = True
-    least_squares: bool = True
-    agreement: Literal["predicted", "residual"] = "predicted"  # what is drawn against the actual values
-    output: Index = 0  # whose coefficients are listed
-    mapped: Literal["predicted", "actual"] = "predicted"
-    part: Part = "test"  # of the confusion matrix
-    cell: tuple[Index, Index] | None = None  # the true class and the predicted one; None: every mistake
-    digit: tuple[Part, Index] = ("test", 0)
-    handwriting: Handwriting = ()  # if any, it is the input in place of the digit
-    learned: bool = False  # weight images show the change since the start
-    layer: Annotated[int, Field(ge=-1)] | None = None  # -1 is the inputs; None: the last hidden layer
-    before_activation: bool = False
-    grid: bool = True
 
 
 class Stroke(NamedTuple):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
+from tests.real_data.test_drawing import Hand
 
 from nnviz.analysis.catalogue import answer
 from nnviz.assets import asset
@@ -11,7 +12,6 @@ from nnviz.messages.requests import ScoresRequest
 from nnviz.training.scoring import predict
 from nnviz.views.intents import Set
 from nnviz.views.regression.residuals import Residuals
-from tests.real_data.test_drawing import Hand
 from tests.runs import run_of
 
 LINE, CALIFORNIA = (asset("examples", f"{name}.toml").read_text() for name in ("line", "california"))

@@ -97,9 +97,9 @@ class UpdateInspection:
 
     @cached_property
     def sample(self) -> SamplePass:
-        flow, snapshot = self.alone, self.snapshot
-        layers = tuple(flow.layer_pass(layer, 0) for layer in range(self.problem.shape.layers))
-        target, losses = copied(flow.target[0]), copied(flow.losses[0])
+        recorded, snapshot = self.alone, self.snapshot
+        layers = tuple(recorded.layer_pass(layer, 0) for layer in range(self.problem.shape.layers))
+        target, losses = copied(recorded.target[0]), copied(recorded.losses[0])
         return SamplePass(snapshot.step, snapshot.description, self.place, self.size, layers, target, losses)
 
     @cached_property
