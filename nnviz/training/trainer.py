@@ -4,7 +4,10 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+from torch import Tensor
+
 from nnviz.messages.arrays import Array, Floats
+from nnviz.spec.names import SAMPLERS, SEARCHES
 from nnviz.training.batches import batches
 from nnviz.training.methods import METHODS
 from nnviz.training.problem import Problem
@@ -14,6 +17,10 @@ from nnviz.training.step_context import Proposal, StepContext
 
 # A loss or a sum of squared weights above this counts as infinite: float32 overflows soon after.
 CEILING = 1e36
+
+
+def _is_finite(w: Tensor) -> bool:
+    return w.dot(w).item() < CEILING
 
 
 class Trainer:
@@ -40,18 +47,20 @@ class Trainer:
 
     @repeatable()
     def train(self, steps: int) -> bool:
-        """Stops early and returns False if a step takes the sum of squared weights past CEILING."""
+        """Returns False if the sum of squared weights has passed CEILING. It may then have stopped early."""
         spec, w, memory, noise_at = (self.problem.settings.training, self.model.parameters, self.memory, self._noise_at)
         gradient_of, update, context = self.objective.gradient, self._method.step, self.context
+        # The check costs a twentieth of a small step. Gradient descent never comes back from so far, so once is enough.
+        checks_each_step = spec.method in (*SEARCHES, *SAMPLERS)
         for step in range(self.step, self.step + steps):
             x, target, self.epoch, self.rows_seen = next(self._batches)
             context.step = step
             context.batch = batch = x, target, noise_at(step, x.shape[0]) if noise_at else ()
             update(w, gradient_of(*batch), memory, spec.learning_rate / (1 + spec.decay * step), context)
             self.step = step + 1
-            if not w.dot(w).item() < CEILING:
+            if checks_each_step and not _is_finite(w):
                 return False
-        return True
+        return _is_finite(w)
 
     def steps_until(self, epoch: int) -> int:
         """How many steps are left before this many epochs are done."""

@@ -72,7 +72,8 @@ class ResultsView(View):
     def _show_setup(self, frame: Frame) -> None:
         comparisons = self.scene.comparisons
         self._columns = {
-            key: [frame.in_force(key), *(rival[key] for rival in comparisons.rivals)] for key in comparisons.varied
+            key: [frame.in_force(key), *(rival.get(key, frame.in_force(key)) for rival in comparisons.rivals)]
+            for key in comparisons.varied
         }
         keys = [key for key in sweepable(frame.settings) if key not in self._columns]
         self.vary.show_choices({key: setting_name(key) for key in keys}, None)

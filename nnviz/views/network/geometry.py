@@ -92,7 +92,9 @@ class Geometry(CentredColumns):
 
     def shows(self, target: Target | None) -> bool:
         match target:
-            case Address(is_dense=True, input=None, neuron=neuron) | (Neuron() as neuron) | Remove(neuron):
+            case Address(is_dense=False):
+                return False
+            case Address(input=None, neuron=neuron) | (Neuron() as neuron) | Remove(neuron):
                 return neuron in self.neurons
             case Address():
                 return target in self.addresses
