@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from nnviz.app.appearance import Appearance
 from nnviz.app.documents import Documents
 from nnviz.app.keys import show_keys
+from nnviz.app.new_network import NewNetworkDialog
 from nnviz.app.preferences import Preferences
 from nnviz.app.recovery import Recovery, name_in
 from nnviz.app.remarks import RemarkBanner
@@ -46,6 +47,7 @@ class Menus(QObject):
         bar.setNativeMenuBar(False)  # the system's bar, as on macOS, has no corner for the tabs
 
         self.file = file = bar.addMenu("&File")
+        add(file, "new", "New network to work by hand…", lambda: NewNetworkDialog(window, session).open(), _Key.New)
         add(file, "open", "Open…", documents.ask_to_open, _Key.Open)
         self.recent = file.addMenu("Open recent")
         self.examples = file.addMenu("Open an example")

@@ -9,7 +9,7 @@ from nnviz.cli.output import print_json
 from nnviz.cli.train import train_until
 from nnviz.data.table_summary import prediction_task, task_fields
 from nnviz.messages.backprop import DerivationRequest
-from nnviz.messages.backprop_formulas import Equation, Term, decimal
+from nnviz.messages.backprop_formulas import Equation, Term, as_operand, trimmed
 from nnviz.messages.frames import CURRENT
 from nnviz.spec.refusal import Refusal, quoted
 from nnviz.training.batches import next_batch
@@ -63,11 +63,11 @@ def _as_lines(equation: Equation, decimals: int) -> list[str]:
     """Symbols above, numbers below."""
     above = below = " "
     for sign, term in equation.signed_terms():
-        number = decimal(term.value, decimals)
+        number = as_operand(sign, trimmed(term.value, decimals))
         width, joint = max(len(term.symbol.text), len(number)), f" {sign} " if sign else " "
         above += joint + term.symbol.text.center(width)
         below += joint + number.center(width)
-    return [above.rstrip(), below.rstrip()]
+    return [line.rstrip() for line in (f"{above} {equation.closing}", f"{below} {equation.closing}")]
 
 
 def _as_json(equation: Equation) -> dict[str, Any]:

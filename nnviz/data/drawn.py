@@ -1,4 +1,4 @@
-"""Replays strokes on a data set: points added, sprayed, moved and erased by hand."""
+"""Replays strokes on a data set: points added, sprayed, moved, erased or given a value by hand."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -9,7 +9,7 @@ import numpy as np
 from nnviz.data.dataset import Dataset, Rows
 from nnviz.data.streams import Stream, stream
 from nnviz.messages.arrays import Floats
-from nnviz.messages.drawing import plane_of
+from nnviz.messages.drawing import columns_of, plane_of
 from nnviz.spec.data import DataSpec
 from nnviz.spec.names import MAX_CLASSES, MAX_ROWS
 from nnviz.spec.refusal import Refusal
@@ -21,20 +21,24 @@ _PAIRS_AT_ONCE = 500_000  # (point, eraser position) pairs
 
 def drawn_on(dataset: Dataset, data: DataSpec) -> Dataset:
     """The data set with the strokes applied. New points go into the training set."""
-    names, plane = dataset.names, plane_of(dataset.summary)
-    if plane is None and data.drawn_on is None:
-        raise Refusal("data.drawn: points can be drawn only with one or two inputs, both numbers, and one target.")
-    if data.drawn_on not in (None, plane):
+    names, strokes = dataset.names, [read_stroke(text) for text in data.strokes]
+    if data.drawn_on not in (None, columns_of(dataset.summary)):
         note = "The points drawn by hand are set aside: they were drawn on other columns."
         return dataset.with_rows(dataset.train, dataset.test, replace(names, notes=(*names.notes, note)))
 
+    if plane_of(dataset.summary) is None and any(stroke.places for stroke in strokes):
+        raise Refusal("data.drawn: points can be drawn only with one or two inputs, both numbers, and one target.")
     sheet = _Sheet(dataset)
-    for number, text in enumerate(data.strokes):
-        sheet.apply(read_stroke(text), number)
+    for number, stroke in enumerate(strokes):
+        if stroke.tool == "set":
+            sheet.set(int(stroke.row), int(stroke.column), stroke.value)
+        else:
+            sheet.apply(stroke, number)
     values, is_test = sheet.points[:, :-1], sheet.points[:, -1] > 0
     if is_test.all():
         raise Refusal("data.drawn: at least one training point must be left.")
-    rows = Rows(values[:, :-1], values[:, -1].astype(int) if names.classes else values[:, -1:])
+    x, y = np.split(values, [len(names.inputs)], axis=1)
+    rows = Rows(x, y[:, 0].astype(int) if names.classes else y)
     if names.classes:
         unused = (name for number in count(len(names.classes)) if (name := str(number)) not in names.classes)
         added = islice(unused, max(0, rows.y.max() + 1 - len(names.classes)))
@@ -48,10 +52,19 @@ class _Sheet:
         # A row for each point: its inputs, its target, and whether it is a test point.
         self.points = np.vstack([np.column_stack([rows.x, rows.y, np.full(len(rows), side)]) for side, rows in parts])
         self._inputs, self._has_classes = len(dataset.names.inputs), bool(dataset.names.classes)
-        left, right, bottom, top = dataset.summary.extent(tuple(range(self._inputs)))
+        self._names = dataset.names
+        left, right, bottom, top = dataset.summary.extent(tuple(range(min(2, self._inputs))))
         # With one input, each class is drawn on a line, so only a position's first coordinate counts.
         self._axes = 1 if self._has_classes and self._inputs == 1 else 2
         self._span = np.array([right - left, top - bottom])[: self._axes]
+
+    def set(self, row: int, column: int, value: float) -> None:
+        """A row that the data no longer has is passed over."""
+        if column >= self.points.shape[1] - 1 or (column < self._inputs and self._names.inputs[column][1]):
+            raise Refusal(f"data.drawn: column {column} is not one of the data's numbers.")
+        if column >= self._inputs:
+            self._check_class(value)
+        self.points[np.argsort(self.points[:, -1], kind="stable")[row : row + 1], column] = value
 
     def apply(self, stroke: Stroke, number: int) -> None:
         places, present = np.array(stroke.places)[:, : self._axes], self.points[:, : self._axes]
@@ -69,9 +82,12 @@ class _Sheet:
         else:
             self._add(_sprayed(stroke, number)[:, : self._axes] if stroke.tool == "spray" else places, stroke.value)
 
-    def _add(self, places: Floats, value: float) -> None:
+    def _check_class(self, value: float) -> None:
         if self._has_classes and value not in range(MAX_CLASSES):
             raise Refusal(f"data.drawn: a class is a number from 0 to {MAX_CLASSES - 1}, not {value:g}.")
+
+    def _add(self, places: Floats, value: float) -> None:
+        self._check_class(value)
         if len(self.points) + len(places) > MAX_ROWS:
             raise Refusal(f"data.drawn: the points are past the limit of {MAX_ROWS:,}.")
         new = np.zeros((len(places), self._inputs + 2))

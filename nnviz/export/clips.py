@@ -21,12 +21,10 @@ from nnviz.messages.frames import Frame
 from nnviz.messages.requests import VisibleUnits
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Layout
-from nnviz.views.backprop.stages import stages_of
+from nnviz.views.backprop.stages import REST_SECONDS, stage_seconds
 from nnviz.views.theme import Theme
 
 _USUAL_SECONDS = 10.0
-_STAGE_SECONDS = 1.6
-_MOVING = 0.7  # the share of a stage before it rests, for its numbers to be read
 _MOST_WAITING = 4  # frames that the encoder may be behind
 
 
@@ -116,15 +114,17 @@ def _training(camera: Camera, job: ExportOptions) -> Iterator[tuple[Frame, float
 
 def _update(camera: Camera, job: ExportOptions) -> Iterator[tuple[Frame, float]]:
     scene = camera.replay.scene
-    stages = len(
-        stages_of(answer(SampleTraceRequest(scene.backprop.sample, VisibleUnits(1)), camera.replay.run_on_show))
-    )
-    frames = job.frames(stages * _STAGE_SECONDS)
+    request = SampleTraceRequest(scene.backprop.sample, VisibleUnits(1), scene.selection.dense_part, "indexed")
+    trace = answer(request, camera.replay.run_on_show)
+    moving = np.array([stage_seconds(trace, place) for place in range(len(trace.stages))])
+    ends = np.cumsum(moving + REST_SECONDS)
+    frames = job.frames(float(ends[-1]))
     for number in range(frames):
         share = number / (frames - 1)
-        stage = min(int(share * stages), stages - 1)
+        stage = min(int(ends.searchsorted(share * ends[-1], side="right")), len(ends) - 1)
+        phase = 1 + (share * ends[-1] - ends[stage] + REST_SECONDS) / moving[stage]
         camera.sheet.show_scene(scene.having(backprop=scene.backprop.but(stage=stage, playing=False)))
-        yield camera.settle(phase=min(1, (share * stages - stage) / _MOVING)), share
+        yield camera.settle(phase=min(1, float(phase))), share
 
 
 def _pixels(sheet: QWidget) -> Array:

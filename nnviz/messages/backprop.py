@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.backprop_formulas import Equation
+from nnviz.messages.backprop_stages import AnimationStage
 from nnviz.messages.description import Description
 from nnviz.messages.requests import MapRequest, Request, VisibleUnits
 from nnviz.messages.results import Block, DecisionMap, Track
@@ -56,6 +57,15 @@ class EdgePass:
     gradients: Floats  # ∂L/∂w = ∂L/∂z × input
 
 
+class SampleRow(NamedTuple):
+    """The sample in the data, for editing it there."""
+
+    index: int  # type: ignore[assignment]  # counting the training rows, and then the test rows
+    values: Floats  # its raw inputs, then its targets or its class
+    columns: tuple[int | None, ...]  # which of those each feature is; None for one that is computed from them
+    units: Floats  # how much a raw value changes when each feature, and then each target, changes by 1
+
+
 @dataclass(frozen=True, eq=False)
 class SampleTrace:
     sample: SamplePass
@@ -65,6 +75,14 @@ class SampleTrace:
     loss_after: float  # the same sample's
     is_pooled: bool  # whether the update's gradient is more than this sample's own
     is_scaled: bool  # whether the targets are standardised
+    stages: tuple[AnimationStage, ...]
+    row: SampleRow
+    chosen: tuple[int, ...]  # each column's selected unit, or else the one that stands for it
+    # Each stage's arithmetic: of every unit in a narrow layer, and of the chosen one in a wide layer.
+    equations: tuple[tuple[Equation, ...], ...]  # empty if the request has no notation
+
+    def stage_at(self, place: int) -> AnimationStage:
+        return self.stages[min(place, len(self.stages) - 1)]
 
 
 @dataclass(frozen=True)
@@ -72,7 +90,8 @@ class SampleTraceRequest(Request[SampleTrace]):
     is_expensive, name_in_lessons = True, "journey"
     sample: Sample
     window: VisibleUnits
-    pinned: Address | None = None  # whose two ends are shown, however wide their layers
+    pinned: Address | Neuron | None = None  # the selection: it is shown and worked out, however wide its layer
+    notation: NotationName | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,18 +196,24 @@ class Box(NamedTuple):
     source: str
     inputs: Floats
     gradients: Floats | None  # None where the loss's backward jumps over it
+    batch_inputs: Floats  # [row, unit], for the first rows of the batch
+    batch_gradients: Floats | None
+    values: Floats | None  # of its parameters, as a matrix
 
 
 @dataclass(frozen=True, eq=False)
 class Operations:
     journey: SampleTrace
     boxes: tuple[Box, ...]
+    first_row: int  # where the boxes' rows start in the batch
+    batch_losses: Floats
 
 
 @dataclass(frozen=True)
 class OperationsRequest(Request[Operations]):
     is_expensive = True
     sample: Sample
+    pinned: Address | Neuron | None = None
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,13 @@
 from nnviz.messages.description import DataSummary
 
 
+def columns_of(data: DataSummary) -> tuple[str, ...]:
+    """The value of `data.drawn_on` for this data."""
+    return (data.task, *(item.name for item in data.inputs), *data.targets)
+
+
 def plane_of(data: DataSummary) -> tuple[str, ...] | None:
-    """The value of `data.drawn_on` for this data, or None if a 2-D plot cannot show every coordinate of a point."""
+    """`columns_of`, or None if a 2-D plot cannot show every coordinate of a point."""
     if len(data.inputs) > 2 or len(data.targets) > 1 or any(item.categories for item in data.inputs):
         return None
-    return (data.task, *(item.name for item in data.inputs), *data.targets)
+    return columns_of(data)

@@ -9,7 +9,7 @@ from nnviz.spec.fields import Flag, Index, Number, Spec, Whole
 
 BackpropViewName = Literal["backprop", "close_up", "gradient_sizes", "activations"]
 NotationName = Literal["indexed", "mazur"]
-PageName = Literal["chain", "neuron", "batch", "operations"]
+PageName = Literal["stage", "chain", "neuron", "batch", "operations"]
 MOST_DECIMALS = 10
 
 
@@ -27,10 +27,14 @@ class BackpropOptions(Spec):
     sample: Index | DataPoint = 0  # an index into the next batch, or any point
     notation: NotationName = "indexed"
     decimals: Annotated[Whole, Field(ge=1, le=MOST_DECIMALS)] = 4
-    page: PageName = "chain"
+    page: PageName = "stage"
     # A parameter, and how many terms of its derivation are shown; None: all.
     revealed: tuple[Address, Index] | None = None
     check: Flag = False
     operation: Index | None = None  # the index in the chain of the operation whose source code is shown
     log_steps: Flag = False
     smooth: Flag = True
+
+
+# What a lesson, or a saved run of format 1, means if it names no page.
+OF_FORMAT_1 = BackpropOptions(page="chain")

@@ -156,7 +156,9 @@ class DataSpec(Spec):
     )
     text: Annotated[str | None, Restarts()] = Field(None, description='The table of "pasted", as a CSV file has it.')
     drawn: Strokes = Field(
-        None, description='Points added, sprayed, moved and erased by hand, such as "add 1 0.5 2; erase 0.3 0.3 4 4".'
+        None,
+        description='Points added, sprayed, moved and erased by hand, such as "add 1 0.5 2; erase 0.3 0.3 4 4". '
+        '"set 7 0 2.5" puts 2.5 in row 7, column 0. Test rows follow training rows, and targets follow inputs.',
     )
     drawing: Strokes = Field(
         None, description="The latest strokes, which follow those in drawn. A change need not repeat the earlier ones."

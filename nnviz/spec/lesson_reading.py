@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from nnviz.spec.backprop import OF_FORMAT_1
 from nnviz.spec.changes import Change, after
 from nnviz.spec.comparisons import MAX_LANES, Comparisons, rival_of
 from nnviz.spec.data import PASTED
@@ -28,7 +29,7 @@ def at_fault(place: str) -> Iterator[None]:
 
 
 def lesson_from(values: Mapping[str, Any]) -> Lesson:
-    form, slides, last = LessonForm.read(values), [], Beat(Scene())
+    form, slides, last = LessonForm.read(values), [], Beat(Scene(backprop=OF_FORMAT_1))
     for number, table in enumerate(form.slides, start=1):
         with at_fault(f"slide {number}"):
             slides.append(_slide(SlideForm.read(table), last, form.tables))
@@ -108,7 +109,9 @@ def _shown(form: ActionForm, scene: Scene) -> Scene:
     """Listing `views` resets all view options to their defaults. Otherwise they carry over."""
     if form.views:
         layout = Layout(rows=form.views, in_columns=form.columns)
-        scene = Scene(layout=layout).having(experiment=scene.experiment, comparisons=scene.comparisons)
+        scene = Scene(layout=layout, backprop=OF_FORMAT_1).having(
+            experiment=scene.experiment, comparisons=scene.comparisons
+        )
     for name in PARTS:
         if (values := getattr(form, name)) is not None:
             part = getattr(scene, name)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from nnviz.spec.backprop import OF_FORMAT_1
 from nnviz.spec.comparisons import Comparisons
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.fields import Spec
@@ -52,6 +53,9 @@ def _beat(beat: Beat, last: Beat | None, tables: dict[str, str]) -> Table:
 
 def _shown(scene: Scene) -> Table:
     options = {name: _departures(getattr(scene, name)) for name in PARTS}
+    options["backprop"].pop("page", None)
+    if scene.backprop.page != OF_FORMAT_1.page:
+        options["backprop"]["page"] = scene.backprop.page
     return _given(views=scene.layout.visible_rows(), columns=scene.layout.in_columns, **options)
 
 

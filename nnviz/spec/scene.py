@@ -87,6 +87,10 @@ class Selection(Spec):
     neuron: Neuron | None = None
 
     @property
+    def dense_part(self) -> Address | Neuron | None:
+        return self.dense_parameter or (self.neuron if self.neuron and self.neuron.layer >= 0 else None)
+
+    @property
     def dense_parameter(self) -> Address | None:
         """The selection outlasts its model, so a view of dense layers may be shown one of a module."""
         return self.parameter if self.parameter and self.parameter.is_dense else None

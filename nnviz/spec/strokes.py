@@ -8,7 +8,13 @@ from pydantic import AfterValidator
 from nnviz.spec.refusal import Refusal, quoted, suggest
 
 # The numbers that each kind of stroke lists before its coordinates.
-_FORMS = {"add": ("value",), "spray": ("value", "width", "height"), "erase": ("width", "height"), "move": ()}
+_FORMS = {
+    "add": ("value",),
+    "spray": ("value", "width", "height"),
+    "erase": ("width", "height"),
+    "move": (),
+    "set": ("row", "column", "value"),
+}
 
 
 class Stroke(NamedTuple):
@@ -19,6 +25,9 @@ class Stroke(NamedTuple):
     value: float = 0.0  # the class's number, or the target, of new points
     width: float = 1.0  # the brush's radius along each axis
     height: float = 1.0
+    # "set" has no places: it gives one cell its `value`. Test rows follow training rows, and targets follow inputs.
+    row: float = 0
+    column: float = 0
 
     def __str__(self) -> str:
         numbers = [*(getattr(self, name) for name in _FORMS[self.tool]), *(c for place in self.places for c in place)]
@@ -37,6 +46,10 @@ def read_stroke(text: str) -> Stroke:
     except ValueError:
         numbers, places = [], ()
     stroke = Stroke(tool, places, **dict(zip(form, numbers, strict=False)))
+    if tool == "set":
+        if len(numbers) != 3 or not all(abs(n) <= 1e15 for n in numbers) or any(n < 0 or n % 1 for n in numbers[:2]):
+            raise Refusal(f'{quoted(text)} must read "set row column value", with the row and column counted from 0.')
+        return stroke
     has_places = len(places) == 2 if tool == "move" else bool(places)
     if not (has_places and all(abs(number) <= 1e15 for number in numbers) and min(stroke.width, stroke.height) > 1e-30):
         rest = "x y x y" if tool == "move" else "x y …"

@@ -96,6 +96,11 @@ class Stage(QSplitter):
         self._share_room()
         super().resizeEvent(event)
 
+    @Slot(object)
+    def _show_pointed(self, part: object) -> None:
+        for view in self.shown:
+            self._tell(view, view.show_pointed, part)
+
     def _tell(self, view: View, method: Callable[..., None], *news: object) -> None:
         if (view.name not in self._broken or isinstance(view, BrokenView)) and not attempt(method, *news):
             self._give_up(view)
@@ -191,6 +196,7 @@ class Stage(QSplitter):
             view.addons += [addon(view) for host, addon in ADDONS if host == view.name]
         view.intended.connect(self.intended)
         view.requests_changed.connect(self._asking.start)
+        view.pointed_at.connect(self._show_pointed)
         view.broke.connect(self._give_up)
         self.views[view.name], self._buttons[view.name], self._faders[view.name] = view, Buttons(view), Fader(view)
         self._buttons[view.name].offer(self._with_buttons is None or view.name in self._with_buttons)

@@ -20,6 +20,7 @@ from nnviz.data.source import holding, table_of
 from nnviz.data.table import Table
 from nnviz.messages.arrays import Array
 from nnviz.messages.frames import CURRENT
+from nnviz.spec.backprop import OF_FORMAT_1
 from nnviz.spec.changes import LiveChange
 from nnviz.spec.comparisons import Comparisons
 from nnviz.spec.disk import read_bytes, write_whole
@@ -194,9 +195,10 @@ def _unpack(arrays: dict[str, Array], folder: Path, given: GivenModule) -> Saved
         if name in runs or name not in manifest["runs"]
     ]
     comparisons = Comparisons.read({"ghosts": ghosts, "rivals": manifest["rivals"]})
-    return SavedRun(
-        Scene.read(manifest["scene"]).having(experiment=runs[CURRENT].experiment, comparisons=comparisons), runs
-    )
+    scene = manifest["scene"]
+    if manifest["format"] == 1:
+        scene["backprop"] = {"page": OF_FORMAT_1.page, **scene.get("backprop", {})}
+    return SavedRun(Scene.read(scene).having(experiment=runs[CURRENT].experiment, comparisons=comparisons), runs)
 
 
 def _with_saved_table(experiment: Experiment, table: Table) -> Experiment:

@@ -93,6 +93,7 @@ class View(QFrame):
 
     intended = Signal(object)
     requests_changed = Signal()
+    pointed_at = Signal(object)  # a part of the model, or None
     broke = Signal(object)  # this view, once its code has raised an error
 
     def __init__(self, theme: Theme) -> None:
@@ -127,6 +128,9 @@ class View(QFrame):
     @classmethod
     def suits(cls, description: Description) -> bool:
         return description.has(*cls.needs) and cls.applies(description)
+
+    def show_pointed(self, part: object) -> None:
+        """The pointer is on this part of the model, in any view."""
 
     def canvases(self) -> list[QWidget]:
         """The widgets on which the pictures are painted."""

@@ -29,7 +29,7 @@ def take_after(view, new, frame):
     new.show_frame(frame)
     for sheet, other in zip(view.findChildren(EquationSheet), new.findChildren(EquationSheet), strict=True):
         if sheet.isVisible() and sheet.equations:
-            other.turn_to(sheet.leaf)
+            other.turn_to(sheet.page)
     for table, other in zip(view.findChildren(LiveTable), new.findChildren(LiveTable), strict=True):
         other.bar.setValue(table.bar.value())
 

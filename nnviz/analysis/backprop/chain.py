@@ -1,127 +1,59 @@
 """The chain rule for one parameter and one sample, from the numbers of the real backward pass."""
 
-import torch
-
+from nnviz.analysis.backprop.equations import PassEquations, abridged
 from nnviz.analysis.backprop.inspection import UpdateInspection
-from nnviz.messages.backprop_formulas import (
-    Equation,
-    Notation,
-    Product,
-    Role,
-    Symbol,
-    Term,
-    derivative,
-    letter,
-    times,
-    word,
-)
+from nnviz.messages.backprop_formulas import Equation, Notation, Product, Term, derivative, times
 from nnviz.spec.address import Address
 
-_MOST_TERMS = 4
 # Paths are written out in full while they need no more factors than this, in all.
 _MOST_FACTORS = 8
 
 
-def abridged(products: list[Product], role: Role = "gradient") -> tuple[Product, ...]:
-    """A long sum keeps its largest terms, in order, and gathers the rest into one."""
-    if len(products) <= _MOST_TERMS:
-        return tuple(products)
-    ranked = sorted(range(len(products)), key=lambda place: -abs(products[place].value))
-    kept, rest = sorted(ranked[: _MOST_TERMS - 1]), ranked[_MOST_TERMS - 1 :]
-    words = f"{len(rest)} more"
-    total = sum(products[place].value for place in rest)
-    gathered = Term(word(words), total, role)
-    return (*(products[place] for place in kept), times(gathered))
-
-
 class ChainRule:
     def __init__(self, inspection: UpdateInspection, notation: Notation) -> None:
-        self._inspection, self._names = inspection, notation
-        self._layers, self._shape = inspection.sample.layers, inspection.problem.shape
-        self._last = self._shape.layers - 1
-        self._is_fused = inspection.problem.loss.fused_with_output
-        self._is_softmax = inspection.snapshot.description.output == "softmax"
+        self._inspection, self._names, self._shape = inspection, notation, inspection.problem.shape
+        self._equations = PassEquations(inspection, notation)
+        self._terms, self._last = self._equations.terms, self._shape.layers - 1
+        self._starts_at_the_sums = (
+            inspection.problem.loss.fused_with_output or inspection.snapshot.description.output == "softmax"
+        )
 
     def equations(self, address: Address) -> tuple[Equation, ...]:
         """The product along the path, then where its first factor comes from."""
         layer, unit, source = address.place
-        names, value = self._names, 1.0 if source is None else self._layers[layer].inputs[source]
         factors, head = self._path(layer, unit)
-        local = Term(derivative(names.sum(layer, unit), names.parameter(address)), value, "value")
-        gradient = self._inspection.alone.network.gradient[self._shape.index(address)]
-        result = Term(derivative(names.loss, names.parameter(address)), float(gradient), "gradient")
-        return Equation("The chain rule", result, (times(*factors, local),)), self._origin(factors[0], *head)
+        symbol = derivative(self._names.sum(layer, unit), self._names.parameter(address))
+        local = (
+            Term(symbol, 1.0, "value") if source is None else self._terms.a(layer - 1, source)._replace(symbol=symbol)
+        )
+        chain = Equation("The chain rule", self._terms.gradient(address)._replace(link=None), (times(*factors, local),))
+        origin = self._origin(*head)
+        return chain, origin._replace(result=origin.result._replace(link=None))
 
     def _path(self, layer: int, unit: int) -> tuple[list[Term], tuple[int, int]]:
         """Factors whose product is the gradient at a unit's sum. They start where the path branches or ends."""
-        names, here = self._names, self._layers[layer]
-        if layer == self._last and (self._is_fused or self._is_softmax):
-            return [self._sum_gradient(layer, unit)], (layer, unit)
-        activation = names.activation(layer, unit)
-        own = [Term(derivative(activation, names.sum(layer, unit)), here.slopes[unit])]
-        if here.mask is not None:
-            own.insert(0, Term(word("dropout"), here.mask[unit]))
+        terms = self._terms
+        if layer == self._last and self._starts_at_the_sums:
+            return [terms.dz(layer, unit)], (layer, unit)
+        own = [*terms.dropout(layer, unit), terms.slope(layer, unit)]
         if layer < self._last and self._shape.widths[layer + 2] == 1:
             onward, head = self._path(layer + 1, 0)
-            return [*onward, self._weight(layer + 1, 0, unit), *own], head
-        assert here.output_gradients is not None
-        return [Term(derivative(names.loss, activation), here.output_gradients[unit], "gradient"), *own], (layer, unit)
+            return [*onward, terms.parameter(Address.in_layer(layer + 1, 0, unit)), *own], head
+        return [terms.da(layer, unit), *own], (layer, unit)
 
-    def _origin(self, result: Term, layer: int, unit: int) -> Equation:
-        result = result._replace(link=None)
+    def _origin(self, layer: int, unit: int) -> Equation:
         if layer == self._last:
-            is_mixed = self._is_softmax and not self._is_fused
-            return self._through_softmax(result, unit) if is_mixed else self._at_the_loss(result, unit)
-        onward = range(self._shape.widths[layer + 2])
-        is_short = len(onward) * (len(self._path(layer + 1, 0)[0]) + 1) <= _MOST_FACTORS
-        products = [
-            times(
-                *(self._path(layer + 1, to)[0] if is_short else [self._sum_gradient(layer + 1, to)]),
-                self._weight(layer + 1, to, unit),
-            )
-            for to in onward
-        ]
-        return Equation(f"where the {len(onward)} paths onward add up", result, abridged(products))
+            equations = self._equations
+            return equations.sum_gradient(layer, unit) if self._starts_at_the_sums else equations.output_gradient(unit)
+        onward = self._shape.widths[layer + 2]
+        is_short = onward * (len(self._path(layer + 1, 0)[0]) + 1) <= _MOST_FACTORS
 
-    def _at_the_loss(self, result: Term, unit: int) -> Equation:
-        description, names = self._inspection.snapshot.description, self._names
-        y = Term(names.activation(self._last, unit), self._layers[-1].activations[unit], "value")
-        t = Term(names.target(unit), self._inspection.sample.target[unit])
-        if self._is_fused:
-            title = f"where {description.output} and cross-entropy cancel to"
-            return Equation(title, result, (times(y), times(t, sign=-1)))
-        products: tuple[Product, ...] = ()
-        if description.loss in ("squared", "half_squared"):
-            two = [Term(letter("2"), 2)] if description.loss == "squared" else []
-            products = (times(*two, y), times(*two, t, sign=-1))
-        elif description.loss == "absolute":
-            symbol = Symbol(
-                rf"\mathrm{{sign}}({y.symbol.tex} - {t.symbol.tex})", f"sign({y.symbol.text} − {t.symbol.text})"
-            )
-            products = (times(Term(symbol, result.value)),)
-        return Equation("where the loss starts it", result, products)
+        def product(to: int) -> Product:
+            factors = self._path(layer + 1, to)[0] if is_short else [self._terms.dz(layer + 1, to)]
+            return times(*factors, self._terms.parameter(Address.in_layer(layer + 1, to, unit)))
 
-    def _through_softmax(self, result: Term, unit: int) -> Equation:
-        names, here, recorded = self._names, self._layers[-1], self._inspection.alone
-        assert here.output_gradients is not None
-        each_output = torch.eye(len(here.sums), dtype=recorded.x.dtype)
-        slopes = (
-            recorded.trace.chain[-1]
-            .backward(recorded.trace.sums, recorded.trace.prediction, each_output)[:, unit]
-            .tolist()
+        weights = self._shape.weights(self._inspection.snapshot.state.parameters, layer + 1)[:, unit]
+        values = weights * self._inspection.sample.layers[layer + 1].sum_gradients
+        return Equation(
+            f"The {onward} paths add up", self._terms.da(layer, unit), abridged(values, product, "gradient")
         )
-        products = []
-        for output, slope in enumerate(slopes):
-            y = names.activation(self._last, output)
-            arriving = Term(derivative(names.loss, y), here.output_gradients[output], "gradient")
-            products.append(times(arriving, Term(derivative(y, names.sum(self._last, unit)), slope)))
-        return Equation("where one logit moves every probability", result, abridged(products))
-
-    def _sum_gradient(self, layer: int, unit: int) -> Term:
-        symbol = derivative(self._names.loss, self._names.sum(layer, unit))
-        return Term(symbol, self._layers[layer].sum_gradients[unit], "gradient", Address.in_layer(layer, unit))
-
-    def _weight(self, layer: int, unit: int, source: int) -> Term:
-        address = Address.in_layer(layer, unit, source)
-        value = float(self._inspection.snapshot.state.parameters[self._shape.index(address)])
-        return Term(self._names.parameter(address), value, link=address)

@@ -3,9 +3,9 @@
 import numpy as np
 import torch
 
-from nnviz.analysis.backprop.chain import abridged
 from nnviz.analysis.backprop.check import NUDGE
-from nnviz.analysis.backprop.inspection import UpdateInspection, copied, inspection_of
+from nnviz.analysis.backprop.equations import PassEquations
+from nnviz.analysis.backprop.inspection import copied, inspection_of
 from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages.backprop import Inside, InsideRequest
 from nnviz.messages.backprop_formulas import Equation, Notation, Symbol, Term, derivative, times, word
@@ -45,8 +45,9 @@ def inside(request: InsideRequest, snapshot: RunSnapshot) -> Answers[Inside]:
     z_symbol, a_symbol = names.sum(layer, unit), names.activation(layer, unit)
     applied = Symbol(rf"\text{{{label(name)}}}({z_symbol.tex})", f"{label(name)}({z_symbol.text})")
     nudged = Term(word("nudged"), (above - below) / (2 * NUDGE))
+    weighted_sum = PassEquations(inspection, names).weighted_sum(layer, unit, most=_MOST_INPUTS)
     equations: tuple[Equation, ...] = (
-        _weighted_sum(inspection, names, neuron),
+        weighted_sum._replace(title=f"Layer {layer + 1}, unit {unit + 1}: its weighted sum"),
         Equation(
             "Its activation" if request.z is None else "At the z being tried",
             Term(a_symbol, a, "value"),
@@ -61,20 +62,3 @@ def inside(request: InsideRequest, snapshot: RunSnapshot) -> Answers[Inside]:
     yield Inside(
         description, neuron, name, equations, (own, here.activations[unit]), z, a, slope, curve, softmax, shift
     )
-
-
-def _weighted_sum(inspection: UpdateInspection, names: Notation, neuron: Neuron) -> Equation:
-    (layer, unit), shape, vector = neuron, inspection.problem.shape, inspection.snapshot.state.parameters
-    here = inspection.sample.layers[layer]
-    bias, *weights = (
-        Term(names.parameter(address), float(vector[shape.index(address)]), link=address)
-        for address in shape.of_unit(layer, unit)
-    )
-    products = [
-        times(weight, Term(names.activation(layer - 1, source), here.inputs[source], "value"))
-        for source, weight in enumerate(weights)
-    ]
-    terms = products if len(products) <= _MOST_INPUTS else abridged(products, "value")
-    result = Term(names.sum(layer, unit), here.sums[unit], "value")
-    title = f"Layer {layer + 1}, unit {unit + 1}: its weighted sum"
-    return Equation(title, result, (*terms, times(bias)))

@@ -9,25 +9,28 @@ from typing import Any
 
 import numpy as np
 
+from nnviz.analysis.backprop.by_stage import StageEquations, inked_pixels
 from nnviz.analysis.backprop.inspection import UpdateInspection, copied, inspection_of
 from nnviz.analysis.decision import decision_map
 from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages import backprop as messages
 from nnviz.messages.arrays import Floats
-from nnviz.messages.backprop import BatchPoints, Box, EdgePass, Operations, SampleTrace
+from nnviz.messages.backprop import BatchPoints, Box, EdgePass, Operations, SampleRow, SampleTrace
+from nnviz.messages.backprop_formulas import Notation
+from nnviz.messages.backprop_stages import stages_for
 from nnviz.messages.images import has_digits
 from nnviz.messages.requests import VisibleUnits
 from nnviz.messages.results import Block, DecisionMap
 from nnviz.model.operations import BiasAdd, WeightMultiply
-from nnviz.spec.address import Address
 from nnviz.training.trainer import CEILING
 
 _MOST_MARKED = 64
-_PIXELS_SHOWN = 12
+_MOST_ROWS = 32  # of a batch, in a heat map
+_MOST_DRAWN = 128  # rows and columns of a weight matrix
 
 
 def sample_trace(request: messages.SampleTraceRequest, snapshot: RunSnapshot) -> Answers[SampleTrace]:
-    yield _trace(inspection_of(snapshot, request.sample), request.window, request.pinned)
+    yield _trace(inspection_of(snapshot, request.sample), request)
 
 
 def batch_points(request: messages.BatchPointsRequest, snapshot: RunSnapshot) -> Answers[BatchPoints]:
@@ -51,18 +54,32 @@ def moved_map(request: messages.MovedMapRequest, snapshot: RunSnapshot) -> Answe
 
 def operations(request: messages.OperationsRequest, snapshot: RunSnapshot) -> Answers[Operations]:
     inspection, boxes, layer = inspection_of(snapshot, request.sample), [], -1
-    chain, values = inspection.alone.trace
-    links: list[Any] = [*chain, snapshot.problem.loss]
-    for operation, x, gradient in zip(links, values, inspection.alone.gradients, strict=True):
-        parameters = ""
+    alone, place = inspection.alone, inspection.place
+    batch, first = (alone, 0) if place is None else (inspection.batch, place - place % _MOST_ROWS)
+    rows, links = slice(first, first + _MOST_ROWS), list[Any]([*alone.trace.chain, snapshot.problem.loss])
+    for position, operation in enumerate(links):
+        parameters, values = "", None
         if isinstance(operation, WeightMultiply):
             layer, parameters = layer + 1, "W: {} × {}".format(*operation.weights.shape)
+            values = copied(operation.weights[:_MOST_DRAWN, :: 1 + operation.weights.shape[1] // _MOST_DRAWN])
         elif isinstance(operation, BiasAdd):
-            parameters = f"b: {len(operation.biases)}"
-        name, owner = type(operation).__name__, None if operation is snapshot.problem.loss else layer
-        handed_back = None if gradient is None else copied(gradient[0])
-        boxes.append(Box(name, owner, parameters, _source(operation.__class__), copied(x[0]), handed_back))
-    yield Operations(_trace(inspection, VisibleUnits(1), None), tuple(boxes))
+            parameters, values = f"b: {len(operation.biases)}", copied(operation.biases[None])
+        own, of_the_batch = alone.gradients[position], batch.gradients[position]
+        boxes.append(
+            Box(
+                name=type(operation).__name__,
+                layer=None if operation is snapshot.problem.loss else layer,
+                parameters=parameters,
+                source=_source(operation.__class__),
+                inputs=copied(alone.trace.values[position][0]),
+                gradients=None if own is None else copied(own[0]),
+                batch_inputs=copied(batch.trace.values[position][rows]),
+                batch_gradients=None if of_the_batch is None else copied(of_the_batch[rows]),
+                values=values,
+            )
+        )
+    trace = _trace(inspection, messages.SampleTraceRequest(request.sample, VisibleUnits(1), request.pinned))
+    yield Operations(trace, tuple(boxes), first, copied(batch.losses[rows].sum(1, keepdim=True)))
 
 
 @cache
@@ -73,9 +90,10 @@ def _source(kind: type) -> str:
     return "\n".join([f"# {kind.__name__}: {formula}", *(textwrap.dedent(inspect.getsource(m)) for m in methods)])
 
 
-def _trace(inspection: UpdateInspection, window: VisibleUnits, pinned: Address | None) -> SampleTrace:
+def _trace(inspection: UpdateInspection, request: messages.SampleTraceRequest) -> SampleTrace:
     problem, shape = inspection.problem, inspection.problem.shape
-    columns = _columns(inspection, window, pinned)
+    by_stage = StageEquations(inspection, request.pinned)
+    columns = _columns(inspection, request.window, by_stage.chosen)
 
     def shown(vector: Floats, layer: int) -> Floats:
         inputs, units = map(list, columns[layer : layer + 2])
@@ -92,23 +110,40 @@ def _trace(inspection: UpdateInspection, window: VisibleUnits, pinned: Address |
     alone, moved = inspection.alone, problem.predictor(inspection.after)
     loss_after = float(moved.losses(alone.x, alone.target, alone.masks))
     is_scaled = bool(np.any(problem.target_scaling.scale != 1))
+    is_digit = has_digits(problem.description.data)
+    stages = stages_for(shape.layers, problem.loss.fused_with_output, is_digit, inspection.is_pooled)
     return SampleTrace(
-        inspection.sample, columns, tuple(blocks), tuple(edges), loss_after, inspection.is_pooled, is_scaled
+        inspection.sample,
+        columns,
+        tuple(blocks),
+        tuple(edges),
+        loss_after,
+        inspection.is_pooled,
+        is_scaled,
+        stages,
+        _row(inspection),
+        tuple(by_stage.chosen),
+        by_stage.equations(stages, Notation(request.notation, shape)) if request.notation else (),
     )
 
 
-def _columns(inspection: UpdateInspection, window: VisibleUnits, pinned: Address | None) -> tuple[tuple[int, ...], ...]:
+def _columns(inspection: UpdateInspection, window: VisibleUnits, chosen: list[int]) -> tuple[tuple[int, ...], ...]:
     columns = [list(units) for units in window.columns(inspection.problem.shape)]
     if has_digits(inspection.snapshot.description.data):
-        # The first pixels are always blank, and would carry nothing: take some from along the stroke.
-        pixels = inspection.sample.layers[0].inputs
-        inked = np.flatnonzero(pixels >= pixels.max() / 2)
-        columns[0] = np.unique(inked[np.linspace(0, len(inked) - 1, _PIXELS_SHOWN).astype(int)]).tolist()
-    if pinned and inspection.problem.shape.has(pinned):
-        for units, unit in (
-            (columns[pinned.layer], pinned.input),
-            (columns[pinned.layer + 1], pinned.unit),
-        ):
-            if unit is not None and unit not in units:
-                units[0 if unit < units[0] else -1] = unit
+        columns[0] = inked_pixels(inspection)
+    for units, unit in zip(columns, chosen, strict=True):
+        if unit not in units:
+            units[0 if unit < units[0] else -1] = unit
     return tuple(tuple(sorted(units)) for units in columns)
+
+
+def _row(inspection: UpdateInspection) -> SampleRow:
+    problem, dataset, row = inspection.problem, inspection.problem.dataset, inspection.data_row
+    rows, features = getattr(dataset, inspection.part), dataset.encode.features
+    scales = (dataset.encode.scaling.scale, len(features)), (problem.target_scaling.scale, problem.description.outputs)
+    return SampleRow(
+        row + (len(dataset.train) if inspection.part == "test" else 0),
+        np.append(rows.x[row], rows.y[row]).astype(float),
+        tuple(None if feature.formula else feature.column for feature in features),
+        np.concatenate([np.broadcast_to(scale, count) for scale, count in scales]),
+    )

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from nnviz.analysis.backprop.inspection import UpdateInspection
+from nnviz.analysis.backprop.terms import Terms
 from nnviz.messages.backprop_formulas import Equation, Notation, Product, Symbol, Term, letter, times, word
 from nnviz.spec.address import Address
 from nnviz.spec.names import label
@@ -17,10 +18,12 @@ class UpdateRule:
         self._inspection, self._address, self._own = inspection, address, own
         self._settings, self._index = inspection.problem.settings, inspection.problem.shape.index(address)
         self._training = training = self._settings.training
-        self._before = Term(notation.parameter(address), float(inspection.snapshot.state.parameters[self._index]))
+        self._before = Terms(inspection, notation).parameter(address)._replace(link=None)
         self._is_frozen = address.input is None and not self._settings.model.train_biases
         self._is_pooled = inspection.is_pooled or self._is_frozen
-        self.gradient = Term(letter("g"), inspection.gradient[self._index], "gradient") if self._is_pooled else own
+        self.gradient = (
+            Term(letter("g"), inspection.gradient[self._index], "gradient", part=address) if self._is_pooled else own
+        )
         self._rate = Term(
             Symbol(r"\eta", "rate"), training.learning_rate / (1 + training.decay * inspection.snapshot.step)
         )
@@ -32,13 +35,22 @@ class UpdateRule:
         method, (tex, text) = self._training.method, self._before.symbol
         rules = {"sgd": self._sgd, "adam": self._adam, "rmsprop": self._rmsprop, "adagrad": self._adagrad}
         products = tuple(times(self._rate, *factors, sign=-1) for factors in rules[method]()) if method in rules else ()
-        after = Term(Symbol(rf"\text{{new }} {tex}", f"new {text}"), self._inspection.after[self._index])
-        change = Term(Symbol(rf"\Delta {tex}", f"Δ{text}"), after.value - self._before.value)
+        after = Term(
+            Symbol(rf"\text{{new }} {tex}", f"new {text}"), self._inspection.after[self._index], part=self._address
+        )
+        change = Term(Symbol(rf"\Delta {tex}", f"Δ{text}"), after.value - self._before.value, part=self._address)
         return (
             *self._steps,
             Equation(f"{label(method)}’s step", change, products),
             Equation("After the update", after, (times(self._before), times(change))),
         )
+
+    def by_stage(self) -> tuple[tuple[Equation, ...], tuple[Equation, ...]]:
+        """The equations of the batch's stage, and those of the update's, which ends with old − step = new."""
+        *earlier, step, after = self.equations()
+        batch = earlier[:1] if self._inspection.is_pooled else []
+        products = (times(self._before), *step.products) if step.products else after.products
+        return tuple(batch), (*earlier[len(batch) :], Equation(step.title, after.result, products))
 
     def _pooled(self) -> Equation:
         inspection, objective, w = self._inspection, self._settings.objective, self._before

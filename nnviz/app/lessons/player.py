@@ -10,7 +10,7 @@ from nnviz.messages.frames import Frame
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.lesson import TO_THE_END, Beat, Lesson, Place, Slide, walked, walked_to
 from nnviz.spec.scene import Scene
-from nnviz.views.backprop.stages import WALKING, stages_of
+from nnviz.views.backprop.stages import WALKING
 from nnviz.views.intents import Show
 
 
@@ -135,5 +135,5 @@ def _length(scene: Scene, frame: Frame | None) -> int:
         if scene.backprop.revealed and isinstance(result, Derivation):
             return sum(len(each.signed_terms()) for each in (*result.chain, *result.checks, *result.update))
         if not scene.backprop.revealed and isinstance(result, SampleTrace | Operations):
-            return len(stages_of(result if isinstance(result, SampleTrace) else result.journey)) - 1
+            return len((result if isinstance(result, SampleTrace) else result.journey).stages) - 1
     return TO_THE_END

@@ -8,6 +8,7 @@ from nnviz.views.backprop.gradient_sizes import GradientSizesView
 from nnviz.views.backprop.spotlight import Spotlight
 from nnviz.views.view import Addon, Arrangement, View
 
+BACKPROP_ROWS: tuple[tuple[ViewName, ...], ...] = (("backprop", "boundary"), ("close_up",))
 VIEWS: tuple[type[View], ...] = (BackpropView, CloseUpView, GradientSizesView, ActivationsView)
 ADDONS: tuple[tuple[ViewName, type[Addon]], ...] = (("boundary", Spotlight),)
 ARRANGEMENTS: tuple[Arrangement, ...] = (

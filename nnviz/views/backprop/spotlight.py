@@ -6,13 +6,14 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
 from nnviz.messages.backprop import BatchPoints, BatchPointsRequest, MovedMapRequest, SampleTrace, SampleTraceRequest
+from nnviz.messages.backprop_stages import AnimationStage
 from nnviz.messages.frames import Frame
 from nnviz.messages.requests import MapRequest, VisibleUnits
 from nnviz.messages.results import DecisionMap
 from nnviz.spec.backprop import DataPoint
 from nnviz.spec.scene import Scene
-from nnviz.views.backprop.stages import AnimationStage, stage_at
-from nnviz.views.backprop.tween import STAGE_SECONDS, Tween
+from nnviz.views.backprop.stages import STAGE_SECONDS
+from nnviz.views.backprop.tween import Tween
 from nnviz.views.boundary.overlay import BoundaryOverlay
 from nnviz.views.boundary.view import BoundaryView
 from nnviz.views.plotting.plot import Mapping
@@ -27,7 +28,7 @@ class Spotlight(BoundaryOverlay):
         super().__init__(view)
         self.stage: AnimationStage | None = None
         self.tween = Tween(self)
-        self.batch, self.journey = view.subscribe(self._show_batch), view.subscribe(self._show_trace)
+        self.batch, self.trace = view.subscribe(self._show_batch), view.subscribe(self._show_trace)
         self.moved = view.subscribe(self._show_moved)
         self._pressed_at = QPoint()
         self.tween.ticked.connect(self._tick)
@@ -36,7 +37,7 @@ class Spotlight(BoundaryOverlay):
     def show_scene(self, scene: Scene) -> None:
         is_on, was_on = scene.layout.shows("backprop"), self.batch.request is not None
         self.batch.ask(BatchPointsRequest(scene.backprop.sample) if is_on else None)
-        self.journey.ask(SampleTraceRequest(scene.backprop.sample, VisibleUnits(1)) if is_on else None)
+        self.trace.ask(SampleTraceRequest(scene.backprop.sample, VisibleUnits(1)) if is_on else None)
         if was_on != is_on:
             # The latest filter hears first, and the tools for drawing keep a press on a point to themselves.
             self.plot.viewport().installEventFilter(self)
@@ -48,7 +49,7 @@ class Spotlight(BoundaryOverlay):
         if self.moved.request and own.request and frame.get(own.request) is not own.result:
             self.moved.result = None  # the view is about to show its own map, so ours must be shown again
 
-    def _show_trace(self, journey: SampleTrace) -> None:
+    def _show_trace(self, trace: SampleTrace) -> None:
         self._follow()
 
     def _show_batch(self, batch: BatchPoints) -> None:
@@ -58,8 +59,8 @@ class Spotlight(BoundaryOverlay):
         self.plot.show_map(decision)
 
     def _follow(self) -> None:
-        journey, options = self.journey.result, self.view.scene.backprop
-        stage = stage_at(journey, options.stage) if journey else None
+        trace, options = self.trace.result, self.view.scene.backprop
+        stage = trace.stage_at(options.stage) if trace else None
         if stage != self.stage:
             self.stage = stage
             self.tween.stop()

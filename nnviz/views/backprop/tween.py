@@ -4,7 +4,6 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-STAGE_SECONDS = 1.1
 _TICK_MS = 15
 
 

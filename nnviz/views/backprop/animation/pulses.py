@@ -1,4 +1,4 @@
-"""What moves during a stage. A pulse's area is the size of its number; a hollow one is negative."""
+"""Dots for the numbers that are not written out. A dot's area is the size of its number; a hollow one is negative."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,9 +8,9 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
 
 from nnviz.messages.arrays import Floats
-from nnviz.spec.address import Neuron
-from nnviz.views.backprop.animation.plan import Plan
-from nnviz.views.backprop.animation.story import Story
+from nnviz.spec.address import Address
+from nnviz.views.backprop.animation.layout import NetworkLayout
+from nnviz.views.backprop.animation.values import StageValues
 from nnviz.views.plotting.strokes import blank, draw_sprites, smooth_painter
 from nnviz.views.theme import Theme
 
@@ -24,46 +24,29 @@ class StagePulses(NamedTuple):
     role: str  # "value", "gradient" or "change"
 
 
-def widest_pulse(plan: Plan) -> int:
-    return plan.theme.px(float(np.clip(120 / max(map(len, plan.edges)) ** 0.5, 19, 28)))
+def widest_pulse(layout: NetworkLayout) -> int:
+    return layout.theme.px(float(np.clip(100 / max(map(len, layout.edges)) ** 0.5, 15, 22)))
 
 
-def pulses_of(plan: Plan, story: Story, place: int, is_tagged: list[bool]) -> StagePulses | None:
-    (kind, layer), limits, sample = story.stages[place], story.limits, story.journey.sample
-    here, units, outputs = sample.layers[layer], list(plan.columns[layer + 1]), list(plan.columns[-1])
-    boxes = [plan.boxes[Neuron(layer, unit)] for unit in units]
-    across = np.array([(box.left(), box.center().y(), box.right(), box.center().y()) for box in boxes])
-    edges = story.journey.edges[layer]
-    match kind:
-        case "sample" if not plan.has_image:
-            boxes = [plan.boxes[Neuron(-1, unit)] for unit in plan.columns[0]]
-            entering = np.array([(0, box.center().y(), box.center().x(), box.center().y()) for box in boxes])
-            return StagePulses(entering, here.inputs[list(plan.columns[0])], limits.value, "value")
-        case "sum":
-            return StagePulses(plan.edges[layer], edges.forward[:, 1:].ravel(), limits.value, "value")
-        case "activation":
-            return StagePulses(across, here.outputs[units], limits.value, "value")
-        case "loss":
-            return StagePulses(_to_the_loss(plan), sample.layers[-1].activations[outputs], limits.value, "value")
-        case "seed" if (seeds := sample.layers[-1].output_gradients) is not None:
-            return StagePulses(_to_the_loss(plan)[:, _BACKWARDS], seeds[outputs], limits.gradient, "gradient")
-        case "slope":
-            paths = _to_the_loss(plan) if here.output_gradients is None else across
-            return StagePulses(paths[:, _BACKWARDS], here.sum_gradients[units], limits.gradient, "gradient")
-        case "weights":
-            paths = np.hstack([plan.edges[layer][:, 2:], _part_way(plan.edges[layer], 0.42)])
-            return StagePulses(paths, edges.gradients[:, 1:].ravel(), limits.gradient, "gradient")
-        case "back":
-            paths = plan.edges[layer][:, _BACKWARDS]
-            return StagePulses(paths, edges.backward.ravel(), limits.gradient, "gradient")
-        case "update":
-            # An edge with numbers shows its change in those.
-            blocks = zip(story.journey.blocks, is_tagged, strict=True)
-            changes = np.concatenate([block.changes[:, 1:].ravel() * (not tagged) for block, tagged in blocks])
-            return StagePulses(
-                np.tile(_part_way(np.concatenate(plan.edges), 0.42), 2), changes, limits.change, "change"
-            )
-    return None
+def pulses_of(
+    layout: NetworkLayout, values: StageValues, place: int, worked: list[Address], is_labelled: list[bool]
+) -> StagePulses | None:
+    """The terms of the chosen unit's sum that are not `worked`, or the changes on wires that have no label."""
+    (kind, layer), limits, trace = values.stages[place], values.limits, values.trace
+    if kind == "update":
+        blocks = zip(trace.blocks, is_labelled, strict=True)
+        changes = np.concatenate([block.changes[:, 1:].ravel() * (0 if labelled else 1) for block, labelled in blocks])
+        return StagePulses(np.tile(_part_way(np.concatenate(layout.edges), 0.42), 2), changes, limits.change, "change")
+    if kind not in ("sum", "back"):
+        return None
+    wires, edges = layout.addresses_by_layer[layer], layout.edges[layer]
+    if kind == "sum":
+        rest = [wire.unit == trace.chosen[layer + 1] and wire not in worked for wire in wires]
+        return StagePulses(edges[rest], trace.edges[layer].forward[:, 1:].ravel()[rest], limits.value, "value")
+    rest = [wire.input == trace.chosen[layer] and wire not in worked for wire in wires]
+    return StagePulses(
+        edges[rest][:, _BACKWARDS], trace.edges[layer].backward.ravel()[rest], limits.gradient, "gradient"
+    )
 
 
 def draw_pulses(
@@ -84,12 +67,6 @@ def draw_sample_pulse(painter: QPainter, box: QRectF, theme: Theme, role: str, s
 
 def _part_way(paths: Floats, along: float) -> Floats:
     return paths[:, :2] + along * (paths[:, 2:] - paths[:, :2])
-
-
-def _to_the_loss(plan: Plan) -> Floats:
-    paths = plan.loss_edges.copy()
-    paths[:, 0] = plan.spans[-1][1]
-    return paths
 
 
 @lru_cache(maxsize=24)

@@ -1,11 +1,13 @@
 """The caption of the present stage, over a bar with a piece for every stage."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
+from nnviz.messages.backprop_stages import AnimationStage
 from nnviz.views.backprop.painting import LEFT, plate, text_colour, write
 from nnviz.views.backprop.picture import Picture
-from nnviz.views.backprop.stages import AnimationStage
 from nnviz.views.theme import Theme
 
 
@@ -17,9 +19,9 @@ class Strip(Picture):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFixedHeight(theme.px(33))
         self._place, self.caption = 0, ("", "")
-        self._stages: list[AnimationStage] = []
+        self._stages: Sequence[AnimationStage] = ()
 
-    def show_stage(self, stages: list[AnimationStage], place: int, caption: tuple[str, str]) -> None:
+    def show_stage(self, stages: Sequence[AnimationStage], place: int, caption: tuple[str, str]) -> None:
         if (stages, place, caption) != (self._stages, self._place, self.caption):
             self._stages, self._place, self.caption = stages, place, caption
             self.setAccessibleDescription(": ".join(caption))

@@ -90,6 +90,6 @@ class ChainPage(CloseUpPage):
     def _unroll(self) -> None:
         if self.sheet.is_ready:
             count = (self.sheet.revealed or 0) + 1
-            self.sheet.reveal(count if count < self.sheet.count(self.sheet.leaves[0]) else None)
+            self.sheet.reveal(count if count < self.sheet.count(self.sheet.pages[0]) else None)
             if self.sheet.revealed is None:
                 self._unrolling.stop()

@@ -1,5 +1,6 @@
 """Sets equations out like words on a page, in the largest type that fits."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from PySide6.QtGui import QFont, QFontMetricsF
 from nnviz.views.backprop.close_up.typeset import glyphs
 from nnviz.views.theme import Theme
 
-_SIZES = (2.6, 2.3, 2.0, 1.8, 1.6, 1.45, 1.3, 1.2, 1.1, 1.0, 0.92, 0.85, 0.77, 0.7, 0.6)
+_SIZES = (3.4, 3.0, 2.6, 2.3, 2.0, 1.8, 1.6, 1.45, 1.3, 1.2, 1.1, 1.0, 0.92, 0.85, 0.77, 0.7, 0.6)
 _LEGIBLE, _LARGE, _LARGEST_BROKEN = 1.1, 1.45, 1.8
 _MARGIN = 3.0
 
@@ -18,6 +19,7 @@ class Word(NamedTuple):
     sign: str
     tex: str
     length: int  # of its number
+    closing: str = ""  # what follows it, at the end of its equation
 
 
 Wording = list[tuple[str, list[Word]]]  # each equation's title and terms
@@ -56,6 +58,15 @@ def title_font(theme: Theme, size: float) -> QFont:
     return theme.font(max(min(size, 0.88), 0.7 * size))
 
 
+def sign_width(advance: Callable[[str], float], sign: str) -> float:
+    """A bracket keeps close to its term."""
+    return (
+        advance(sign) + advance("0") * (0.6 if sign.endswith(("(", "|")) or sign.startswith((")", "|")) else 1.2)
+        if sign
+        else 0
+    )
+
+
 def set_out(theme: Theme, wording: Wording, room: QSize) -> EquationLayout:
     """An equation is broken over lines only where the type would otherwise be small."""
     broken = None
@@ -71,8 +82,8 @@ def set_out(theme: Theme, wording: Wording, room: QSize) -> EquationLayout:
     return setting
 
 
-def leaves(theme: Theme, wording: Wording, room: QSize, is_revealing: bool = False) -> list[slice]:
-    """Splits the equations into as few leaves as keep them legible, or large if the leaves turn by themselves."""
+def pages(theme: Theme, wording: Wording, room: QSize, is_revealing: bool = False) -> list[slice]:
+    """Splits the equations into as few pages as keep them legible, or large if the pages turn by themselves."""
     starts, size = [0], _LARGEST_BROKEN if is_revealing else _LEGIBLE
     for end in range(2, len(wording) + 1):
         rows = _rows(theme, wording[starts[-1] : end], size, room.width())
@@ -87,10 +98,11 @@ def _rows(theme: Theme, wording: Wording, size: float, room: float) -> list[list
     rows: list[list[_Placed]] = []
     left = end
     for equation, (title, words) in enumerate(wording):
-        signs = [advance(word.sign) + 1.2 * digit if word.sign else 0 for word in words]
+        signs = [sign_width(advance, word.sign) for word in words]
         widths = [max(glyphs(word.tex).width * em, (word.length + 0.5) * digit) for word in words]
         title_width = QFontMetricsF(title_font(theme, size)).horizontalAdvance(title)
-        if left + max(sum(signs) + sum(widths), title_width) > end:
+        closing = sign_width(advance, words[-1].closing)
+        if left + max(sum(signs) + sum(widths) + closing, title_width) > end:
             rows.append([])
             left = _MARGIN
         title_end = left + title_width
@@ -98,12 +110,12 @@ def _rows(theme: Theme, wording: Wording, size: float, room: float) -> list[list
             # A line breaks between two products, unless one is too long for it.
             stop = next((i for i in range(term + 1, len(words)) if words[i].sign != "×"), len(words))
             ahead = sum(signs[term:stop]) + sum(widths[term:stop]) if word.sign in ("+", "−") else sign + width
-            if term and left + ahead > end:
+            if term and left + ahead + (closing if stop == len(words) else 0) > end:
                 rows.append([])
                 left, title_end = 3 * digit, 0
             rows[-1].append(_Placed(equation, term, left, sign, width, word.tex))
             left += sign + width
-        left = max(left, title_end) + 3.5 * digit if rows[-1][0].term == 0 else end
+        left = max(left + closing, title_end) + 3.5 * digit if rows[-1][0].term == 0 else end
     return rows
 
 
@@ -121,10 +133,10 @@ def _stacked(theme: Theme, rows: list[list[_Placed]], size: float, room: QSize) 
     spare = max(0, room.height() - height) / (len(rows) + 1)
     titles, slots, top = [], [], spare
     for row, (title, above, below) in zip(rows, heights, strict=True):
-        for equation, term, left, sign_width, width, _ in row:
+        for equation, term, left, before, width, _ in row:
             if term == 0:
                 titles.append(QRectF(left, top, room.width() - left, title))
-            sign = QRectF(left, top + title, sign_width, above + below)
+            sign = QRectF(left, top + title, before, above + below)
             box = QRectF(sign.right(), sign.top(), width, sign.height())
             slots.append(Slot(equation, term, sign, box, top + title + above + 1))
         top += title + above + below + theme.px(5) + spare

@@ -7,10 +7,12 @@ from PySide6.QtGui import QFontDatabase, QFontMetrics, QResizeEvent, QSyntaxHigh
 from PySide6.QtWidgets import QBoxLayout, QFrame, QPlainTextEdit, QWidget
 
 from nnviz.messages.backprop import Operations, OperationsRequest
-from nnviz.spec.scene import Scene
+from nnviz.spec.address import Neuron
+from nnviz.spec.scene import Scene, Selection
 from nnviz.views.backprop.close_up.graph import Graph
 from nnviz.views.backprop.close_up.page import CloseUpPage
 from nnviz.views.backprop.painting import text_colour
+from nnviz.views.intents import Show
 from nnviz.views.theme import Theme
 from nnviz.views.view import View
 from nnviz.views.widgets.labels import describe
@@ -65,6 +67,7 @@ class OperationsPage(CloseUpPage):
         self.row.addWidget(self.source)
         self.source.hide()
         self.graph.chosen.connect(self._toggle)
+        self.graph.picked.connect(self._pick)
         self.operations = view.subscribe(self._show)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -78,12 +81,18 @@ class OperationsPage(CloseUpPage):
         return [self.graph]
 
     def show_scene(self, scene: Scene, is_open: bool) -> None:
-        self.operations.ask(OperationsRequest(scene.backprop.sample) if is_open else None)
+        self.operations.ask(OperationsRequest(scene.backprop.sample, scene.selection.dense_part) if is_open else None)
         if self.operations.result:
             self._show(self.operations.result)
 
     def _toggle(self, place: int) -> None:
         self.view.choose(operation=None if place == self.view.scene.backprop.operation else place)
+
+    def _pick(self, sample: int | None, neuron: Neuron | None) -> None:
+        if neuron:
+            self.view.intended.emit(Show("selection", Selection(neuron=neuron)))
+        if sample is not None:
+            self.view.choose("sample", sample=sample)
 
     def _show(self, operations: Operations) -> None:
         options = self.view.scene.backprop

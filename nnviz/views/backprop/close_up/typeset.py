@@ -85,7 +85,7 @@ class Typesetter(QObject):
         return not self._waiting
 
     def _set_one(self) -> None:
-        glyphs(self._waiting.pop())
+        glyphs(self._waiting.pop(0))
         if self._waiting:
             self._timer.start()
         else:

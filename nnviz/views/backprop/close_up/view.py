@@ -11,13 +11,16 @@ from nnviz.views.backprop.close_up.chain import ChainPage
 from nnviz.views.backprop.close_up.neuron import NeuronPage
 from nnviz.views.backprop.close_up.operations import OperationsPage
 from nnviz.views.backprop.close_up.page import CloseUpPage
-from nnviz.views.backprop.stages import WALKING, stages_of
+from nnviz.views.backprop.close_up.sheet import EquationSheet
+from nnviz.views.backprop.close_up.stage import StagePage
+from nnviz.views.backprop.stages import WALKING
 from nnviz.views.theme import Theme
 from nnviz.views.view import View
 from nnviz.views.widgets.buttons import Choice, Segments
 
 _TABS = (
-    ("chain", "Chain rule", "From the loss to the change in one weight. Click any weight or bias in the network."),
+    ("stage", "This stage", "The calculation that is lit in the network"),
+    ("chain", "Derivation", "The whole chain rule, from the loss to the change in one weight"),
     ("neuron", "Neuron", "Inside one unit. Click any unit in the network."),
     ("batch", "Batch", "How the samples’ gradients add up"),
     ("operations", "Operations", "The same network as boxes, with their source"),
@@ -32,6 +35,7 @@ class CloseUpView(View):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
+        self.stage = StagePage(self)
         self.chain, self.neuron = ChainPage(self), NeuronPage(self)
         self.batch, self.operations = BatchPage(self), OperationsPage(self)
         self.pages: dict[PageName, CloseUpPage] = {name: getattr(self, name) for name in get_args(PageName)}
@@ -46,6 +50,8 @@ class CloseUpView(View):
                 widget.hide()
         for control in (self.tabs, self.notation, self.decimals):
             self.controls.addWidget(control)
+        for sheet in self.findChildren(EquationSheet):
+            sheet.pointed_at.connect(self.pointed_at)
         self.tabs.chosen.connect(lambda page: self.choose(page=page))
         self.notation.chosen.connect(lambda notation: self.choose(notation=notation))
         self.decimals.chosen.connect(lambda decimals: self.choose(decimals=decimals))
@@ -53,10 +59,15 @@ class CloseUpView(View):
     def canvases(self) -> list[QWidget]:
         return self.pages[self.scene.backprop.page].canvases()
 
+    def show_pointed(self, part: object) -> None:
+        for sheet in self.findChildren(EquationSheet):
+            sheet.show_pointed(part)
+
     def advance(self, by: int) -> None:
-        """Walks the operations through the stages of one update, where the animation is not there to do it."""
-        if operations := self.operations.operations.result:
-            last = len(stages_of(operations.journey)) - 1
+        """Walks through the stages of one update, where the animation is not there to do it."""
+        operations = self.operations.operations.result
+        if trace := operations.journey if operations else self.stage.trace.result:
+            last = len(trace.stages) - 1
             self.choose(WALKING, stage=max(0, min(min(self.scene.backprop.stage, last) + by, last)))
 
     def show_scene(self, scene: Scene) -> None:
