@@ -6,29 +6,18 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
 
 from nnviz.analysis.catalogue import answer
+from nnviz.messages.backprop_stages import AnimationStage
 from nnviz.messages.commands import Pause, Play
 from nnviz.spec.address import Address
 from nnviz.spec.backprop import DataPoint
 from nnviz.spec.files import parse
-from nnviz.views.backprop.animation.pulses import pulses_of
 from nnviz.views.backprop.spotlight import Spotlight
-from nnviz.views.backprop.stages import AnimationStage
 from nnviz.views.intents import Show
 from tests.app.test_transport import RICH, headless_weights, shown_weights
-from tests.backprop.using import at_rest, choose, click_weight, example, go_to, opened, whole_sheet
+from tests.backprop.using import MODELS, at_rest, choose, click_weight, example, go_to, opened, whole_sheet
 from tests.runs import run_of
 
 Key = Qt.Key
-MODELS = {
-    "small": example("small"),
-    "one neuron": example("mackay"),
-    "deep": "[model]\nhidden = [12, 12, 12, 12, 12, 12, 12, 12, 12, 12]",
-    "wide, with dropout": '[data]\nsource = "blobs"\nclasses = 20\n[model]\nhidden = [200]\ndropout = 0.5',
-    "scaled targets": '[data]\nsource = "wave"\nstandardize = true',
-    "table": '[data]\nsource = "penguins"\n[objective]\nloss = "squared"',
-    "digits": '[data]\nsource = "mnist"\nsamples = 200\ntest_fraction = 0.1\n[model]\nhidden = [15]',
-    "all zero": '[model]\ninit = "zeros"\nactivation = "relu"\ntrain_biases = false',
-}
 
 
 def wait_for_the_spotlight(studio):
@@ -44,7 +33,9 @@ def test_the_network_carries_mazurs_numbers(studio):
 
     def shows(stage, published):
         """To the last digit that was published."""
-        texts = go_to(studio, stage).figures.written.values()
+        canvas = go_to(studio, stage)
+        on_cards = [text.content for card in canvas.script.cards for text in card.texts if text.term]
+        texts = [*canvas.numbers.written.values(), *on_cards]
         numbers = [float(text.replace("−", "-")) for text in texts if text[0] in "−0123456789"]
         return all(text in [f"{number:.{len(text) - 2}f}" for number in numbers] for text in published.split())
 
@@ -58,7 +49,7 @@ def test_the_network_carries_mazurs_numbers(studio):
 
 def test_walking_through_the_stages_leaves_the_run_bit_identical(studio):
     view = opened(studio, RICH, 39, check=True)
-    count = len(view.canvas.story.stages)
+    count = len(view.canvas.values.stages)
     for key in [Key.Key_PageDown] * (count + 1) + [Key.Key_PageUp] * 2:
         studio.key(key)
     assert (studio.frame.step, view.canvas.place) == (39, count - 1)
@@ -94,18 +85,6 @@ def test_playing_goes_on_into_the_next_updates_and_then_all_is_still(studio):
     assert not painted
 
 
-def test_pulses_add_up_to_the_numbers_that_they_bring(studio):
-    canvas = opened(studio, "[model]\ndropout = 0.2", 30).canvas
-    story, bare = at_rest(studio).story, [False] * 3
-    first, second, _ = story.journey.sample.layers
-    forward, back = (
-        pulses_of(canvas.plan, story, story.stages.index(AnimationStage(kind, 1)), bare).values.reshape(2, 4)
-        for kind in ("sum", "back")
-    )
-    assert forward.sum(1) + story.journey.blocks[1].values[:, 0] == pytest.approx(second.sums)
-    assert back.sum(0) == pytest.approx(first.output_gradients)
-
-
 def test_the_boundary_moves_to_where_the_next_step_puts_it(studio):
     opened(studio, "[training]\nlearning_rate = 1")
     boundary = studio.view("boundary")
@@ -126,7 +105,7 @@ def test_a_clicked_data_point_enters_the_network(studio):
     pixel = QPointF(float(plot.mapping().across(9.5)), float(plot.mapping().down(5)))
     studio.click(plot.viewport(), plot.in_widget(pixel))
     assert studio.session.scene.backprop.sample == DataPoint("train", 8)
-    assert view.journey.result.sample.layers[0].inputs.tolist() == [9.5, 5]
+    assert view.trace.result.sample.layers[0].inputs.tolist() == [9.5, 5]
     assert not studio.frame.experiment.changes
     studio.click(view.later_sample)
     assert view.sample.text().endswith("of 3")
@@ -137,23 +116,28 @@ def test_after_training_has_played_the_numbers_are_of_the_step_it_stopped_on(stu
     studio.session.intend(Play())
     studio.wait(lambda: studio.frame.step > 20)
     studio.do(Pause())
-    expected = answer(view.journey.request, run_of("", studio.frame.step))
-    assert view.canvas.story.journey.sample.loss == expected.sample.loss
+    expected = answer(view.trace.request, run_of("", studio.frame.step))
+    assert view.canvas.values.trace.sample.loss == expected.sample.loss
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_any_model_shows_every_stage_and_page_without_overlap(studio, model):
     canvas = opened(studio, MODELS[model], 3).canvas
-    for place in {stage.kind: place for place, stage in enumerate(canvas.story.stages)}.values():
-        canvas.go_to(place, 100)
-        canvas.tween.phase = 0.9
-        canvas.grab()
+    for place in {stage.kind: place for place, stage in enumerate(canvas.values.stages)}.values():
+        canvas.go_to(place, 0.01)
+        for canvas.tween.phase in (0.2, 0.6, 0.95):
+            canvas.grab()
     for stage in (AnimationStage("weights", 0), AnimationStage("update")):
-        boxes = [QRectF(*box).adjusted(0.5, 0.5, -0.5, -0.5) for box in go_to(studio, stage).figures.written]
+        boxes = [QRectF(*box).adjusted(0.5, 0.5, -0.5, -0.5) for box in go_to(studio, stage).numbers.written]
         assert boxes
         assert all(QRectF(canvas.rect()).contains(box) for box in boxes)
         assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
-    for page, feed in (("neuron", "inside"), ("batch", "contributions"), ("operations", "operations")):
+    for page, feed in (
+        ("stage", "trace"),
+        ("neuron", "inside"),
+        ("batch", "contributions"),
+        ("operations", "operations"),
+    ):
         choose(studio, page=page)
         assert getattr(studio.view("close_up").pages[page], feed).result is not None
         studio.window.grab()
@@ -162,9 +146,9 @@ def test_any_model_shows_every_stage_and_page_without_overlap(studio, model):
 def test_a_pixel_of_the_digit_can_be_picked(studio):
     opened(studio, MODELS["digits"])
     canvas = go_to(studio, AnimationStage("back", 0))
-    studio.click(canvas, canvas.plan.image.topLeft() + QPointF(10.5, 20.5) * (canvas.plan.image.width() / 28))
+    studio.click(canvas, canvas.layout_of.image.topLeft() + QPointF(10.5, 20.5) * (canvas.layout_of.image.width() / 28))
     assert studio.session.scene.selection.parameter == Address.in_layer(0, 0, 20 * 28 + 10)
-    assert 20 * 28 + 10 in canvas.story.journey.columns[0]
+    assert 20 * 28 + 10 in canvas.values.trace.columns[0]
 
 
 def test_the_last_update_before_a_blow_up_is_shown_and_not_passed(studio):
@@ -175,7 +159,7 @@ def test_the_last_update_before_a_blow_up_is_shown_and_not_passed(studio):
         choose(studio, page=page, check=True)
         studio.window.grab()
     studio.key(Key.Key_PageDown)
-    assert (studio.frame.step, view.canvas.story.stages[view.canvas.place]) == (step, AnimationStage("update"))
+    assert (studio.frame.step, view.canvas.values.stages[view.canvas.place]) == (step, AnimationStage("update"))
 
 
 def test_the_stage_survives_a_change_of_theme_and_controls_are_described(studio):

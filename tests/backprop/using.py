@@ -31,18 +31,36 @@ def at_rest(studio):
 
 
 def go_to(studio, stage):
-    choose(studio, stage=studio.view("backprop").canvas.story.stages.index(stage))
+    choose(studio, stage=studio.view("backprop").canvas.values.stages.index(stage))
     return at_rest(studio)
 
 
 def click_weight(studio, address):
     canvas = at_rest(studio)
-    tags, (x1, y1, x2, y2) = canvas.tags[address.layer], canvas.plan.edge(address)
-    studio.click(canvas, tags.boxes[address].center() if tags else QPointF(0.8 * x1 + 0.2 * x2, 0.8 * y1 + 0.2 * y2))
+    labels, (x1, y1, x2, y2) = canvas.labels[address.layer], canvas.layout_of.edge(address)
+    studio.click(
+        canvas,
+        canvas.numbers.label_boxes.get(address, labels.boxes[address]).center()
+        if labels
+        else QPointF(0.8 * x1 + 0.2 * x2, 0.8 * y1 + 0.2 * y2),
+    )
 
 
 def whole_sheet(studio):
-    sheet = studio.view("close_up").chain.sheet
+    close_up = studio.view("close_up")
+    sheet = close_up.pages[studio.session.scene.backprop.page].sheet
     studio.wait(lambda: sheet.is_ready and sheet.revealed is None)
     sheet.grab()
     return sheet
+
+
+MODELS = {
+    "small": example("small"),
+    "one neuron": example("mackay"),
+    "deep": "[model]\nhidden = [12, 12, 12, 12, 12, 12, 12, 12, 12, 12]",
+    "wide, with dropout": '[data]\nsource = "blobs"\nclasses = 20\n[model]\nhidden = [200]\ndropout = 0.5',
+    "scaled targets": '[data]\nsource = "wave"\nstandardize = true',
+    "table": '[data]\nsource = "penguins"\n[objective]\nloss = "squared"',
+    "digits": '[data]\nsource = "mnist"\nsamples = 200\ntest_fraction = 0.1\n[model]\nhidden = [15]',
+    "all zero": '[model]\ninit = "zeros"\nactivation = "relu"\ntrain_biases = false',
+}

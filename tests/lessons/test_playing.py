@@ -79,7 +79,7 @@ def test_the_clicker_walks_a_slow_motion_and_then_goes_on(lecturer, studio):
     lecturer.lessons.go(2)
     studio.settle()
     canvas = lecturer.slide.stage.views["backprop"].canvas
-    for stage in range(1, len(canvas.story.stages)):
+    for stage in range(1, len(canvas.values.stages)):
         lecturer.on()
         assert (lecturer.player.place, canvas.place, studio.frame.step) == (Place(2), stage, 60)
     lecturer.on()
@@ -183,7 +183,7 @@ def test_the_console_says_what_the_next_press_will_do(lecturer, studio, screens)
     assert label.text() == "Next press: skip to step 60"
     lecturer.lessons.go(2)
     studio.settle()
-    for _ in lecturer.slide.stage.views["backprop"].canvas.story.stages[1:]:
+    for _ in lecturer.slide.stage.views["backprop"].canvas.values.stages[1:]:
         assert label.text() == "Next press: the next stage"
         lecturer.on()
     assert label.text() == "Next press: the next slide"

@@ -57,7 +57,7 @@ def _caption(trace: SampleTrace, stage: AnimationStage) -> tuple[str, str]:
         "sample": ("A sample enters", "its features are the inputs"),
         "sum": (f"{where}: weighted sums", "z = Σ input × weight + bias"),
         "activation": (f"{where}: activations", f"{'y' if is_last else 'a'} = {function}(z){dropout}"),
-        "loss": ("The loss", f"{label(description.loss).lower()} loss of the prediction y against the target t"),
+        "loss": ("The loss", f"{label(description.loss).lower()} loss of the prediction against the target"),
         "seed": ("Gradient at the output", "∂L/∂y: how the loss changes with each output"),
         "slope": (f"{where}: back through {function}", f"∂L/∂z = ∂L/∂{'y' if is_last else 'a'} × slope{dropout}"),
         "weights": (f"{where}: each weight’s gradient", "∂L/∂w = ∂L/∂z × input"),

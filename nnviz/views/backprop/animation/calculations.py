@@ -128,9 +128,10 @@ class ScriptWriter:
         lines = [("", factors[0]), ("×", factors[1]), ("=", product)]
         shown = [0, 1, 2][-labels.rows :] if labels.rows > 1 or travelling == 2 else [1]
         top = card.box.bottom() - 2 - len(shown) * labels.line
-        if labels.rows == 4:
+        if labels.rows >= 3:  # with no row of its own, the name gives way to the first factor
             name = QRectF(card.box.left(), card.box.top() + 2, card.box.width(), labels.line)
-            card.texts.append(Text(name, (factors[1] if travelling == 1 else product).symbol))
+            until = FOR_EVER if labels.rows == 4 else span.at(0.5)
+            card.texts.append(Text(name, (factors[1] if travelling == 1 else product).symbol, until=until))
         for row, (sign, term) in enumerate(lines):
             position = min(max(0, row - shown[0]), len(shown) - 1)
             sign_box, box = row_in(card.box, top + position * labels.line, labels)

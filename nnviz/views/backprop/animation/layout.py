@@ -21,7 +21,8 @@ _FOOTER = 17
 _SMALLEST_PITCH = 21
 MOST_LABELLED_WIRES = 9  # in one layer
 # In lines of text: a symbol over its number, a bias over its unit, and a calculation under it.
-NAME_LINE, _BIAS_LINE, _NOTE_LINE = 0.78, 0.95, 1.2
+NAME_LINE, _BIAS_LINE, _NOTE_LINE = 0.95, 0.95, 1.2
+_CROSSING_LINES = 8.6  # the height that the labels of two crossing wires need between them
 
 
 def most_units(theme: Theme, height: int) -> int:
@@ -83,8 +84,8 @@ class NetworkLayout(UnitColumns):
         metrics = QFontMetricsF(self.font)
         advance, self.line = metrics.horizontalAdvance, round(metrics.height() + theme.scale)
         widest = max(advance("−0." + "0" * style.decimals), advance("−0e−0"))
-        self.cell = round(widest + 0.35 * self.line) if style.decimals else min(self.line, self.size.width() // 40)
-        self.name_height = round(max(NAME_LINE * self.line, 1.3 * self.name_font.pixelSize())) if style.has_names else 0
+        self.cell = round(widest + 0.5 * self.line) if style.decimals else min(self.line, self.size.width() // 40)
+        self.name_height = round(max(NAME_LINE * self.line, 1.5 * self.name_font.pixelSize())) if style.has_names else 0
         self.shows_input_names = not (self.has_image or (style.has_names and self._has_plain_inputs))
         naming = QFontMetricsF(theme.font(min(style.size, 1.1))).horizontalAdvance
         self._left: float = theme.px(4)
@@ -108,6 +109,9 @@ class NetworkLayout(UnitColumns):
     def _fits(self, style: Style) -> bool:
         self._adopt(style)
         needed = self._unit_height + self._above + self._below + self.theme.px(3)
+        has_a_crossing = any(len(sources) == len(units) == 2 for sources, units in pairwise(self.columns))
+        if has_a_crossing and style.size > 1.2 and self.height - needed < _CROSSING_LINES * self.line:
+            return False
         return self.gap * (len(self.columns) - 1) >= sum(self._least_gaps()) and self.height >= self._tallest * needed
 
     def _least_gaps(self) -> list[float]:

@@ -45,7 +45,7 @@ class NumberPainter:
         for part in lit:
             if isinstance(part, Quantity) and part.kind in ("z", "a", "dz", "da") and (cell := layout.place_of(part)):
                 plate(
-                    painter, cell, self._radius, None, self._theme.ink, min(2.2 * self._theme.scale, cell.width() / 6)
+                    painter, cell, self._radius, None, self._theme.ink, min(1.6 * self._theme.scale, cell.width() / 6)
                 )
 
     def _paint_label(self, painter: QPainter, place: int, labels: WireLabels, wire: Address) -> None:
@@ -158,7 +158,7 @@ class NumberPainter:
             self._values.limits,
             self._values.quantity(place, part),
         )
-        inner, is_gradient, colour = box.adjusted(1.5, 1.5, -1.5, -1.5), part.kind in ("dz", "da"), QColor(theme.ink)
+        inner, is_gradient, colour = box.adjusted(2, 2, -2, -2), part.kind in ("dz", "da"), QColor(theme.ink)
         if value is not None and is_gradient:
             # With no room for its number, a gradient shows its size by its strength.
             painter.setOpacity(1 if self._decimals else 0.15 + 0.85 * min(1, abs(value) / limits.gradient) ** 0.5)
@@ -174,11 +174,13 @@ class NumberPainter:
             )
         is_skipped = part.kind == "da" and self._values.trace.sample.layers[part.layer].output_gradients is None
         if layout.style.has_names and not is_skipped:
-            name = QRectF(box.left() + 3, box.top() + 0.1 * layout.line, box.width() - 6, layout.name_height)
+            name = QRectF(box.left() + 3, box.top() + 0.13 * layout.line, box.width() - 6, layout.name_height)
             draw_name(painter, name, layout.names.of(part), layout.name_font, theme.faint if value is None else colour)
         if value is not None and self._decimals:
             painter.setFont(layout.font)
-            self._write(painter, box.adjusted(0, layout.name_height, 0, 0), squeezed(value, self._decimals), colour)
+            self._write(
+                painter, box.adjusted(0, 0.85 * layout.name_height, 0, 0), squeezed(value, self._decimals), colour
+            )
 
     def _paint_target(self, painter: QPainter, unit: int, name: str) -> None:
         layout, theme, sample = self._layout, self._theme, self._values.trace.sample

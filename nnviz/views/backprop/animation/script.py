@@ -22,6 +22,7 @@ class Text(NamedTuple):
     content: str | Symbol
     since: float = 0.0
     term: Term | None = None  # if it is a number
+    until: float = FOR_EVER
 
 
 class Card(NamedTuple):
@@ -81,8 +82,8 @@ def _draw_card(painter: QPainter, theme: Theme, card: Card, time: float, colour:
         painter.setPen(theme.pen(theme.faint))
         painter.drawLine(QPointF(card.box.left() + 5, card.rule), QPointF(card.box.right() - 5, card.rule))
     painter.setFont(card.font)
-    for box, content, since, term in card.texts:
-        if since > time:
+    for box, content, since, term, until in card.texts:
+        if not since <= time < until:
             continue
         if isinstance(content, Symbol):
             font = QFont(card.font)

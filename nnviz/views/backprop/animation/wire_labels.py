@@ -35,7 +35,7 @@ def label_size(layout: NetworkLayout, size: float) -> WireLabels:
 def label_width(layout: NetworkLayout, labels: WireLabels) -> float:
     advance = QFontMetricsF(labels.font).horizontalAdvance
     widest = max(advance("−0." + "0" * max(2, layout.style.decimals)), advance("−0e−0"))
-    return labels.margin + widest + 0.42 * labels.line
+    return labels.margin + widest + 0.55 * labels.line
 
 
 def labels_of_layer(layout: NetworkLayout, layer: int) -> WireLabels | None:
@@ -74,8 +74,11 @@ def _spread(edges: Floats, width: float, height: float, span: tuple[float, float
     is_crossed[range(len(edges)), range(len(edges))] = False
     is_inside = ((x - width / 2 >= span[0] + 6) & (x + width / 2 <= span[1] - 6))[:, None]
     is_free = is_inside & ~is_crossed.any(axis=1) & (y >= height / 2 + 1) & (y <= bottom - height / 2 - 1)
-    for favourite in (0.5, 0.25, 0.75, 0, 1):
-        costs = np.where(is_free, np.abs(_ALONG - favourite)[:, None] + 0.3 * np.abs(_ASIDE), np.inf)
+    # Wires that cross keep their labels on one side of the crossing, and level ones in the middle.
+    is_a_fan = 1 in (len(set(edges[:, 1])), len(set(edges[:, 3])))
+    for favourite in (0.5 if is_a_fan else 0.72, 0.28, 0.5, 0, 1):
+        wanted = np.where((slopes == 0) & (0 < favourite < 1), 0.5, favourite)[:, None, None]
+        costs = np.where(is_free, np.abs(_ALONG[:, None] - wanted) + 0.3 * np.abs(_ASIDE), np.inf)
         centres = np.empty((len(edges), 2))
         for wire in np.argsort(is_free.sum(axis=(1, 2)), kind="stable").tolist():
             along, aside = np.unravel_index(costs[wire].argmin(), costs.shape[1:])

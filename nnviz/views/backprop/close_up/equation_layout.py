@@ -47,6 +47,8 @@ class _Placed(NamedTuple):
     sign_width: float
     width: float
     tex: str
+    has_title: bool
+    right: float  # of all that belongs to it
 
 
 def symbol_size(theme: Theme, size: float) -> int:
@@ -113,7 +115,18 @@ def _rows(theme: Theme, wording: Wording, size: float, room: float) -> list[list
             if term and left + ahead + (closing if stop == len(words) else 0) > end:
                 rows.append([])
                 left, title_end = 3 * digit, 0
-            rows[-1].append(_Placed(equation, term, left, sign, width, word.tex))
+            rows[-1].append(
+                _Placed(
+                    equation,
+                    term,
+                    left,
+                    sign,
+                    width,
+                    word.tex,
+                    bool(title) and not term,
+                    max(title_end, left + sign + width + closing),
+                )
+            )
             left += sign + width
         left = max(left + closing, title_end) + 3.5 * digit if rows[-1][0].term == 0 else end
     return rows
@@ -123,7 +136,7 @@ def _stacked(theme: Theme, rows: list[list[_Placed]], size: float, room: QSize) 
     em, numbers = symbol_size(theme, size), QFontMetricsF(theme.font(size)).height() + theme.px(2)
     heights = [
         (
-            (QFontMetricsF(title_font(theme, size)).height() + theme.px(2)) * any(item.term == 0 for item in row),
+            (QFontMetricsF(title_font(theme, size)).height() + theme.px(2)) * any(item.has_title for item in row),
             em * max(0.55, *(glyphs(item.tex).above for item in row)),
             em * max(0.55, *(glyphs(item.tex).below for item in row)) + numbers,
         )
@@ -132,8 +145,10 @@ def _stacked(theme: Theme, rows: list[list[_Placed]], size: float, room: QSize) 
     height = sum(sum(parts) + theme.px(5) for parts in heights)
     spare = max(0, room.height() - height) / (len(rows) + 1)
     titles, slots, top = [], [], spare
+    indent = max(0, room.width() - max((row[-1].right for row in rows), default=0)) / 2
     for row, (title, above, below) in zip(rows, heights, strict=True):
-        for equation, term, left, before, width, _ in row:
+        for equation, term, start, before, width, *_ in row:
+            left = start + indent
             if term == 0:
                 titles.append(QRectF(left, top, room.width() - left, title))
             sign = QRectF(left, top + title, before, above + below)

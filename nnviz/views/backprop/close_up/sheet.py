@@ -1,6 +1,7 @@
 """Equations with their symbols above and their numbers below, as large as the room allows."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QResizeEvent
@@ -71,7 +72,7 @@ class EquationSheet(Picture):
             self._turn_to_the_latest()
 
     def turn_to(self, page: int) -> None:
-        wording = [(each.title, self._words(each)) for each in self.equations]
+        wording = [(title, self._words(each)) for title, each in zip(self._titles(), self.equations, strict=True)]
         is_revealing = self.revealed is not None and self.revealed < self.count()
         if (wording, self.size(), page, is_revealing) != self._set_for:
             room = self.size()
@@ -111,9 +112,9 @@ class EquationSheet(Picture):
         metrics = QFontMetricsF(plain)
         line = metrics.height()
         painter.setFont(title_font(theme, size))
-        for equation, box, shown in zip(equations, titles, texts, strict=True):
+        for title, box, shown in zip(self._titles()[page], titles, texts, strict=True):
             if shown:
-                write(painter, box, equation.title, theme.muted, LEFT, cut=True)
+                write(painter, box, title, theme.muted, LEFT, cut=True)
         for row, place, sign_box, box, axis in slots:
             if not texts[row]:
                 continue
@@ -176,6 +177,10 @@ class EquationSheet(Picture):
         slot = next((slot for slot in self.setting.slots if slot.box.contains(event.position())), None)
         return slot and self.equations[self.pages[self.page]][slot.equation].signed_terms()[slot.term][1]
 
+    def _titles(self) -> list[str]:
+        """A title is not repeated."""
+        return [title if title != last else "" for last, title in pairwise(["", *(e.title for e in self.equations)])]
+
     def _text(self, sign: str, term: Term) -> str:
         """A gradient is in a box, which does for brackets."""
         text = trimmed(term.value, self._decimals)
@@ -187,7 +192,7 @@ class EquationSheet(Picture):
 
     def _length(self, sign: str, term: Term) -> int:
         """A computed number has room for a sign and all its decimals, so that formulas hold still as it changes."""
-        if term.role == "plain" and len(text := self._text(sign, term)) < self._decimals + 2:
+        if len(text := self._text(sign, term)) < self._decimals + 2 and term.role != "gradient":
             return max(2, len(text))
         longest = max(len(decimal(abs(value), self._decimals)) for value in (term.value, 0.5, 1e-9))
         return max(longest + (term.role == "gradient"), len(self._text(sign, term)) - 1)
