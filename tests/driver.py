@@ -8,6 +8,7 @@ from nnviz.app.preferences import Preferences
 from nnviz.app.window import Window
 from nnviz.messages.commands import Seek
 from nnviz.spec.files import parse
+from nnviz.stage.arrangements import BY_TITLE
 
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 
@@ -27,6 +28,13 @@ class Driver:
         """Offscreen, nothing gives the keys back to the window after a pop-up."""
         self.window.activateWindow()
         self.qtbot.waitUntil(self.window.isActiveWindow)
+        self.settle()
+
+    def resize(self, width, height, text_size=1.0):
+        self.preferences.text_size = text_size
+        self.window.resize(width, height)
+        self.window.appearance.fit(self.window.size())
+        self.wait(self.window.studio.isVisible)
         self.settle()
 
     def close(self):
@@ -53,6 +61,10 @@ class Driver:
     @property
     def banner(self):
         return self.window.studio.banner
+
+    @property
+    def tab_bar(self):
+        return self.window.lesson_menu.corner.tab_bar
 
     def view(self, name):
         return self.window.studio.stage.views[name]
@@ -81,7 +93,12 @@ class Driver:
         self.do(Seek(step))
 
     def tab(self, title):
-        self.click(self.window.tabs.buttons[title])
+        """Clicks an arrangement's tab, and then the arrangement if the tab has opened on another."""
+        bar = self.tab_bar
+        self.click(bar.groups.buttons[BY_TITLE[title].group.title])
+        if self.window.tabs.current.title != title:
+            self.click(bar.arrangements.buttons[title])
+        assert self.window.tabs.current.title == title
 
     def key(self, key, modifiers=Qt.KeyboardModifier.NoModifier, settle=True):
         self.qtbot.keyClick(QApplication.focusWidget() or self.window, key, modifiers)

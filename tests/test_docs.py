@@ -31,8 +31,11 @@ def test_every_link_leads_to_a_file_or_a_heading_and_the_readme_to_every_page():
 
 def test_the_table_of_tabs_is_the_registrys():
     section = PAGES[ROOT / "docs" / "window.md"].partition("## Tabs and views")[2].partition("\n## ")[0]
-    listed = {title: re.findall(r"`(\w+)`", row) for title, row in re.findall(r"^\| \[(.+?)\](.*)", section, re.M)}
-    assert listed == {tab.title: [name for row in tab.rows for name in row] for tab in ARRANGEMENTS}
+    rows = re.findall(r"^\| (\w+) \| \[(.+?)\](.*)", section, re.M)
+    assert [(tab, title, re.findall(r"`(\w+)`", views)) for tab, title, views in rows] == [
+        (each.group.title, each.label or each.title, [name for row in each.rows for name in row])
+        for each in ARRANGEMENTS
+    ]
     assert set(VIEWS) <= set(re.findall(r"`(\w+)`", section))
 
 

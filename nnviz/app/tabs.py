@@ -1,6 +1,6 @@
-"""A tab for each arrangement of views. The optimiser lab's tab also swaps the network for a surface, and back."""
+"""Knows which arrangement is shown and which are on offer. The optimiser lab also swaps the model for a surface."""
 
-from PySide6.QtCore import Signal, Slot
+from PySide6.QtCore import QObject, Signal, Slot
 
 from nnviz.app.session import Session
 from nnviz.app.undo import Memento
@@ -9,31 +9,35 @@ from nnviz.messages.description import Description
 from nnviz.messages.frames import Frame
 from nnviz.spec.examples import first_experiment
 from nnviz.spec.scene import Layout, Scene
-from nnviz.stage.arrangements import ARRANGEMENTS, LAB, RACE
+from nnviz.stage.arrangements import ARRANGEMENTS, BY_TITLE, LAB, RACE, Arrangement, Tab
 from nnviz.stage.registry import VIEWS
 from nnviz.views.intents import Show
-from nnviz.views.widgets.buttons import Segments
 
 
-class Tabs(Segments):
-    changed = Signal()  # the available tabs or the selected one changed
+class Tabs(QObject):
+    changed = Signal()  # the arrangements on offer or the current one changed
 
     def __init__(self, session: Session) -> None:
-        super().__init__((arrangement.title, arrangement.title, arrangement.tip) for arrangement in ARRANGEMENTS)
-        self.setObjectName("tabs")
+        super().__init__(session)
         self._session = session
-        self.offered: list[str] = []
+        self.current = ARRANGEMENTS[0]
+        self.offered: list[str] = []  # titles of arrangements
+        self._last: dict[Tab, Arrangement] = {}
         self._description: Description | None = None
-        self._left: dict[str, Memento] = {}  # each kind of model's state when the user last left its tabs
-        self.chosen.connect(self.arrange)
+        self._left: dict[str, Memento] = {}  # the model and the surface, as the user last left each for the other
+        self._left_description: Description | None = None  # of that model
         session.scene_changed.connect(self._show_scene)
         session.frame_ready.connect(self._show_frame)
         session.raced.connect(self._show_the_race)
         self._show_scene(session.scene)
 
+    def choice_in(self, tab: Tab) -> Arrangement | None:
+        """What a click on the tab shows: its last arrangement if that is on offer, or else the first that is."""
+        inside = [each for each in ARRANGEMENTS if each.group is tab and each.title in self.offered]
+        return self._last[tab] if self._last.get(tab) in inside else next(iter(inside), None)
+
     def arrange(self, title: str) -> None:
-        session = self._session
-        arrangement = next(arrangement for arrangement in ARRANGEMENTS if arrangement.title == title)
+        session, arrangement = self._session, BY_TITLE[title]
         layout = Layout(rows=arrangement.rows, in_columns=arrangement.in_columns, panel=session.scene.layout.panel)
         kind = "surface" if session.scene.experiment.model.kind == "surface" else "mlp"
         wanted = "surface" if arrangement is LAB else "mlp"
@@ -41,6 +45,8 @@ class Tabs(Segments):
             session.intend(Show("layout", layout))
             return
         self._left[kind] = session.memento
+        if arrangement is LAB:
+            self._left_description = self._description
         if (last := self._left.get(wanted)) is None:
             first = Scene().having(experiment=first_experiment(wanted))
             last = Memento(first, Work(saved=SavedState.of(first, 0)), 0)
@@ -48,30 +54,41 @@ class Tabs(Segments):
 
     @Slot(object)
     def _show_scene(self, scene: Scene) -> None:
-        for arrangement in ARRANGEMENTS:
-            if arrangement.rows == scene.layout.rows and not self.buttons[arrangement.title].isChecked():
-                self.show_value(arrangement.title)
-                self.changed.emit()
+        shown = next((each for each in ARRANGEMENTS if each.rows == scene.layout.rows), self.current)
+        if shown is not self.current:
+            self.current = self._last[shown.group] = shown
+            self.changed.emit()
 
     @Slot(object)
     def _show_frame(self, frame: Frame) -> None:
         if frame.description == self._description:
             return
         self._description = description = frame.description
-        fitting = [each for each in ARRANGEMENTS if each.suits(description)]
-        # Always offer a way to the other kind of model: the lab's tab, or from the lab the first tab.
-        leading = (*fitting, LAB, *ARRANGEMENTS[: LAB in fitting])
-        offered = [each.title for each in ARRANGEMENTS if each in leading]
-        if offered != self.offered:
+        if (offered := self._offered_for(description)) != self.offered:
             self.offered = offered
             self.changed.emit()
         views = (VIEWS[name] for row in self._session.scene.layout.rows for name in row)
         is_a_slide = self._session.slide_scene is not None and all(view.suits(description) for view in views)
-        if not is_a_slide and not any(self.buttons[each.title].isChecked() for each in fitting):
-            self._session.rearrange(fitting[0].rows, fitting[0].in_columns)
+        if not is_a_slide and not self.current.suits(description):
+            fitting = [each for each in ARRANGEMENTS if each.suits(description)]
+            # Stay in the same tab, unless a file has just taken the lab's place.
+            nearby = [each for each in fitting if each.group is self.current.group and self.current is not LAB]
+            best = (nearby or fitting)[0]
+            self._session.rearrange(best.rows, best.in_columns)
+
+    def _offered_for(self, description: Description) -> list[str]:
+        """In the lab, the other arrangements lead back to the model that was left, or else to the first experiment."""
+        model = self._left_description if description.has("surface") else description
+        if model is None:
+            return [each.title for each in ARRANGEMENTS if each is LAB or each is _first_in(each.group)]
+        return [each.title for each in ARRANGEMENTS if each is LAB or each.suits(model)]
 
     @Slot()
     def _show_the_race(self) -> None:
         scene = self._session.scene
         if not scene.layout.shows("results") and scene.experiment.model.kind != "surface":
             self._session.rearrange(RACE.rows, RACE.in_columns)
+
+
+def _first_in(tab: Tab) -> Arrangement:
+    return next(each for each in ARRANGEMENTS if each.group is tab)

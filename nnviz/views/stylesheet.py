@@ -82,13 +82,25 @@ def stylesheet(t: Theme) -> str:
     #chip {{ padding: {px(1)}px {px(4)}px; color: {t.muted}; background: transparent; border-color: {t.border}; }}
     #chip:checked {{ color: {t.ink}; background: {t.well}; border-color: {t.ink}; }}
     #segments {{ background: {t.well}; border-radius: {px(6)}px; }}
-    #tabs {{ margin: {px(2)}px {px(4)}px {px(2)}px 0; }}
-    #corner QPushButton {{ font-size: {t.font().pixelSize()}px; }}
+    #tabs {{ margin: {px(2)}px 0; }}
+    #corner QPushButton, #corner QLabel {{ font-size: {t.font().pixelSize()}px; }}
     #corner > QPushButton {{ padding: {px(3)}px {px(8)}px; }}
     #corner > QPushButton:!hover {{ background: {t.surface}; border-color: {t.faint}; }}
     #tabs QPushButton {{ padding: {px(3)}px {px(8)}px; }}
     #tabs QPushButton[tight="true"] {{ padding: {px(3)}px {px(4)}px; }}
     #tabs QPushButton:!checked:!hover {{ background: transparent; color: {t.muted}; }}
+    #corner #tabs QPushButton:disabled, #corner #arrangements QPushButton:disabled {{ color: {t.faint}; }}
+    #caption {{ color: {t.muted}; padding-left: {px(14)}px; }}
+    #arrangements {{ background: {t.border}; border-radius: {px(6)}px; margin: {px(3)}px 0; }}
+    #arrangements QPushButton:!hover {{ background: transparent; }}
+    #corner #arrangements QPushButton:checked, #dropDown {{
+        background: {t.surface}; color: {t.ink}; border-color: {t.ink};
+    }}
+    #dropDown {{ padding-right: {px(18)}px; }}
+    #dropDown::menu-indicator {{
+        image: {icon("down")}; width: {px(11)}px; height: {px(11)}px;
+        subcontrol-position: right center; right: {px(4)}px;
+    }}
     #lesson {{ background: {t.surface}; border: 1px solid {t.border}; border-radius: {px(10)}px; padding: 0; }}
     #lesson:hover, #lesson:focus {{ border: 2px solid {t.ink}; }}
     #fault {{ color: {t.warning}; }}

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, ClassVar, Generic
 
 from PySide6.QtCore import QObject, QSize, Qt, Signal
@@ -50,21 +49,6 @@ class Feed(Generic[Result]):
                     self._on_result(result)
                 return
         self.is_outdated = self.result is not None and (self.run, self.request) in frame.awaited
-
-
-@dataclass(frozen=True)
-class Arrangement:
-    """A set of views that belong together. Each has a tab at the top of the window."""
-
-    title: str
-    tip: str
-    rows: tuple[tuple[ViewName, ...], ...]
-    applies: Callable[[Description], bool] = lambda description: True
-    in_columns: bool = False
-    needs: tuple[Need, ...] = ("dense layers",)
-
-    def suits(self, description: Description) -> bool:
-        return description.has(*self.needs) and self.applies(description)
 
 
 class Addon(QObject):

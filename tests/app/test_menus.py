@@ -1,16 +1,8 @@
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from nnviz.app.remarks import RemarkBanner
 from nnviz.messages.lesson_checks import catalogue
-
-
-def test_the_tabs_stay_together_when_there_are_fewer(studio):
-    corner = studio.window.lesson_menu.corner
-    width = corner.lessons.width()
-    studio.tab("Optimiser lab")
-    assert corner.lessons.width() == pytest.approx(width, abs=1)
 
 
 def test_the_card_of_keys_has_every_menus_keys_and_fits_the_window(studio):

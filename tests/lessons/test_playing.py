@@ -247,15 +247,3 @@ def test_every_control_has_a_tooltip_and_a_name_in_either_theme(lecturer, studio
     for kind in (QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit, QListWidget):
         for control in studio.window.studio.findChildren(kind):
             assert not control.isVisible() or (control.toolTip() and control.accessibleName()), control
-
-
-def test_ten_tabs_fit_at_1280_and_spill_into_a_menu_below(studio):
-    studio.open("data = { source = 'blobs', classes = 3 }")
-    tabs, bar, corner = studio.window.tabs, studio.window.menuBar(), studio.window.lesson_menu.corner
-    assert len(tabs.offered) >= 10
-    assert all(tabs.buttons[title].isVisible() for title in tabs.offered)
-    for width in (1280, 900):
-        studio.window.resize(width, 720)
-        studio.qtbot.wait(20)
-        assert 0 < bar.actionGeometry(bar.actions()[-1]).right() <= corner.x()
-        assert corner.more.isVisible() == (width == 900)

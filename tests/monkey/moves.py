@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QSplitterHandle, QWidge
 from nnviz.app.engine import Engine
 from nnviz.app.exporting.jobs import Jobs
 from nnviz.messages.commands import Play, SetPace
+from nnviz.stage.arrangements import BY_TITLE
 from nnviz.views.network.canvas import NetworkCanvas
 from tests.monkey import controls, dialogs, pointer, work
 from tests.monkey.files import TABLES
@@ -136,10 +137,13 @@ def race(monkey):
 
 
 def tab(monkey, titles=None):
-    tabs = monkey.window.tabs
-    titles = [title for title in titles or tabs.offered if title in tabs.offered and tabs.isVisible()]
+    tabs, bar = monkey.window.tabs, monkey.window.lesson_menu.corner.tab_bar
+    titles = [title for title in titles or tabs.offered if title in tabs.offered and bar.isVisible()]
     if title := not _is_blocked() and monkey.choose(titles, lambda each: f"tab {each}"):
-        monkey.hands.click(tabs.buttons[title]) if tabs.buttons[title].isVisible() else tabs.arrange(title)
+        monkey.hands.click(bar.groups.buttons[BY_TITLE[title].group.title])
+        if tabs.current.title != title:
+            button = bar.arrangements.buttons[title]
+            monkey.hands.click(button) if button.isVisible() else tabs.arrange(title)
     return bool(title)
 
 
@@ -208,7 +212,7 @@ def present(monkey):
     if presenter := monkey.window.lessons.presenter:
         presenter.place()  # as when a projector is plugged in or out
         return True
-    return monkey.window.lessons.files.is_open and _trigger(monkey, "present".__eq__)
+    return _trigger(monkey, "present".__eq__)
 
 
 def leave(monkey):

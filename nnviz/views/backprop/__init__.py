@@ -6,13 +6,7 @@ from nnviz.views.backprop.animation.view import BackpropView
 from nnviz.views.backprop.close_up.view import CloseUpView
 from nnviz.views.backprop.gradient_sizes import GradientSizesView
 from nnviz.views.backprop.spotlight import Spotlight
-from nnviz.views.view import Addon, Arrangement, View
+from nnviz.views.view import Addon, View
 
 VIEWS: tuple[type[View], ...] = (BackpropView, CloseUpView, GradientSizesView, ActivationsView)
 ADDONS: tuple[tuple[ViewName, type[Addon]], ...] = (("boundary", Spotlight),)
-ARRANGEMENTS: tuple[Arrangement, ...] = (
-    Arrangement(
-        "Backprop", "Every number of the next update, in slow motion", (("backprop", "boundary"), ("close_up",))
-    ),
-    Arrangement("Health", "Whether gradients reach every layer", (("gradient_sizes", "loss"), ("activations",))),
-)
