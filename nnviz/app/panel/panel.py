@@ -9,6 +9,7 @@ from nnviz.app.panel.columns import Columns
 from nnviz.app.panel.ghosts import Ghosts
 from nnviz.app.panel.section import Section
 from nnviz.app.panel.sources import Sources
+from nnviz.app.panel.sticky import Sticky
 from nnviz.app.panel.surfaces import Surfaces
 from nnviz.messages.frames import Frame
 from nnviz.spec.names import label
@@ -55,6 +56,7 @@ class Panel(QFrame):
         frame = QVBoxLayout(self)
         frame.setContentsMargins(1, theme.px(4), 2, theme.px(4))
         frame.addWidget(scroll)
+        Sticky(theme, scroll, self.rows["training.learning_rate"])
 
     def show_frame(self, frame: Frame) -> None:
         last, self._frame = self._frame, frame
