@@ -13,6 +13,7 @@ from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessag
 from PySide6.QtWidgets import QApplication
 
 from nnviz.app.preferences import Preferences
+from nnviz.app.tour_offer import TourOffer
 from nnviz.app.window import Window
 from nnviz.assets import missing_libraries
 from nnviz.data.choices import with_options
@@ -89,8 +90,9 @@ def launch(
     # Opening a table keeps the current network, so start from the default one, as `nnviz train` does.
     is_table = path is not None and not (lesson or is_experiment or path.suffix.lower() == RUN_SUFFIX)
     first = Experiment() if is_table else experiment
+    preferences = Preferences()
     window = Window(
-        Preferences(), app.primaryScreen().availableSize(), first, path if experiment and not table else None, process
+        preferences, app.primaryScreen().availableSize(), first, path if experiment and not table else None, process
     )
     close_on_signals(window)
     window.showMaximized()
@@ -100,4 +102,6 @@ def launch(
         attempt(window.documents.open_table, path, table or {})
     elif path and not is_experiment:
         attempt(window.documents.open, path)
+    else:
+        TourOffer(window, preferences)
     return app.exec()

@@ -34,6 +34,14 @@ class Preferences:
         self._store.setValue("text_size", str(size))
 
     @property
+    def has_offered_the_tour(self) -> bool:
+        return self._store.value("offered_the_tour") == "yes"
+
+    @has_offered_the_tour.setter
+    def has_offered_the_tour(self, has_offered: bool) -> None:
+        self._store.setValue("offered_the_tour", "yes" if has_offered else "no")
+
+    @property
     def recent(self) -> list[Path]:
         return [Path(line) for line in str(self._store.value("recent", "")).splitlines()]
 

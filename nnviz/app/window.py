@@ -29,6 +29,7 @@ from nnviz.assets import asset
 from nnviz.processes.child import ChildProcess
 from nnviz.spec.examples import first_experiment
 from nnviz.spec.experiment import Experiment
+from nnviz.stage.stage import Stage
 from nnviz.views.faults import attempt
 from nnviz.views.overrides import guard_overrides
 from nnviz.views.stylesheet import palette, stylesheet
@@ -76,6 +77,10 @@ class Window(QMainWindow):
         DragCanceller(self)
         self._show_title()
 
+    def live_stage(self) -> Stage:
+        """The stage that is being fed frames: a slide's or a presentation's, or else the studio's."""
+        return slide.stage if (slide := self.lessons.page.slide) else self.studio.stage
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._settling.start()
@@ -98,12 +103,12 @@ class Window(QMainWindow):
         session, documents, appearance = self.session, self.documents, self.appearance
         self.menus = menus = Menus(self, session, documents, appearance, preferences, self.recovery)
         self.tabs = Tabs(session)
-        Clicker(self, session, menus)
+        clicker = Clicker(session, menus, self.live_stage)
         GoToDigits(session)
         importer = Importer(self, session, documents, appearance)
         documents.open_table = importer.open_file
         add_table_actions(menus, session, importer)
-        self.lessons = LessonController(self, menus, session, documents, appearance, preferences)
+        self.lessons = LessonController(self, menus, session, documents, appearance, preferences, clicker)
         ExportMenu(self, menus, session, documents, appearance, self.lessons.files)
         self.lesson_menu = LessonMenu(self, menus, self.tabs, self.lessons)  # last, as it borrows the others' keys
 

@@ -76,6 +76,18 @@ class SlideWidget(QFrame):
         apply_theme(self, self.theme)
         self._arrange()
 
+    def show_only_the_views(self) -> None:
+        """For presenting without a lesson. The step is then the only thing that says where the talk is."""
+        for part in (self.title, self.slide_text, self.number):
+            part.hide()
+        self.steps.setFont(self.theme.font(1.4, bold=True))
+        self.steps.setFixedSize(self.theme.px(170), self.theme.px(22))
+        self.column.setContentsMargins(*map(self.theme.px, (8, 8, 8, 4)))
+        self.column.setSpacing(self.theme.px(4))
+        self.footer.setContentsMargins(self.theme.px(10), 0, self.theme.px(10), 0)
+        self.stage.show_buttons(())
+        self.stage.ask_also()
+
     def show_scene(self, scene: Scene, with_next_frame: bool = False) -> None:
         """A scene of another run is deferred until that run's first frame, which decides which views apply."""
         if with_next_frame or self._coming:

@@ -83,7 +83,7 @@ def _target(monkey):
     areas = [view, *(each for each in view.findChildren(QWidget) if each.isVisible())]
     area = random.choices(areas, [1 + each.width() * each.height() for each in areas])[0]
     if lessons.presenter and lessons.presenter.has_console and random.random() < 0.3:
-        area = lessons.console.mirror
+        area = lessons.console.mirror if lessons.files.is_open else lessons.console
     point = QPoint(*(random.randrange(max(1, side)) for side in area.size().toTuple()))
     if isinstance(area, NetworkCanvas) and area.layout_of and len(area.layout_of.edges) and random.random() < 0.6:
         (x, y, to_x, to_y), share = random.choice(area.layout_of.edges), random.choice((-0.05, 0.5, 1.05))

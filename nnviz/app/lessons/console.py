@@ -66,8 +66,8 @@ class Console(QWidget):
 
     def set_awake(self, is_awake: bool) -> None:
         """With one screen the console is hidden behind the slide, so it captures no pictures."""
-        self._is_awake = self.mirror.is_awake = is_awake
-        self.mirror.reflect_soon()
+        self._is_awake = is_awake
+        self.mirror.set_awake(is_awake)
         if self._session.frame:
             self._show_frame(self._session.frame)
 

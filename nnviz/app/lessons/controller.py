@@ -1,18 +1,21 @@
-"""Decides what the window shows of a lesson: the gallery, the slide, the studio, the editor or the console."""
+"""Decides what the window shows of a lesson or a presentation: gallery, slide, studio, editor or console."""
 
 from PySide6.QtCore import QObject, Signal, Slot
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from nnviz.app.appearance import Appearance
+from nnviz.app.backprop_clicker import Clicker
 from nnviz.app.documents import Documents
 from nnviz.app.lessons.bar import LessonBar
 from nnviz.app.lessons.console import Console
 from nnviz.app.lessons.editor import Editor
 from nnviz.app.lessons.files import LessonFiles
 from nnviz.app.lessons.gallery import Gallery
+from nnviz.app.lessons.mirror import Mirror
 from nnviz.app.lessons.page import SlidePage
 from nnviz.app.lessons.presenter import Presenter
 from nnviz.app.menus import Menus
+from nnviz.app.playback_clicker import PlaybackClicker
 from nnviz.app.preferences import Preferences
 from nnviz.app.session import Session
 from nnviz.app.studio import Studio
@@ -31,9 +34,11 @@ class LessonController(QObject):
         documents: Documents,
         appearance: Appearance,
         preferences: Preferences,
+        backprop_clicker: Clicker,
     ) -> None:
         super().__init__(window)
         self._window, self._menus, self._session = window, menus, session
+        self._backprop_clicker, self._playback_clicker = backprop_clicker, PlaybackClicker(session)
         self.files = files = LessonFiles(session, documents, preferences, self)
         self.player, self.author = files.player, files.author
         self.page = SlidePage(session, self.player, appearance, menus.actions)
@@ -47,7 +52,7 @@ class LessonController(QObject):
         self.bar: LessonBar | None = None
         self.editor: Editor | None = None
         self.gallery: Gallery | None = None
-        self.console: Console | None = None
+        self.console: Console | Mirror | None = None  # without a lesson there are no notes, only the mirror
         files.opened.connect(self._on_opened)
         files.closed.connect(self._on_closed)
         session.file_used.connect(self._on_file_used)
@@ -69,6 +74,9 @@ class LessonController(QObject):
         """Moves by one clicker press. If the screen is blank or the user is tinkering, only returns to the slide."""
         if self.presenter and self.presenter.audience.veil.is_blank:
             self.presenter.audience.toggle_blank()
+        elif not self.files.is_open:
+            if not self._backprop_clicker.press(by):
+                self._playback_clicker.press(by)
         elif self.is_tinkering and not self.is_editing:
             self.come_back()
         else:
@@ -114,9 +122,9 @@ class LessonController(QObject):
             self.editor.ask_for_a_title()
 
     def present(self) -> None:
-        """Starts presenting, or opens the gallery if no lesson is open."""
-        if not self.files.is_open:
-            self.browse()
+        """Presents the open lesson. If there is none, starts or stops presenting the studio's views."""
+        if self.presenter and not self.files.is_open:
+            self.leave()
         elif self.presenter is None:
             self._was_presenting = False
             if self.is_tinkering:
@@ -126,7 +134,7 @@ class LessonController(QObject):
             self.presenter = Presenter(self._window, self.page, actions)
             self.presenter.rearranged.connect(self._arrange)
             self.presenter.audience.closed.connect(self.leave)
-            self.presenter.audience.slide_wanted.connect(lambda slide: self.turn(slide - self.player.place.slide))
+            self.presenter.audience.slide_wanted.connect(self._go_to_a_typed_slide)
             self._arrange()
 
     @Slot()
@@ -140,6 +148,11 @@ class LessonController(QObject):
             self.leave()
         self.author.keep_changes()
         return self.files.draft.keep()
+
+    @Slot(int)
+    def _go_to_a_typed_slide(self, slide: int) -> None:
+        if self.files.is_open:
+            self.turn(slide - self.player.place.slide)
 
     def _show_the_slide(self) -> None:
         self.author.keep_changes()
@@ -197,7 +210,10 @@ class LessonController(QObject):
         side = self.editor if is_open and self.is_editing and not self.presenter else None
         studio.host(guest, self.bar if is_open else None, side, with_controls=guest in (None, self.console))
         studio.mute(guest is self.page)
-        self.page.set_live(is_open and not self.is_tinkering)
+        if self.presenter and not is_open:
+            self.page.set_live(True, studio.stage)
+        else:
+            self.page.set_live(is_open and not self.is_tinkering)
 
     def _guest(self, studio: Studio) -> QWidget | None:
         """The widget to show in place of the studio's views, if any."""
@@ -208,7 +224,9 @@ class LessonController(QObject):
             return self.gallery
         if self.presenter is None:
             return self.page if self.files.is_open and not self.is_tinkering else None
-        if self.console is None:
+        if self.console is None and self.files.is_open:
             self.console = Console(studio.theme, self._session, self.player, self.presenter)
+        elif self.console is None:
+            self.console = Mirror(studio.theme, self.presenter.audience)
         self.console.set_awake(self.presenter.has_console)
         return self.console

@@ -25,9 +25,10 @@ class LessonMenu(QObject):
 
         add(menu, "always", "gallery", "Gallery", lessons.browse, "Ctrl+L")
         add(menu, "always", "present", "Present", lessons.present, "F5", "Ctrl+Return", "Shift+F5")
+        menus.actions["present"].setAutoRepeat(False)
         menu.addSeparator()
-        add(menu, "open", "next", "Lesson: next", partial(lessons.press, 1), "PgDown", "N")
-        add(menu, "open", "previous", "Lesson: back", partial(lessons.press, -1), "PgUp", "P")
+        add(menu, "open or presenting", "next", "Next", partial(lessons.press, 1), "PgDown", "N")
+        add(menu, "open or presenting", "previous", "Back", partial(lessons.press, -1), "PgUp", "P")
         add(menu, "open", "next slide", "Skip to the next slide", partial(lessons.turn, 1), "Shift+PgDown", "Shift+N")
         add(menu, "open", "previous slide", "Previous slide", partial(lessons.turn, -1), "Shift+PgUp", "Shift+P")
         add(menu, "on a slide", "first slide", "First slide", partial(lessons.go, 0), "Home")
@@ -82,6 +83,7 @@ class LessonMenu(QObject):
             "always": True,
             "browsing": lessons.is_browsing,
             "open": is_open,
+            "open or presenting": is_open or is_presenting,
             "closable": is_open and not is_presenting,
             "on a slide": is_open and not lessons.is_tinkering,
             "tinkering": is_open and lessons.is_tinkering,

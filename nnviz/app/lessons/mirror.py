@@ -80,6 +80,11 @@ class Mirror(Print):
         QCoreApplication.sendEvent(audience.windowHandle(), passed)
         self._is_passing = False
 
+    def set_awake(self, is_awake: bool) -> None:
+        """With one screen the mirror is hidden behind the audience's window, so it captures no pictures."""
+        self.is_awake = is_awake
+        self.reflect_soon()
+
     def reflect_soon(self) -> None:
         if not self._waiting.isActive():
             self._waiting.start(self._gap)
