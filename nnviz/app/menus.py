@@ -9,11 +9,11 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from nnviz.app.appearance import Appearance
+from nnviz.app.banner import Banner
 from nnviz.app.documents import Documents
 from nnviz.app.keys import show_keys
 from nnviz.app.preferences import Preferences
 from nnviz.app.recovery import Recovery, name_in
-from nnviz.app.remarks import RemarkBanner
 from nnviz.app.session import Session
 from nnviz.messages.commands import FinishEpoch, Restart, Step
 from nnviz.spec.examples import examples
@@ -153,8 +153,8 @@ class Menus(QObject):
         session, scene = self._session, self._session.scene
         if session.message:
             session.say(None)
-        elif remarks := next((each for each in self._window.findChildren(RemarkBanner) if each.isVisible()), None):
-            remarks.dismissed.emit()
+        elif banner := next((each for each in self._window.findChildren(Banner) if each.isVisible()), None):
+            banner.dismissed.emit()
         elif scene.layout.enlarged:
             session.intend(Show("layout", scene.layout.but(enlarged=None)))
         elif scene.selection != Selection():

@@ -13,6 +13,7 @@ from nnviz.app.message import Message
 from nnviz.app.panel.panel import Panel
 from nnviz.app.remarks import RemarkBanner
 from nnviz.app.session import Session
+from nnviz.app.starter import StarterBanner
 from nnviz.app.transport import Transport
 from nnviz.messages.frames import Frame
 from nnviz.spec.scene import Scene
@@ -27,13 +28,14 @@ class Studio(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # clicking the background takes the focus from a field
         self.theme, self._session = theme, session
         self.panel, self.stage, self.banner = Panel(theme, is_tall), Stage(theme), Banner(theme)
-        self.remarks = RemarkBanner(theme, session)
+        self.remarks, self.starter = RemarkBanner(theme, session), StarterBanner(theme, session)
         self.stage.ask_also(self.remarks.queries)
         self.transport = Transport(theme, actions, session.stop_at)
         gap = theme.px(8)
         self._middle = middle = QVBoxLayout()
         middle.addWidget(self.banner)
         middle.addWidget(self.remarks)
+        middle.addWidget(self.starter)
         middle.addWidget(self.stage, 1)
         self._row = QHBoxLayout()
         self._row.addWidget(self.panel)
@@ -57,6 +59,8 @@ class Studio(QWidget):
     def host(self, guest: QWidget | None, above: QWidget | None, beside: QWidget | None, with_controls: bool) -> None:
         """Shows `guest` in place of the views, which then send no requests, and other widgets above and beside."""
         before, self._hosted, self._has_controls = self._hosted, (guest, above, beside), with_controls
+        if guest is not None:
+            self.stage.hide()  # first, or the guest would squeeze the views, and they would lose their proportions
         places = ((self._middle, -1, 1), (self._column, 0, 0), (self._row, -1, 0))
         for old, new, (layout, index, stretch) in zip(before, self._hosted, places, strict=True):
             if old is not new and old is not None and shiboken6.isValid(old) and old.parentWidget() is self:
@@ -69,7 +73,7 @@ class Studio(QWidget):
         self.stage.setVisible(guest is None)
         self.stage.blockSignals(guest is not None)
         self._show_panel()
-        attempt(self.remarks.show_frame, None if guest else self._session.frame)
+        self._advise(None if guest else self._session.frame)
         if guest is None and before[0] is not None:
             self._scene = self._session.scene
             self.stage.show_scene(self._scene)
@@ -95,6 +99,7 @@ class Studio(QWidget):
         if last is None or _differs_in_more_than_changes(scene, last):
             self._show_panel()
             if self._hosted[0] is None:
+                attempt(self.starter.show_frame, self._session.frame)  # first, so that the views are sized once
                 self.stage.show_scene(scene)
 
     @Slot(object)
@@ -102,7 +107,7 @@ class Studio(QWidget):
         for part in (self.panel, self.transport):
             show_or_fade(part, part.show_frame, frame)
         if self._hosted[0] is None:
-            attempt(self.remarks.show_frame, frame)
+            self._advise(frame)
             self.stage.show_frame(frame)
 
     @Slot(object)
@@ -111,6 +116,10 @@ class Studio(QWidget):
             attempt(self.panel.refresh)
         if (shown := None if self._is_muted else message) is not self.banner.message:
             self.banner.show_message(shown)
+
+    def _advise(self, frame: Frame | None) -> None:
+        for banner in (self.remarks, self.starter):
+            attempt(banner.show_frame, frame)
 
     def _show_panel(self) -> None:
         layout = self._session.scene.layout

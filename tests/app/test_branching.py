@@ -41,7 +41,7 @@ def branched(studio):
 
 def test_a_change_in_the_past_leaves_a_labelled_ghost_in_three_views(branched):
     for view in ("loss", "weights", "boundary"):
-        assert [member.label for member, _ in others(branched, view)] == ["Rate 0.03 after 100"]
+        assert [member.label for member, _ in others(branched, view)] == ["Learning rate 0.03 after 100"]
     assert others(branched, "loss")[0][1].track.values[-1, 0] == branched.old_loss
     assert others(branched, "boundary")[0][1].step == 400
 
@@ -79,7 +79,13 @@ def test_sweeping_a_control_sets_up_a_race_that_can_be_retyped_followed_and_ende
     menu.close()
     studio.activate()
     studio.seek(60)
-    assert labels(studio) == ["Rate 0.03", "Rate 0.003", "Rate 0.01", "Rate 0.09", "Rate 0.3"]
+    assert labels(studio) == [
+        "Learning rate 0.03",
+        "Learning rate 0.003",
+        "Learning rate 0.01",
+        "Learning rate 0.09",
+        "Learning rate 0.3",
+    ]
     assert [lane.map.result.step for lane in studio.view("race").lanes.values()] == [60] * 5
 
     results = studio.view("results")
@@ -87,7 +93,7 @@ def test_sweeping_a_control_sets_up_a_race_that_can_be_retyped_followed_and_ende
     studio.choose(results.vary, "Optimiser")
     studio.type(results.fields["training.method"], "SGD, adam")
     studio.seek(80)
-    assert labels(studio) == ["Rate 0.1, SGD", "Rate 0.01, Adam"]
+    assert labels(studio) == ["Learning rate 0.1, SGD", "Learning rate 0.01, Adam"]
     adams = results.table.lines[1].cells
     results.table.clicked.emit("lane 1")
     studio.settle()
@@ -169,7 +175,10 @@ def test_a_saved_run_comes_back_with_its_ghosts_and_a_bad_one_changes_nothing(br
     studio.open('data.source = "iris"')
     studio.window.documents.open(path)
     studio.settle()
-    assert (loss(studio), studio.session.scene.comparisons.ghosts[0].label) == (before[0], "Rate 0.03 after 100")
+    assert (loss(studio), studio.session.scene.comparisons.ghosts[0].label) == (
+        before[0],
+        "Learning rate 0.03 after 100",
+    )
     assert others(studio, "loss")[0][1].track.values[-1, 0] == studio.old_loss
 
     (broken := studio.folder / "half.nnviz").write_bytes(path.read_bytes()[:5000])

@@ -140,4 +140,4 @@ def test_the_posteriors_legend_names_samples_only_for_a_sampler(studio):
     legend = studio.view("posterior").legend
     assert legend.entries[0].text == "Samples"
     studio.do(Set({"training.method": "sgd"}))
-    assert legend.entries[0].text == "True"
+    assert legend.entries[0].text == "Exact posterior"

@@ -110,7 +110,7 @@ def _lacks(belief: Belief, snapshot: RunSnapshot) -> Unavailable | None:
     if belief != "samples":
         return why_unavailable(snapshot.problem, exact=belief == "exact")
     if (rule := keeping(snapshot.problem, snapshot.state.chain)) is None:
-        return Unavailable("Choose Langevin or HMC as the optimiser.")
+        return Unavailable("No samples yet. Start sampling to see this.")
     return (
         None
         if len(snapshot.samples[0])

@@ -97,7 +97,7 @@ def stretched_nodes(count: int, dimensions: int) -> tuple[Floats, Floats]:
 
 def why_unavailable(problem: Problem, exact: bool = False) -> Unavailable | None:
     if problem.settings.posterior_needs().keys() - {"training.batch_size"}:
-        return Unavailable("The objective is not a posterior yet.")
+        return Unavailable("No posterior yet. Add a prior, or start sampling.")
     if problem.trained > (most := MOST_EXACT_PARAMETERS if exact else MAX_NEWTON_PARAMETERS):
         return Unavailable(f"Takes up to {most} parameters, not {problem.trained:,}.")
     if len(problem.dataset.train) > _MOST_ROWS:

@@ -117,7 +117,7 @@ class Row(Labelled):
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Sweep this setting", lambda: self.sweep(frame))
+        menu.addAction("Race several values of this setting", lambda: self.sweep(frame))
         menu.popup(at)
 
     def sweep(self, frame: Frame) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from nnviz.messages.bayes import BeliefMapRequest, Believed, Probed, ProbeRequest
 from nnviz.messages.description import Rect
@@ -23,10 +23,13 @@ from nnviz.views.view import View
 from nnviz.views.widgets.labels import describe, plain_label
 
 TITLES: dict[Belief, tuple[str, str]] = {
-    "optimum": ("Most probable", "The prediction of the one best set of weights"),
-    "samples": ("Monte Carlo", "The average prediction of the kept samples"),
-    "laplace": ("Laplace", "The prediction, moderated by a Gaussian fitted at the optimum"),
-    "exact": ("Exact", "The average over the whole posterior, by quadrature"),
+    "optimum": ("Most probable (MAP)", "The prediction of the one set of weights at the posterior's peak"),
+    "samples": ("Monte Carlo average", "The average of the predictions of the sampled sets of weights"),
+    "laplace": (
+        "Laplace approximation",
+        "The average prediction, taking the posterior to be a Gaussian around its peak",
+    ),
+    "exact": ("Exact average", "The average prediction over the whole posterior, by numerical integration"),
 }
 
 
@@ -36,8 +39,9 @@ class BeliefPanel(QWidget):
         self._view, self._belief, theme = view, belief, view.theme
         self.probes: Sequence[Probe] = ()
         self._home: Rect | None = None
-        self.plot, caption = BoundaryPlot(theme), plain_label(TITLES[belief][0], theme.font(1.2))
+        self.plot, caption = BoundaryPlot(theme), plain_label(TITLES[belief][0], theme.font(1.1))
         describe(caption, *TITLES[belief])
+        caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # the panels keep equal widths
         self.plot.hide_axes()
         self.plot.line_width = 1.1
         self.plot.box.setMouseEnabled(False, False)
@@ -60,6 +64,13 @@ class BeliefPanel(QWidget):
         self.probed.ask(ProbeRequest(self._belief, inputs, tuple(probe.at for probe in probes)) if probes else None)
         if is_renamed:  # a probe that has only moved is drawn with its new value
             self.plot.redraw()
+
+    def drop_old_reasons(self) -> None:
+        """Why there was no map no longer holds after an edit. Kept, it would fade the view until a slow map came."""
+        for feed in (self.map, self.probed):
+            if feed.is_outdated and isinstance(feed.result, Unavailable):
+                feed.result, feed.is_outdated = None, False
+                self.plot.redraw()
 
     def values(self) -> list[str]:
         """One for each probe: the last class's probability, the likeliest of several, or a target with its doubt."""
@@ -98,8 +109,10 @@ class BeliefPanel(QWidget):
 
     def _draw_probes(self, painter: QPainter, mapping: Mapping) -> None:
         theme = self._view.theme
-        if isinstance(lacking := self.map.result, Unavailable):
-            draw_notice(painter, theme, lacking.reason, QRectF(0, 0, mapping.width, mapping.height))
+        if not isinstance(result := self.map.result, Believed):
+            draw_notice(
+                painter, theme, result.reason if result else "Computing…", QRectF(0, 0, mapping.width, mapping.height)
+            )
             return
         points = point_pixels(self.plot.points, mapping)
         for probe, value in zip(self.probes, self.values(), strict=True):

@@ -42,7 +42,9 @@ class SigmoidView(View):
         self.solid.turned.connect(lambda turn, pitch: self.choose(turn=turn, pitch=pitch))
         self.body.addWidget(self.solid, 1)
         self.body.addWidget(
-            Hint(theme, "Height is the output, from 0 to 1. Points stand at their targets.", "Drag to turn.")
+            Hint(
+                theme, "Height is the output, from 0 to 1. Each point is at the height of its label.", "Drag to rotate."
+            )
         )
         self.map, self.points = self.subscribe(self._show_map), self.subscribe(self._show_points)
 
@@ -85,7 +87,9 @@ class NeuronLines(BoundaryOverlay):
 
     def __init__(self, view: BoundaryView) -> None:
         super().__init__(view)
-        self.button = text_button("a = 0, ±1", "Draw where the neuron's sum is 0 and ±1, and its weight vector", True)
+        self.button = text_button(
+            "a = 0, ±1", "Draw the weight vector w, and where the weighted sum a is 0 and ±1", True
+        )
         self.button.clicked.connect(lambda on: self.choose(neuron_lines=on))
         view.controls.addWidget(self.button)
         self.button.hide()

@@ -106,12 +106,12 @@ class PosteriorPlot(Plot):
             draw_segments(painter, theme.pen(theme.faint, 1.5), joined(path[:, 0], path[:, 1]))
             fill = theme.surface if stage == 2 else theme.runs[0] if attempt.is_accepted else theme.warning
             draw_dot(painter, theme, path[-1], QColor(fill), 7, QColor(theme.ink))
-        leaps = f", after {len(path) - 1} leaps" if len(path) > 2 else ""
+        leaps = f" after {len(path) - 1} leapfrog steps" if len(path) > 2 else ""
         words = (
-            "Drift: −rate × gradient",
-            "Plus noise: √(2 rate) × N(0, 1)",
-            f"Proposal{leaps}: {attempt.odds:.0%} to be accepted",
-            "Accepted: move there" if attempt.is_accepted else "Rejected: stay put",
+            "Drift: −learning rate × gradient",
+            "Add noise: √(2 × learning rate) × N(0, 1)",
+            f"Proposal{leaps}: {attempt.odds:.0%} chance of acceptance",
+            "Accepted: move there" if attempt.is_accepted else "Rejected: stay here",
         )
         draw_chip(painter, theme, words[stage], QPointF(0, 0), mapping, 1.3)
 
@@ -123,9 +123,11 @@ class PosteriorView(View):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
         self.pair = PairPicker(self)
-        self.slow = text_button("Slow motion", "Take the sampler's next proposal apart", checkable=True)
-        self.next = icon_button(theme, "chevron-right", "The next stage: drift, noise, proposal, verdict")
-        self.laplace = text_button("Laplace", "Draw the ellipses of a Gaussian fitted at the optimum", checkable=True)
+        self.slow = text_button("Slow motion", "Show the sampler's next step, one stage at a time", checkable=True)
+        self.next = icon_button(theme, "chevron-right", "Next stage: drift, noise, proposal, then accept or reject")
+        self.laplace = text_button(
+            "Laplace", "Show the Laplace approximation: a Gaussian at the posterior's peak", checkable=True
+        )
         self.laplace.clicked.connect(lambda on: self.choose(laplace=on))
         for control in (self.pair, self.laplace, self.slow, self.next):
             self.controls.addWidget(control)
@@ -172,7 +174,9 @@ class PosteriorView(View):
         theme, self.plot.space = self.theme, space
         entries = [marker_entry(theme, "Samples", _sample_marker(theme))] if self._is_sampler else []
         if isinstance(space, WeightSpace):
-            entries.append(line_entry(theme, "True" if space.is_marginal else "True, on a slice", theme.muted))
+            entries.append(
+                line_entry(theme, "Exact posterior" if space.is_marginal else "Posterior slice", theme.muted)
+            )
             entries += [line_entry(theme, "Laplace", theme.forward)] * self.plot.with_laplace
             entries.append(Entry("at 1, 2, 3 σ"))
         self.legend.show_entries(entries)
@@ -184,7 +188,9 @@ class PosteriorView(View):
             self._pair = chain.addresses, chain.shape
             self.plot.name_axes(*(symbol(address, chain.shape) for address in chain.addresses))
             self.pair.show_pair(chain.shape, chain.addresses)
-        self.readout.show_entries([Entry(name, widest_value="88,888") for name in ("Accepted", "Kept", "Effective")])
+        self.readout.show_entries(
+            [Entry(name, widest_value="88,888") for name in ("Accepted", "Samples", "Effective samples")]
+        )
         effective = "–" if math.isnan(chain.effective) else f"{chain.effective:,.0f}"
         self.readout.show_values([percent(chain.acceptance), f"{chain.kept:,}", effective])
         self.plot.refresh()

@@ -26,6 +26,10 @@ from nnviz.views.widgets.hint import Hint
 from nnviz.views.widgets.labels import describe
 from nnviz.views.widgets.typed import Field
 
+_SAMPLERS = {
+    "langevin": "Draw weights from the posterior by Langevin Monte Carlo: gradient descent plus noise",
+    "hmc": "Draw weights from the posterior by Hamiltonian Monte Carlo, which explores it faster than Langevin",
+}
 _ROOM = 0.3  # round the data, for a probe to be far from it
 
 
@@ -36,10 +40,13 @@ class PredictionsView(View):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
         self.prior = text_button(
-            "Make it a posterior", "Sum the loss over all rows, and put a prior on every parameter"
+            "Add a prior",
+            "Put a Gaussian prior on the weights and sum the loss over the data, which defines a posterior",
         )
-        self.samplers = {name: text_button(f"Sample by {label(name)}", "Train with this sampler") for name in SAMPLERS}
-        self.sample_lines = text_button("Samples' lines", "Draw some samples' own boundaries", checkable=True)
+        self.samplers = {name: text_button(f"Sample with {label(name)}", _SAMPLERS[name]) for name in SAMPLERS}
+        self.sample_lines = text_button(
+            "Show samples", "Draw the boundaries or curves of some sampled weights", checkable=True
+        )
         for control in (self.prior, *self.samplers.values(), self.sample_lines):
             self.controls.addWidget(control)
         row = QHBoxLayout()
@@ -57,7 +64,7 @@ class PredictionsView(View):
         self.hint = Hint(theme)
         self.body.addWidget(self.hint)
         self.field = Field(self)
-        describe(self.field, "Name of the probe")
+        describe(self.field, "Name of the point")
         self.field.setMaxLength(12)
         self.field.hide()
         self.field.left.connect(self.field.hide)
@@ -94,11 +101,16 @@ class PredictionsView(View):
                 button.setVisible(name != frame.settings.training.method)
             self._show_panels()
             outputs, is_plane = output_names(frame.description), len(frame.description.data.inputs) > 1
-            lines = f"Lines: {outputs[0]} = 0.12, 0.27, 0.5, 0.73, 0.88." * (
+            lines = f"Contours: {outputs[0]} = 0.12, 0.27, 0.5, 0.73, 0.88." * (
                 is_plane and outputs[0].startswith("P(") and not outputs[1:]
             )
-            self.hint.say(lines, "Drag a probe; double-click for another; right-click to rename or remove it.")
+            self.hint.say(
+                lines,
+                "Drag a named point to read its prediction; double-click to add one; right-click to rename or remove.",
+            )
         super().show_frame(frame)
+        for panel in self.panels.values():
+            panel.drop_old_reasons()
 
     def _show_panels(self) -> None:
         can_integrate = self._frame is None or self._frame.statuses["current"].trained <= MOST_EXACT_PARAMETERS
@@ -114,7 +126,7 @@ class PredictionsView(View):
         left, right, bottom, top = points.data.extent(points.axes)
         across, up = _ROOM * (right - left), _ROOM * (top - bottom) * (len(points.axes) == 2)
         near = Probe(name="A", at=(0.65 * left + 0.35 * right, 0.42 * bottom + 0.58 * top))
-        far = Probe(name="B", at=(left - across / 2, top + up / 2 if up else near.at[1]))
+        far = Probe(name="B", at=(left - across / 2, top + up / 2 if up else 0.1 * bottom + 0.9 * top))
         self.probes = (near, far) if self.scene.theory.probes is None else self.scene.theory.probes
         home = Rect(left - across, right + across, bottom - up, top + up)
         # A lesson's probe may lie further out. A dragged one is always within the picture already.

@@ -47,7 +47,7 @@ class Wall(QWidget):
                 if place < len(maps):
                     self._paint(painter, maps[place], box)
             if self.gallery.next_step is None:
-                draw_notice(painter, theme, "Choose Langevin or HMC as the optimiser.", QRectF(self.rect()))
+                draw_notice(painter, theme, "No samples yet.", QRectF(self.rect()))
 
     def _paint(self, painter: QPainter, sample: DecisionMap, box: QRectF) -> None:
         theme, rect = self._theme, sample.rect
@@ -88,6 +88,6 @@ class SamplesView(View):
     def _show_gallery(self, gallery: SampleFunctions) -> None:
         last, self.wall.gallery = self.wall.gallery, gallery
         if (gallery.maps, gallery.next_step) != (last.maps, last.next_step):
-            count = f"The latest {PLACES} of {gallery.kept:,}" if gallery.kept > PLACES else f"{gallery.kept} kept"
-            self.note.setText(f"{count}; the next at step {gallery.next_step:,}" if gallery.next_step else "")
+            count = f"Last {PLACES} of {gallery.kept:,}" if gallery.kept > PLACES else f"{gallery.kept} so far"
+            self.note.setText(f"{count}; next at step {gallery.next_step:,}" if gallery.next_step else "")
             self.wall.update()

@@ -31,7 +31,7 @@ def members(theme: Theme, comparisons: Comparisons, frame: Frame) -> list[Member
     found = [
         Member(
             name,
-            describe_values({key: frame.in_force(key, name) for key in comparisons.varied}) or "Now",
+            describe_values({key: frame.in_force(key, name) for key in comparisons.varied}) or "Current run",
             QColor(colour),
         )
         for name, colour in zip(names, (theme.ink, *theme.runs), strict=False)

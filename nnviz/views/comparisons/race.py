@@ -6,13 +6,14 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QVBoxLayout, QWidget
 
+from nnviz.messages.description import Description
 from nnviz.messages.frames import CURRENT, Frame
 from nnviz.messages.requests import MapRequest, PointsRequest
 from nnviz.messages.results import Points
 from nnviz.views.boundary.picture import BoundaryPlot
+from nnviz.views.boundary.view import BoundaryView
 from nnviz.views.comparisons.others import Member, Others
 from nnviz.views.comparisons.sweeps import race_of, suggested
-from nnviz.views.comparisons.wording import setting_name
 from nnviz.views.theme import Theme
 from nnviz.views.view import View
 from nnviz.views.widgets.buttons import text_button
@@ -20,9 +21,9 @@ from nnviz.views.widgets.legend import Legend, line_entry
 
 _QUICK_RACES = {
     "training.method": "Optimisers",
-    "training.learning_rate": "Rates",
-    "model.hidden": "Layers",
-    "seed": "Seeds",
+    "training.learning_rate": "Learning rates",
+    "model.hidden": "Hidden layers",
+    "seed": "Random seeds",
 }
 
 
@@ -67,7 +68,7 @@ class RaceView(View):
         super().__init__(theme)
         self.quick: dict[str, QPushButton] = {}
         for key, text in _QUICK_RACES.items():
-            self.quick[key] = text_button(text, f"Start a race that varies this: {setting_name(key).lower()}")
+            self.quick[key] = text_button(text, f"Restart, and train with different {text.lower()} side by side")
             self.quick[key].clicked.connect(lambda _=False, key=key: self._race(key))
             self.controls.addWidget(self.quick[key])
         self._grid = QGridLayout()
@@ -78,6 +79,10 @@ class RaceView(View):
         self._across = 0
         self._others: Others[object] = Others(self, self._show_members, has_legend=False)
 
+    @classmethod
+    def applies(cls, description: Description) -> bool:
+        return BoundaryView.applies(description)
+
     def canvases(self) -> list[QWidget]:
         return [self.lanes[CURRENT].plot.viewport()]
 
@@ -86,7 +91,7 @@ class RaceView(View):
         super().show_frame(frame)
         for name, lane in self.lanes.items():
             stopped = name in frame.statuses and frame.statuses[name].divergence
-            lane.caption.show_values(["blew up" if stopped else ""])
+            lane.caption.show_values(["diverged" if stopped else ""])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -106,7 +111,7 @@ class RaceView(View):
             self._arrange(self.size())
         for member in shown:
             self.lanes[member.name].caption.show_entries(
-                [line_entry(self.theme, member.label, member.colour, "blew up", 4)]
+                [line_entry(self.theme, member.label, member.colour, "diverged", 4)]
             )
 
     def _arrange(self, size: QSize) -> None:

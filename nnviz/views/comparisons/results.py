@@ -11,9 +11,10 @@ from nnviz.messages.frames import Frame
 from nnviz.messages.requests import ScoresRequest
 from nnviz.messages.results import Scores
 from nnviz.spec.refusal import Refusal
+from nnviz.views.comparisons.optimisers import named_lanes
 from nnviz.views.comparisons.others import Others
 from nnviz.views.comparisons.results_table import ResultRow, ResultsTable
-from nnviz.views.comparisons.sweeps import race_of, suggested, sweepable
+from nnviz.views.comparisons.sweeps import race_of, race_of_optimisers, suggested, sweepable
 from nnviz.views.comparisons.wording import setting_name, typed_values, value_text
 from nnviz.views.intents import Complain, Follow, Show
 from nnviz.views.notation import number, percent
@@ -26,22 +27,23 @@ from nnviz.views.widgets.typed import Field
 
 
 class ResultsView(View):
-    name, title, stretch = "results", "Race", (42, 40)
+    name, title, stretch = "results", "Race results", (42, 40)
     needs = ()
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
-        self.vary = Choice("Vary", "Race several values of a setting from the same start", characters=11)
+        self.vary = Choice("Vary", "Train one run for each of several values of a setting", characters=11)
         self.vary.setPlaceholderText("Vary a setting…")
-        self.end = text_button("End the race", "Carry on with the first lane alone")
-        self.controls.addWidget(self.end)
-        self.controls.addWidget(self.vary)
+        self.end = text_button("End the race", "Keep the first run, and drop the others")
+        self.optimisers = text_button("Race the optimisers", "Start SGD, Momentum, Adam and others from the same point")
+        for control in (self.optimisers, self.end, self.vary):
+            self.controls.addWidget(control)
         self._lines = QVBoxLayout()
         self._lines.setSpacing(theme.px(3))
         self.fields: dict[str, Field] = {}
         self.table = ResultsTable(theme)
         self.hint = plain_label(
-            "Up to six variants train in step from one start. Choose a setting to vary, or right-click a control.",
+            "Up to six runs can train side by side. Choose a setting to vary, or right-click one in the panel.",
             theme.font(0.9), muted=True, wrap=True,
         )  # fmt: skip
         self.body.addLayout(self._lines)
@@ -56,6 +58,7 @@ class ResultsView(View):
         self.others.ask(ScoresRequest())
         self.vary.chosen.connect(self._add)
         self.end.clicked.connect(lambda: self._race({}))
+        self.optimisers.clicked.connect(self._race_optimisers)
         self.table.clicked.connect(lambda name: self.intended.emit(Follow(name)))
 
     def canvases(self) -> list[QWidget]:
@@ -71,13 +74,13 @@ class ResultsView(View):
 
     def _show_setup(self, frame: Frame) -> None:
         comparisons = self.scene.comparisons
-        self._columns = {
-            key: [frame.in_force(key), *(rival.get(key, frame.in_force(key)) for rival in comparisons.rivals)]
-            for key in comparisons.varied
-        }
-        keys = [key for key in sweepable(frame.settings) if key not in self._columns]
+        first = {key: frame.in_force(key) for key in comparisons.varied}
+        lanes = named_lanes([first, *(first | rival for rival in comparisons.rivals)])
+        self._columns = {key: [lane[key] for lane in lanes] for key in lanes[0]}
+        keys = [key for key in sweepable(frame.settings) if key not in first]
         self.vary.show_choices({key: setting_name(key) for key in keys}, None)
         self.end.setVisible(bool(comparisons.rivals))
+        self.optimisers.setVisible(frame.description.has("surface") and not comparisons.rivals)
         self.hint.setVisible(not comparisons.rivals)
         if list(self._columns) != list(self.fields):
             for field in self.fields.values():
@@ -90,9 +93,9 @@ class ResultsView(View):
 
     def _line(self, key: str) -> Field:
         line, field = QWidget(), Field()
-        describe(field, setting_name(key), "A value for each lane, with commas between. Enter restarts the race.")
+        describe(field, setting_name(key), "One value for each run, separated by commas. Enter restarts the race.")
         field.committed.connect(partial(self._retype, key))
-        remove = icon_button(self.theme, "close", "Stop varying this", flat=True, size=14)
+        remove = icon_button(self.theme, "close", "Stop varying this setting", flat=True, size=14)
         remove.clicked.connect(lambda: self._race({k: values for k, values in self._columns.items() if k != key}))
         row = QHBoxLayout(line)
         row.setContentsMargins(0, 0, 0, 0)
@@ -109,7 +112,7 @@ class ResultsView(View):
         results = [(member, scores) for member, scores in results if member.name in frame.statuses]
         sizes = [frame.statuses[member.name].trained for member, _ in results]
         columns: dict[str, tuple[list[float], Callable[[float], str], Callable[..., float] | None]] = {
-            "Value" if frame.description.has("surface") else "Train loss": (
+            "Loss" if frame.description.has("surface") else "Train loss": (
                 [s.train_loss for _, s in results],
                 number,
                 min,
@@ -152,6 +155,10 @@ class ResultsView(View):
             if values[1:]
             else {**self._columns, key: values}
         )
+
+    def _race_optimisers(self) -> None:
+        if self._frame:
+            self.intended.emit(race_of_optimisers(self._frame))
 
     def _race(self, columns: dict[str, list[Any]]) -> None:
         if columns and self._frame:

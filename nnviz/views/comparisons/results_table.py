@@ -11,7 +11,7 @@ from nnviz.views.theme import Theme
 from nnviz.views.widgets.labels import describe
 
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
-_LEAST_LABEL = 130
+_LEAST_LABEL = 160
 
 
 class ResultRow(NamedTuple):
@@ -28,7 +28,7 @@ class ResultsTable(QWidget):
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        describe(self, "Results", "The best of each column is bold. Click a run to make it the current one.")
+        describe(self, "Results", "The best value in each column is bold. Click a run to make it the current one.")
         self._theme, self._fonts = theme, (theme.font(), theme.font(bold=True))
         self.headings: list[str] = []
         self.lines: list[ResultRow] = []
@@ -78,7 +78,7 @@ class ResultsTable(QWidget):
                     painter.fillRect(0, box.center().y() - theme.px(1), theme.px(15), theme.px(4), line.member.colour)
                     painter.setFont(self._fonts[0])
                     name = QRect(theme.px(21), box.top(), lefts[0] - theme.px(21), box.height())
-                    label = line.member.label + (" (blew up)" if line.has_stopped else "")
+                    label = line.member.label + (" (diverged)" if line.has_stopped else "")
                     painter.drawText(
                         name, _MIDDLE, metrics.elidedText(label, Qt.TextElideMode.ElideRight, name.width())
                     )

@@ -8,6 +8,7 @@ from nnviz.spec.comparisons import MAX_LANES
 from nnviz.spec.fields import Control
 from nnviz.spec.refusal import Refusal
 from nnviz.spec.settings import SECTIONS, Settings
+from nnviz.views.comparisons.optimisers import METHOD, MOMENTUM, WITH_MOMENTUM, as_settings, named
 from nnviz.views.intents import Complain, StartRace
 
 _FOR_A_RACE: dict[str, list[Any]] = {
@@ -46,9 +47,11 @@ def suggested(key: str, frame: Frame) -> list[Any]:
         others = _FOR_A_RACE[key]
     elif key == "seed":
         others = [(now + lane) % 2**63 for lane in range(1, MAX_LANES)]
-    elif key == "training.method":
+    elif key == METHOD:
+        now = named({key: now, MOMENTUM: frame.in_force(MOMENTUM)})[key]
         others = [
             "sgd",
+            WITH_MOMENTUM,
             "adam",
             "rmsprop",
             *(["coordinate", "newton"] if frame.description.has("surface") else ["adagrad"]),
@@ -69,9 +72,8 @@ def race_of(columns: Mapping[str, Sequence[Any]], settings: Settings) -> StartRa
     count = max(map(len, columns.values()))
     if count > MAX_LANES or not all(columns.values()):
         return Complain(f"Race: give from 1 to {MAX_LANES} values.")
-    first, *rivals = (
-        {key: values[min(lane, len(values) - 1)] for key, values in columns.items()} for lane in range(count)
-    )
+    lanes = [{key: values[min(lane, len(values) - 1)] for key, values in columns.items()} for lane in range(count)]
+    first, *rivals = as_settings(lanes, settings)
     try:
         for lane in (first, *rivals):
             settings.updated({**lane, "model.activation": "tanh"} if "model.hidden" in lane else lane)
@@ -80,3 +82,7 @@ def race_of(columns: Mapping[str, Sequence[Any]], settings: Settings) -> StartRa
     if "seed" in columns:
         first["data.seed"] = settings.data_seed  # other weights and batches, on the same data
     return StartRace(first, tuple(rivals))
+
+
+def race_of_optimisers(frame: Frame) -> StartRace | Complain:
+    return race_of({METHOD: suggested(METHOD, frame)}, frame.settings)

@@ -9,15 +9,10 @@ from nnviz.spec.fields import Control
 from nnviz.spec.names import label
 from nnviz.spec.refusal import Refusal, quoted, suggest
 from nnviz.spec.settings import Settings
+from nnviz.views.comparisons.optimisers import METHOD, WITH_MOMENTUM, named
 from nnviz.views.notation import brief, in_words, pretty
 from nnviz.views.widgets.typed import typed_number, typed_widths
 
-_SHORT_NAMES = {
-    "training.learning_rate": "Rate",
-    "training.batch_size": "Batch",
-    "objective.l2": "L2",
-    "objective.l1": "L1",
-}
 _FLAGS = {"on": True, "off": False, "true": True, "false": False, "yes": True, "no": False}
 _LONGEST = 60
 
@@ -47,14 +42,12 @@ def value_text(key: str, value: Any) -> str:
 
 
 def describe_values(values: Mapping[str, Any]) -> str:
-    """ "Adam, rate 0.01"."""
+    """Such as "Adam, learning rate 0.01"."""
     parts: list[str] = []
-    for key, value in values.items():
-        if key == "training.momentum" and values.get("training.method") == "adam":
-            continue  # it has a momentum of its own, and does not read this
+    for key, value in named(values).items():
         speaks_for_itself = isinstance(value, str) and value != "all"
-        name = _SHORT_NAMES.get(key) or setting_name(key)
-        name = name.lower() if parts and name[1:].islower() else name
+        name = setting_name(key)
+        name = name.lower() if parts and name[1:].islower() and name[1].isalpha() else name
         parts.append(value_text(key, value) if speaks_for_itself else f"{name} {value_text(key, value)}")
     text = ", ".join(parts)
     return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
@@ -65,7 +58,7 @@ def describe_change(change: Change) -> str:
     if change.edits:
         first = change.edits[0]
         parts.append(
-            f"Moved {len(change.edits):,} parameters" if change.edits[1:] else f"Set {in_words(first.address)}"
+            f"Changed {len(change.edits):,} parameters" if change.edits[1:] else f"Set {in_words(first.address)}"
         )
     if change.remove:
         unit = "" if change.remove.unit is None else f"unit {change.remove.unit + 1} of "
@@ -83,7 +76,8 @@ def typed_values(key: str, text: str) -> list[Any]:
 
 def _typed_value(key: str, text: str) -> Any:
     spec, name = Settings.owner(key)
-    names = {spelling.lower(): choice for choice in spec.choices(name) for spelling in (choice, label(choice))}
+    choices = [*spec.choices(name), WITH_MOMENTUM] if key == METHOD else spec.choices(name)
+    names = {spelling.lower(): choice for choice in choices for spelling in (choice, label(choice))}
     names = names | _FLAGS if spec.admits(name, bool) else names  # type: ignore[assignment]
     if text.lower() in names:
         return names[text.lower()]
