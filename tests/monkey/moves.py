@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QSplitterHandle, QWidge
 from nnviz.app.engine import Engine
 from nnviz.app.exporting.jobs import Jobs
 from nnviz.messages.commands import Play, SetPace
+from nnviz.stage.arrangements import BY_TITLE
 from nnviz.views.network.canvas import NetworkCanvas
 from tests.monkey import controls, dialogs, pointer, work
 from tests.monkey.files import TABLES
@@ -82,7 +83,7 @@ def _target(monkey):
     areas = [view, *(each for each in view.findChildren(QWidget) if each.isVisible())]
     area = random.choices(areas, [1 + each.width() * each.height() for each in areas])[0]
     if lessons.presenter and lessons.presenter.has_console and random.random() < 0.3:
-        area = lessons.console.mirror
+        area = lessons.console.mirror if lessons.files.is_open else lessons.console
     point = QPoint(*(random.randrange(max(1, side)) for side in area.size().toTuple()))
     if isinstance(area, NetworkCanvas) and area.layout_of and len(area.layout_of.edges) and random.random() < 0.6:
         (x, y, to_x, to_y), share = random.choice(area.layout_of.edges), random.choice((-0.05, 0.5, 1.05))
@@ -136,10 +137,13 @@ def race(monkey):
 
 
 def tab(monkey, titles=None):
-    tabs = monkey.window.tabs
-    titles = [title for title in titles or tabs.offered if title in tabs.offered and tabs.isVisible()]
+    tabs, bar = monkey.window.tabs, monkey.window.lesson_menu.corner.tab_bar
+    titles = [title for title in titles or tabs.offered if title in tabs.offered and bar.isVisible()]
     if title := not _is_blocked() and monkey.choose(titles, lambda each: f"tab {each}"):
-        monkey.hands.click(tabs.buttons[title]) if tabs.buttons[title].isVisible() else tabs.arrange(title)
+        monkey.hands.click(bar.groups.buttons[BY_TITLE[title].group.title])
+        if tabs.current.title != title:
+            button = bar.arrangements.buttons[title]
+            monkey.hands.click(button) if button.isVisible() else tabs.arrange(title)
     return bool(title)
 
 
@@ -208,7 +212,7 @@ def present(monkey):
     if presenter := monkey.window.lessons.presenter:
         presenter.place()  # as when a projector is plugged in or out
         return True
-    return monkey.window.lessons.files.is_open and _trigger(monkey, "present".__eq__)
+    return _trigger(monkey, "present".__eq__)
 
 
 def leave(monkey):
