@@ -90,13 +90,17 @@ class Observer:
         """Restarts each analysis whose run has changed, unless it has yet to give its first result."""
         racing = self._workspace.racing
         at_rest = {name: is_resting or run not in racing for name, run in self._workspace.runs.items()}
+        end = self._workspace.curves_end
+        ends = {name: max(run.step, end) if run in racing else run.step for name, run in self._workspace.runs.items()}
         stale: dict[str, list[Query]] = {}
         for query in self._queries:
             run, job = self._workspace.runs.get(query[0]), self._jobs.get(query)
             if run is None or query in self.broken or not run.problem.description.has(*query[1].needs):
                 self._jobs.pop(query, None)
                 self.results.pop(query, None)
-            elif not job or (job.version != _version(query, run, at_rest[query[0]]) and job.can_be_replaced):
+            elif not job or (
+                job.version != _version(query, run, at_rest[query[0]], ends[query[0]]) and job.can_be_replaced
+            ):
                 stale.setdefault(query[0], []).append(query)
         # The other runs take turns, longest waiting first, so that a race costs a frame little more than one run.
         others = sorted(set(stale) - {CURRENT}, key=lambda name: self._renewed.get(name, 0))
@@ -105,9 +109,9 @@ class Observer:
         self._postpone([] if is_resting else stale.get(CURRENT, []), is_hurried)
         for name in [*set(stale) & {CURRENT}, *going]:
             run = self._workspace.runs[name]
-            snapshot, self._renewed[name] = RunSnapshot(run, at_rest[name]), time.perf_counter()
+            snapshot, self._renewed[name] = RunSnapshot(run, at_rest[name], ends[name]), time.perf_counter()
             for query in stale[name]:
-                version = _version(query, run, at_rest[name])
+                version = _version(query, run, at_rest[name], ends[name])
                 self._jobs[query] = _Job(version, answers(query[1], snapshot), run.trainer, snapshot)
 
     def _postpone(self, stale: list[Query], is_hurried: bool) -> None:
@@ -137,5 +141,5 @@ class Observer:
                 self.throttle.note_answer(query, job.seconds)
 
 
-def _version(query: Query, run: Run, is_resting: bool) -> object:
-    return run.problem.dataset if query[1].is_of_the_data else (run.trainer, run.step, is_resting)
+def _version(query: Query, run: Run, is_resting: bool, curves_end: int) -> object:
+    return run.problem.dataset if query[1].is_of_the_data else (run.trainer, run.step, is_resting, curves_end)

@@ -6,11 +6,13 @@ from typing import Any, TypeVar
 
 import torch
 
-from nnviz.messages.results import Scores
+from nnviz.messages.arrays import Array
+from nnviz.messages.results import Scores, WholeRun
 from nnviz.model.interface import Model, Predictor, as_predictor
 from nnviz.model.network import Network, as_network
 from nnviz.training.run import Run
 from nnviz.training.scoring import Slow, is_finite, score
+from nnviz.training.series import Series
 from nnviz.training.slow_steps import SLOW, SlowStep, step_cost
 from nnviz.training.trainer import Update, next_update
 
@@ -24,8 +26,11 @@ class StepNotReady(Exception):
 
 
 class RunSnapshot:
-    def __init__(self, run: Run, is_resting: bool) -> None:
-        """While the run `is_resting` (paused), analyses may go on to refine their results."""
+    def __init__(self, run: Run, is_resting: bool, curves_end: int = 0) -> None:
+        """While the run `is_resting` (paused), analyses may go on to refine their results.
+
+        If it has been rewound, its curves run on to the step `curves_end`.
+        """
         self.is_resting = is_resting
         self.is_waiting = False  # for a slow step
         self.scores = run.quick_scores() if is_resting else run.recent_scores()
@@ -43,10 +48,26 @@ class RunSnapshot:
         self.samples = run.kept_samples()
         self.trail_fineness = run.trail.per_doubling
         self.recorded_gradients = run.gradient_sizes.before(run.step + 1)
+        self.curves_end = min(curves_end, run.furthest)
+        self.is_rewound = self.curves_end > run.step
+        self.score_series, self.trail_series, self.gradient_series = run.history.scores, run.trail, run.gradient_sizes
+        self._diverges = run.divergence is not None
         self._scoring: Slow[Scores] | None = None
         self._on_all_rows: Scores | None = None
         self._update: Update | None = None
         self._slow_step: SlowStep | None = None
+
+    def whole_run(self, steps: Array, values: Array) -> WholeRun | None:
+        """These rows, if the run has been rewound."""
+        if not (self.is_rewound and len(steps)):
+            return None
+        return WholeRun(steps, values.astype(float), self.curves_end, self._diverges)
+
+    def whole_series(self, series: Series, columns: Array | slice = slice(None)) -> WholeRun | None:
+        if not self.is_rewound:
+            return None
+        steps, values = series.before(self.curves_end + 1)
+        return self.whole_run(steps, values[:, columns])
 
     def scores_on_all_rows(self) -> Slow[Scores]:
         """Several analyses may wait for this at once, and they share the work."""

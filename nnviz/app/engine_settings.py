@@ -17,6 +17,7 @@ class EngineSettings:
         self.stop_at = commands.StopAt(None)
         self._paces = dict(_PACES)
         self._watch = commands.Watch(frozenset())
+        self._curve_limit = commands.LimitCurves(None)
         self.send_the_settings()
 
     @property
@@ -30,6 +31,8 @@ class EngineSettings:
             self.stop_at = command
         elif isinstance(command, commands.Watch):
             self._watch = command
+        elif isinstance(command, commands.LimitCurves):
+            self._curve_limit = command
         elif isinstance(command, _MOVING) and frame and len(frame.statuses) == 1 and self._engine.is_idle:
             # After an internal error, comparisons are restored only on the user's next action: they may have caused it.
             self._send_comparisons(Comparisons())
@@ -45,7 +48,7 @@ class EngineSettings:
 
     def send_the_settings(self) -> None:
         """Sends everything that a new engine needs, apart from its run."""
-        for command in (commands.SetPace(self.pace), self.stop_at, self._watch):
+        for command in (commands.SetPace(self.pace), self.stop_at, self._watch, self._curve_limit):
             self._engine.send(command)
 
     def _send_comparisons(self, known: Comparisons) -> None:

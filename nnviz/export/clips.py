@@ -83,6 +83,7 @@ def clip(replay: Replay, job: ExportOptions) -> bytes:
     sheet, counter = Backdrop(theme, bool(job.view)), Counter(theme)
     sheet.column.addWidget(counter)
     replay.scene = scene
+    replay.limit_curves(0)  # a clip must not give away its ending
     waiting: deque[Future[None]] = deque()
     was_collecting = gc.isenabled()
     gc.disable()  # it could destroy a Qt object on the encoder's thread

@@ -50,6 +50,7 @@ def _slide(replay: Replay, lesson: Lesson, index: int, job: ExportOptions) -> It
     # Nobody can move a slider on paper.
     plain = lesson.splicing(index, index + 1, replace(lesson.slides[index], controls=()))
     widget.show_slide(plain, lesson.end_of(index))
+    replay.limit_curves(lesson.slides[index].furthest_shown(lesson.end_of(index).beat))
     with camera_on(widget, job.size, replay, replay.scene) as camera:
         yield camera
 

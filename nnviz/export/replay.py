@@ -58,6 +58,14 @@ class Replay:
         self._workspace.set_comparisons(scene.comparisons)
         self.seek(step)
 
+    def limit_curves(self, step: int) -> None:
+        """Curves then show the later steps up to this one, which is trained to if need be, and no others."""
+        self._workspace.curve_limit = step
+        if self._workspace.curves_end < step:
+            present = self.step
+            self.seek(step)
+            self.seek(present)
+
     def watch(self, watch: Watch) -> None:
         self._observer.watch(watch.queries)
 

@@ -52,6 +52,13 @@ class StopAt:
     step: int | None
 
 
+@dataclass(frozen=True)
+class LimitCurves:
+    """After a rewind, curves show the later steps only up to this one, so that a slide gives nothing away."""
+
+    step: int | None
+
+
 @dataclass(frozen=True, eq=False)
 class Open(HasId):
     experiment: Experiment
@@ -135,7 +142,7 @@ Editing = NewGeneration | Apply
 Answered = Editing | SetComparisons | SaveRun | Check
 # These are left out of `Frame.commands_obeyed`.
 Uncounted = Acknowledge | Check | Preload
-Command = Answered | Uncounted | Play | Pause | Step | FinishEpoch | Seek | SetPace | StopAt | Watch
+Command = Answered | Uncounted | Play | Pause | Step | FinishEpoch | Seek | SetPace | StopAt | LimitCurves | Watch
 
 
 def without_the_superseded(waiting: list[Command]) -> list[Command]:

@@ -59,6 +59,7 @@ class Frame:
     awaited: frozenset[Query] = frozenset()  # queries whose first results are still being computed
     is_in_a_slow_step: bool = False
     update_rule: str = ""  # the optimiser's docstring
+    curves_end: int = 0  # after a rewind, curves run on to this step
 
     def in_force(self, key: str, run: str = CURRENT) -> Any:
         """A setting's present value, with any default that depends on the data filled in."""

@@ -1,6 +1,8 @@
 """Results of requests. Each carries the step that it was computed at, which lags behind the run if it was slow."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
 
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.description import DataSummary, Description, Rect
@@ -25,12 +27,33 @@ class Scores:
 
 
 @dataclass(frozen=True, eq=False)
+class WholeRun:
+    """All the recorded rows of a rewound run. They begin with the final rows of its `Track`."""
+
+    steps: Array
+    values: Floats  # [step, curve]
+    last_step: int  # which need not have been recorded
+    diverges: bool
+
+
+@dataclass(frozen=True, eq=False)
 class Track:
     """Values against steps. The last row is the current step; the others are final."""
 
     history_id: object  # while this is unchanged, so are the final rows
     steps: Array
     values: Floats  # [step, curve]
+    whole: WholeRun | None = None  # only after a rewind
+
+    def row(self, index: int) -> tuple[int, Floats]:
+        """A step and its values. Past the current step, the count goes on through the later rows."""
+        if self.whole and index >= len(self.steps):
+            return int(self.whole.steps[index - 1]), self.whole.values[index - 1]
+        return int(self.steps[index]), self.values[index]
+
+    def mapped(self, function: Callable[[Floats], Floats]) -> Self:
+        whole = self.whole and replace(self.whole, values=function(self.whole.values))
+        return replace(self, values=function(self.values), whole=whole)
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,7 @@ def frame_of(
         step=leader.step,
         epoch=leader.trainer.epoch,
         furthest=max(racer.furthest for racer in workspace.racing),
+        curves_end=workspace.curves_end,
         playing=playing,
         experiment=run.experiment,
         settings=run.problem.settings,

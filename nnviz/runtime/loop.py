@@ -114,6 +114,8 @@ class Loop:
                 pacer.pace = pace
             case commands.StopAt(step):
                 pacer.stop_at = step
+            case commands.LimitCurves(step):
+                self._workspace.curve_limit = step
             case _ if isinstance(command, commands.Answered):
                 self._attempt(command)
             case _ if not self._workspace.runs:

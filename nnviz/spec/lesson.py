@@ -74,6 +74,12 @@ class Slide:
     def step(self) -> int:
         return self.beats[-1].last_step
 
+    def furthest_shown(self, beat: int) -> int:
+        """The furthest step of a beat's run that the slide has shown by the time that the beat begins."""
+        now = self.beats[beat]
+        earlier = [each.last_step for each in self.beats[:beat] if each.scene.experiment == now.scene.experiment]
+        return max([now.step, *earlier])
+
     def texts(self) -> dict[str, str]:
         """Every text that may hold formulas and live numbers, by its key in the file."""
         answers = {f"action {number}: text": beat.text for number, beat in enumerate(self.beats) if number}

@@ -27,6 +27,7 @@ class Workspace:
         self.runs: dict[str, Run] = {}  # the current one, its rivals and the ghosts
         self.comparisons = Comparisons()
         self.cursor = 0
+        self.curve_limit: int | None = None  # the last step that curves may show after a rewind
         self.is_in_a_slow_step = False  # as of the last `catch_up`
         self._earlier: deque[Run] = deque(maxlen=_EARLIER_RUNS)
 
@@ -43,6 +44,13 @@ class Workspace:
         """The run that sets the race's step: the current one, unless it has diverged."""
         racing = self.racing
         return next((run for run in racing if not run.is_stuck), None) or max(racing, key=lambda run: run.step)
+
+    @property
+    def curves_end(self) -> int:
+        """The step that curves run on to after a rewind: the furthest that every lane still in the race has reached."""
+        racing = self.racing
+        reached = [run.furthest for run in racing if not run.divergence] or [max(run.furthest for run in racing)]
+        return min(reached if self.curve_limit is None else [*reached, self.curve_limit])
 
     @property
     def is_behind(self) -> bool:

@@ -54,8 +54,8 @@ class _Pane:
             self.plot.setVisible(bool(shown))
             self.legend.setVisible(bool(shown) and not alone)
         if shown:
-            values = _with_total(track.values) if TOTAL in shown else track.values
-            self.plot.show_curves((track.history_id, kinds), track.steps, values[:, shown], kinds, kinds[1] == "linear")
+            track = track.mapped(lambda values: (_with_total(values) if TOTAL in shown else values)[:, shown])
+            self.plot.show_track((track.history_id, kinds), track, kinds, with_zero=kinds[1] == "linear")
 
 
 class LossView(View):
@@ -102,7 +102,8 @@ class LossView(View):
         shown_before = self.losses.shown, self.accuracies.shown, self._sampled
         self._sampled = curves.sampled
         applies = (~np.isnan(values[-1])).tolist()
-        applies[PENALTY] = bool(values[:, PENALTY].any())
+        whole = curves.track.whole
+        applies[PENALTY] = bool(values[:, PENALTY].any() or (whole and whole.values[:, PENALTY].any()))
         applies.append(applies[PENALTY])
         names: tuple[str | None, str | None] = None, None
         if self.scene.experiment.model.kind == "surface":
@@ -134,14 +135,15 @@ class LossView(View):
             nearest = pane.plot.nearest() if pane.shown else None
             pane.plot.mark(nearest and (nearest[0], list(range(len(pane.shown)))))
             if nearest and curves and pane.plot.pointer is not None:
-                values = _with_total(curves.track.values[nearest[0]])
+                step, values = curves.track.row(nearest[0])
+                values = _with_total(values)
                 pairs = [(_NAMES[score], number(values[score], 4)) for score in self.losses.shown]
                 pairs += [(_NAMES[score], percent(values[score])) for score in self.accuracies.shown]
-                step = curves.track.steps[nearest[0]]
                 score, form = (TRAIN_LOSS, number) if pane is self.losses else (pane.shown[0], percent)
                 for label, track in self.beside:
-                    if (row := int(track.steps.searchsorted(step))) < len(track.steps) and track.steps[row] == step:
-                        pairs.append((escape(label), form(track.values[row, score])))
+                    part = track.whole if track.whole and step > track.steps[-1] else track
+                    if (row := int(part.steps.searchsorted(step))) < len(part.steps) and part.steps[row] == step:
+                        pairs.append((escape(label), form(part.values[row, score])))
                 hint = f"On a fixed sample of {curves.sampled:,} rows" if curves.sampled else ""
                 text = rows(self.theme, f"<b>Step {step:,}</b>", pairs, hint)
                 self.callout.show_beside(pane.plot, pane.plot.in_widget(pane.plot.pointer), text)

@@ -98,11 +98,11 @@ class WeightsView(View):
             (self._style_plane if self.is_plane else self._style_steps)(trails)
         identity = (track.history_id, track.steps[0], style)
         if self.is_plane:
-            self.plot.show_curves(identity, track.values[:, 0], track.values[:, 1:], ("linear", "linear"), False)
+            self.plot.show_track(identity, track, ("linear", "linear"))
             self.legend.show_values([number(value) for value in track.values[-1]])
         else:
             steps: Kind = "log_steps" if options.log_steps else "steps"
-            self.plot.show_curves(identity, track.steps, track.values, (steps, "linear"), False)
+            self.plot.show_track(identity, track, (steps, "linear"))
             if self.scene.selection.parameter == trails.addresses[0]:
                 self.legend.show_values([number(track.values[-1, 0])])
         self._show_callout()
@@ -171,10 +171,10 @@ class WeightsView(View):
         if not (nearest and trails and self.plot.pointer is not None):
             self.callout.hide()
             return
-        row, curves = nearest[0], (0, 1) if self.is_plane else nearest[1:]
-        pairs = [(symbol(trails.addresses[c]), number(trails.track.values[row, c], 4)) for c in curves]
+        (step, values), curves = trails.track.row(nearest[0]), (0, 1) if self.is_plane else nearest[1:]
+        pairs = [(symbol(trails.addresses[c]), number(values[c], 4)) for c in curves]
         hint = "" if self.is_plane else f"{in_words(trails.addresses[nearest[1]], capital=True)}. Click to select."
-        text = rows(self.theme, f"<b>Step {trails.track.steps[row]:,}</b>", pairs, hint)
+        text = rows(self.theme, f"<b>Step {step:,}</b>", pairs, hint)
         self.callout.show_beside(self.plot, self.plot.in_widget(self.plot.pointer), text)
 
     def _select(self) -> None:

@@ -22,7 +22,7 @@ def test_a_deep_sigmoid_network_starves_and_relu_with_he_does_not(studio):
     for name in ("starving", "thriving"):
         studio.open(example(name), 100)
         studio.window.grab()
-        first, *_, last = studio.view("gradient_sizes").drawn[-1]
+        first, *_, last = studio.view("gradient_sizes").drawn.values[-1]
         ratios[name] = last / first
     assert ratios["starving"] > 100
     assert 0.1 < ratios["thriving"] < 10

@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from nnviz.app.session import Session
-from nnviz.messages.commands import Pause
+from nnviz.messages.commands import LimitCurves, Pause, Seek
 from nnviz.messages.landscape import Slice
 from nnviz.stage.stage import Stage
 from nnviz.views.intents import Show
@@ -121,8 +121,13 @@ def _twin_of(stage, session, oracle):
         if stage._with_buttons is not None:
             twin.show_buttons(stage._with_buttons)
         other.open(session.scene.experiment)
-        other.take_up_slide(session.scene, session.frame.step)
+        step, end = session.frame.step, session.frame.curves_end
+        other.send(LimitCurves(end))
+        other.take_up_slide(session.scene, max(step, end))  # its curves must run on as far
         is_ready = settle(other, oracle, lambda: None) and not (other.message and not other.frame.divergence)
+        if is_ready and end > step:
+            other.send(Seek(step))
+            is_ready = settle(other, oracle, lambda: None)
         if is_ready := is_ready and shiboken6.isValid(stage):
             twin.show_frame(other.frame, session.scene)
             other.frame_ready.connect(twin.show_frame)
@@ -156,10 +161,10 @@ def _compare(view, shown, wanted, complaint, oracle, twin=None):
     if (a == b).all():
         return
     strays = (_strays(a, b) | _strays(b, a)).astype(float)
-    others = {plot.accessibleName(): plot._own.x for plot in twin.findChildren(CurvePlot)} if twin else {}
+    others = {plot.accessibleName(): _all_x(plot) for plot in twin.findChildren(CurvePlot)} if twin else {}
     for plot in filter(CurvePlot.isVisible, view.findChildren(CurvePlot)):
         # A history that has been thinned to save memory has the same ends, and fewer points between.
-        ours, theirs = plot._own.x, others.get(plot.accessibleName(), plot._own.x)
+        ours, theirs = _all_x(plot), others.get(plot.accessibleName(), _all_x(plot))
         is_thinned = 2 * len(ours) <= len(theirs) + 4 and (ours[[0, -1]] == theirs[[0, -1]]).all()
         left, top, width, height = plot._area.translated(plot.mapTo(view, -inside.topLeft())).getRect()
         strays[max(0, top) : top + height, max(0, left) : left + width] *= 0 if is_thinned else _ON_CURVES
@@ -169,6 +174,11 @@ def _compare(view, shown, wanted, complaint, oracle, twin=None):
             image.save(str(oracle.folder / f"{name}-{ending}.png"))
         oracle.note(name)
         oracle.complain("stale", f"{view.name} {complaint}", f"{count} pixels: see {name}-*.png")
+
+
+def _all_x(plot):
+    own = plot._own
+    return np.concatenate([own.x[:1], own.whole.x, own.x[-1:]]) if own.whole else own.x
 
 
 def _strays(image, other):

@@ -90,9 +90,10 @@ def test_curves_are_redrawn_after_a_rewind(studio, monkeypatch):
     def picture():
         return studio.view("weights").plot.grab().toImage()
 
+    studio.seek(3000)
     studio.seek(90)
     before = picture()
-    studio.seek(3000)
+    studio.seek(2000)
     assert picture() != before
     studio.seek(90)
     assert picture() == before

@@ -1,5 +1,7 @@
 """Whether gradients reach every layer, and which units stop them."""
 
+from dataclasses import replace
+
 import numpy as np
 import torch
 
@@ -22,10 +24,12 @@ def gradient_sizes(request: GradientSizesRequest, snapshot: RunSnapshot) -> Answ
     steps, sizes = snapshot.recorded_gradients
     gradient = np.nan_to_num(snapshot.update.gradient).clip(-CEILING, CEILING)
     coming = snapshot.problem.shape.layer_sizes(gradient)
+    whole = snapshot.whole_series(snapshot.gradient_series)
     yield Track(
         (snapshot.history_id, snapshot.state.shape_since_step),
         np.append(steps, snapshot.step + 1),
         np.vstack([sizes, coming]),
+        whole and replace(whole, last_step=whole.last_step + 1),
     )
 
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, Signal, Slot
 from nnviz.app.lessons.stashed_work import StashedWork
 from nnviz.app.session import Session
 from nnviz.messages.backprop import Derivation, Operations, SampleTrace
-from nnviz.messages.commands import Pause, Play, SetPace, StopAt
+from nnviz.messages.commands import LimitCurves, Pause, Play, SetPace, StopAt
 from nnviz.messages.frames import Frame
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.lesson import TO_THE_END, Beat, Lesson, Place, Slide, walked, walked_to
@@ -57,6 +57,7 @@ class LessonPlayer(QObject):
         self._has_arrived, self._is_playing = False, beat.play is not None and not at_its_end
         self.jumped.emit()
         scene, step = (beat.last_scene, beat.last_step) if at_its_end else (beat.scene, beat.step)
+        session.send(LimitCurves(self.slide.furthest_shown(place.beat)))
         self.stashed_work.show(scene, step, f"Slide {place.slide + 1}")
         self.shown.emit()
         # Bypass the session, so that it still remembers the user's own speed and stop step.
@@ -97,6 +98,7 @@ class LessonPlayer(QObject):
         self._is_playing, self._arrived_with = False, None
         session.engine.send(SetPace(session.pace))
         session.engine.send(session.stop_at)
+        session.send(LimitCurves(None))
 
     def _pace(self) -> float:
         """The speed for Space: that of the slide's next playing action, or else of its previous one."""

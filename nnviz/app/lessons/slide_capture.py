@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, QSize, QTimer, Signal
 
 from nnviz.app.engine_restarter import EngineRestarter
 from nnviz.app.session import Session
-from nnviz.messages.commands import Pause
+from nnviz.messages.commands import LimitCurves, Pause
 from nnviz.spec.lesson import Lesson, Place
 from nnviz.stage.offscreen import discard, has_queued_work, show_offscreen
 from nnviz.stage.slide import SlideWidget, slide_theme
@@ -41,6 +41,7 @@ class SlideCapture(QObject):
         show_offscreen(self._slide, size)
         self._slide.show_slide(lesson, place)
         self._slide.show_scene(beat.last_scene, with_next_frame=True)
+        self._session.send(LimitCurves(lesson.slides[place.slide].furthest_shown(place.beat)))
         self._session.take_up_slide(beat.last_scene, beat.last_step)
         self._quiet_ticks = 0
         self._watching.start()

@@ -29,6 +29,11 @@ def _trailing_mean(values: Floats) -> Floats:
     return total / np.minimum(np.arange(1, len(values) + 1), _SMOOTHED)[:, None]
 
 
+def _with_bounds(values: Floats) -> Floats:
+    """Two curves that are never drawn hold the axis open, so that a healthy network's layers look close."""
+    return np.hstack([values, np.broadcast_to(_ALWAYS_SHOWN, (len(values), 2))])
+
+
 class GradientSizesView(View):
     name, title, part, stretch = "gradient_sizes", "Gradient by layer", "backprop", (80, 55)
 
@@ -47,7 +52,7 @@ class GradientSizesView(View):
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.legend)
         self._layers = 0
-        self.drawn: Floats = np.empty((0, 0))
+        self.drawn: Track | None = None
         self.sizes = self.subscribe(self._show_sizes)
         self.sizes.ask(GradientSizesRequest())
 
@@ -70,22 +75,19 @@ class GradientSizesView(View):
             self.legend.show_entries([*entries, Entry("Last ÷ first", widest_value="888,888")])
         kinds: tuple[Kind, Kind] = ("log_steps" if self.scene.backprop.log_steps else "steps", "log")
         is_smooth = self.scene.backprop.smooth
-        self.drawn = _trailing_mean(track.values) if is_smooth else track.values
-        # Two curves that are never drawn hold the axis open, so that a healthy network's layers look close.
-        bounds = np.broadcast_to(_ALWAYS_SHOWN, (len(track.steps), 2))
-        self.plot.show_curves(
-            (track.history_id, kinds, is_smooth), track.steps, np.hstack([self.drawn, bounds]), kinds, False
-        )
-        first, last = self.drawn[-1, [0, -1]].tolist()
+        self.drawn = track.mapped(_trailing_mean) if is_smooth else track
+        self.plot.show_track((track.history_id, kinds, is_smooth), self.drawn.mapped(_with_bounds), kinds)
+        first, last = self.drawn.values[-1, [0, -1]].tolist()
         self.legend.show_values([*[""] * layers, number(last / first) if first else "–"])
         self._show_callout()
 
     def _show_callout(self) -> None:
-        nearest, track, pointer = self.plot.nearest(), self.sizes.result, self.plot.pointer
+        nearest, track, pointer = self.plot.nearest(), self.drawn, self.plot.pointer
         self.plot.mark(nearest and (nearest[0], list(range(self._layers))))
         if nearest is None or track is None or pointer is None:
             self.callout.hide()
             return
-        pairs = [(f"Layer {layer + 1}", number(size)) for layer, size in enumerate(self.drawn[nearest[0]])]
-        text = rows(self.theme, f"<b>Step {track.steps[nearest[0]]:,}</b>", pairs)
+        step, sizes = track.row(nearest[0])
+        pairs = [(f"Layer {layer + 1}", number(size)) for layer, size in enumerate(sizes)]
+        text = rows(self.theme, f"<b>Step {step:,}</b>", pairs)
         self.callout.show_beside(self.plot, self.plot.in_widget(pointer), text)

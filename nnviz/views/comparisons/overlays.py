@@ -1,5 +1,8 @@
 """Ghosts and rivals in the loss, trajectory and boundary views."""
 
+from operator import itemgetter
+
+import numpy as np
 from PySide6.QtGui import QPainter
 
 from nnviz.messages.description import DataSummary
@@ -10,7 +13,7 @@ from nnviz.views.boundary.overlay import BoundaryOverlay
 from nnviz.views.boundary.view import BoundaryView
 from nnviz.views.comparisons.others import Others
 from nnviz.views.loss import TRAIN_ACCURACY, TRAIN_LOSS, LossView
-from nnviz.views.plotting.curves import Bundle, Group
+from nnviz.views.plotting.curves import Group, bundle_of
 from nnviz.views.plotting.plot import Mapping
 from nnviz.views.view import Addon
 from nnviz.views.weights import WeightsView
@@ -37,10 +40,9 @@ class OtherLosses(Addon):
         for pane, score in ((view.losses, TRAIN_LOSS), (view.accuracies, accuracy)):
             pane.plot.show_others(
                 {
-                    member.name: Bundle(
+                    member.name: bundle_of(
                         (curves.track.history_id, score),
-                        curves.track.steps,
-                        curves.track.values[:, [score]],
+                        curves.track.mapped(itemgetter(np.s_[:, [score]])),
                         [Group(view.theme.pen(member.colour, 1.8), [0], is_tipped=True)],
                     )
                     for member, curves in self.others.results()
@@ -72,11 +74,9 @@ class OtherTrails(Addon):
                 view.theme.pen(member.colour, 1.6),
             )
             if view.is_plane and trails.addresses == ours:
-                bundles[member.name] = Bundle(
-                    identity, track.values[:, 0], track.values[:, 1:], [Group(pen, [0], True)]
-                )
+                bundles[member.name] = bundle_of(identity, track, [Group(pen, [0], True)], is_plane=True)
             elif shared and not view.is_plane:
-                bundles[member.name] = Bundle(identity, track.steps, track.values, [Group(pen, shared)])
+                bundles[member.name] = bundle_of(identity, track, [Group(pen, shared)])
         view.plot.show_others(bundles)
 
 

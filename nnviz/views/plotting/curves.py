@@ -1,4 +1,7 @@
-"""Curves that grow at one end. Their settled part is painted once, and added to."""
+"""Curves that grow at one end. Their settled part is painted once, and added to.
+
+After a rewind the whole run lies underneath in a lighter tone, and is painted once for all the steps of a drag.
+"""
 
 import math
 from collections.abc import Mapping as Map
@@ -6,11 +9,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from nnviz.messages.arrays import Array, Floats
-from nnviz.views.plotting.layers import draw_layer
+from nnviz.messages.results import Track
+from nnviz.views.plotting.layers import copied, draw_layer
 from nnviz.views.plotting.plot import Mapping, Plot
 from nnviz.views.plotting.scales import Kind, Scale
 from nnviz.views.plotting.strokes import draw_segments, joined, simplified, smooth_painter, thinned
@@ -19,7 +23,9 @@ from nnviz.views.theme import Theme
 _ROWS_A_FRAME = 32  # more than this at once is a jump, after which the scales start afresh
 _FEW_ROWS = _MANY = 8
 _TIP = 3.5
-_WILD = 20  # another run that has grown this many times over is left to run off the picture
+_LATER = 0.32  # the strength of the later steps' colours
+_TIME = ("steps", "log_steps")
+_WILD = 20  # other runs, and later steps that diverge, run off the picture once they have grown this many times over
 
 
 class Group(NamedTuple):
@@ -30,6 +36,14 @@ class Group(NamedTuple):
     is_tipped: bool = False  # with a dot at the present step
 
 
+class Whole(NamedTuple):
+    """A rewound run's curves from end to end."""
+
+    x: Array
+    y: Floats
+    reach: tuple[Array, Array]  # the values that each axis must hold
+
+
 class Bundle(NamedTuple):
     """One run's curves. While `identity` stays the same, rows are only added or taken off the end."""
 
@@ -37,6 +51,21 @@ class Bundle(NamedTuple):
     x: Array
     y: Floats  # [row, curve]
     groups: Sequence[Group]
+    whole: Whole | None = None
+
+
+def bundle_of(identity: object, track: Track, groups: Sequence[Group] = (), is_plane: bool = False) -> Bundle:
+    """Against steps, or in the plane: the other columns against the first."""
+
+    def split(steps: Array, values: Floats) -> tuple[Array, Floats]:
+        return (values[:, 0], values[:, 1:]) if is_plane else (steps, values)
+
+    whole = None
+    if run := track.whole:
+        x, y = split(run.steps, run.values)
+        extent = _extremes if run.diverges else np.ravel
+        whole = Whole(x, y, (extent(x) if is_plane else np.array([run.last_step]), extent(y)))
+    return Bundle(identity, *split(track.steps, track.values), groups, whole)
 
 
 class CurvePlot(Plot):
@@ -53,27 +82,30 @@ class CurvePlot(Plot):
         self._scales = Scale(), Scale()
         self._backdrop = QPixmap()
         self._painted: object = None  # what is on the backdrop, and how it is mapped
+        self._underlay: tuple[object, QPixmap] = None, QPixmap()  # the grid and the whole runs, by the same key
         self._painted_rows: list[int] = []
         self._marked: tuple[int, list[int]] | None = None
         self._loose = math.inf, -math.inf  # from where to where the last picture had more than the backdrop
 
     def show_groups(self, groups: Sequence[Group]) -> None:
         self._own, self._painted = self._own._replace(groups=groups), None
+        self._underlay = None, QPixmap()
         self.redraw()
 
     def show_curves(self, identity: object, x: Array, y: Floats, kinds: tuple[Kind, Kind], with_zero: bool) -> None:
-        is_growing = identity == self._own.identity and 0 <= len(x) - len(self._own.x) <= _ROWS_A_FRAME
-        self._own, self._kinds, self._with_zero = Bundle(identity, x, y, self._own.groups), kinds, with_zero
-        self._rescale(afresh=not is_growing)
+        self._show(Bundle(identity, x, y, self._own.groups), kinds, with_zero)
+
+    def show_track(self, identity: object, track: Track, kinds: tuple[Kind, Kind], with_zero: bool = False) -> None:
+        self._show(bundle_of(identity, track, self._own.groups, is_plane=kinds[0] not in _TIME), kinds, with_zero)
 
     def show_others(self, others: Map[str, Bundle]) -> None:
         """Curves of other runs, on the same scales and underneath."""
         if not (others or self._others):
             return
         afresh, self._others = others.keys() != self._others.keys(), others
-        is_time = self._kinds[0] in ("steps", "log_steps")
-        xs = [bundle.x[[0, -1]] if is_time else _extremes(bundle.x) for bundle in others.values()]
-        self._reach = np.concatenate([[], *xs]), np.concatenate([[], *(_extremes(b.y) for b in others.values())])
+        parts: list[Bundle | Whole] = [*others.values(), *(each.whole for each in others.values() if each.whole)]
+        xs = [part.x[[0, -1]] if self._kinds[0] in _TIME else _extremes(part.x) for part in parts]
+        self._reach = np.concatenate([[], *xs]), np.concatenate([[], *(_extremes(part.y) for part in parts)])
         if self._own.x[-1] == self._compared_at:  # they are catching up, and would be added on top of it
             self._painted = None
         self._compared_at = self._own.x[-1]
@@ -81,10 +113,10 @@ class CurvePlot(Plot):
             self._rescale(afresh)
 
     def nearest(self, along_x: bool = True) -> tuple[int, int] | None:
-        """The row and the curve under the pointer."""
+        """The row, as `Track.row` counts them, and the curve under the pointer."""
         if self.pointer is None or not self._own.y.size:
             return None
-        x, y = self._pixels(self._own, slice(None), self.mapping())
+        x, y = self._pixels(_with_later_rows(self._own), slice(None), self.mapping())
         across, down = np.abs(x - self.pointer.x()), np.nan_to_num(np.abs(y - self.pointer.y()), nan=1e9)
         row = int((across if along_x else np.hypot(across, down[:, 0])).argmin())
         return row, int(down[row].argmin())
@@ -100,6 +132,8 @@ class CurvePlot(Plot):
         self._paint_settled(bundles, mapping)
         draw_layer(painter, self._backdrop)
         self._loose = self._unsettled(bundles, mapping)
+        if self._own.whole and mapping.x.kind in _TIME:
+            self._mark_the_present(painter, mapping)
         for bundle in bundles:
             x, y = self._pixels(bundle, slice(-2, None), mapping)
             if len(x) > 1:
@@ -107,16 +141,34 @@ class CurvePlot(Plot):
             for pen, curves, is_tipped in bundle.groups:
                 for curve in curves if is_tipped or len(x) == 1 else ():
                     self._dot(painter, x[-1], y[-1, curve], pen.color(), _TIP)
-        if self._marked and (row := self._marked[0]) < len(self._own.x):
-            x, y = self._pixels(self._own, slice(row, row + 1), mapping)
+        if self._marked and (row := self._marked[0]) < len((rows := _with_later_rows(self._own)).x):
+            x, y = self._pixels(rows, slice(row, row + 1), mapping)
             painter.setPen(self.theme.pen(self.theme.faint))
             painter.drawLine(QLineF(x[0], 0, x[0], mapping.height))
             for down in y[0, [curve for curve in self._marked[1] if curve < y.shape[1]]]:
                 self._dot(painter, x[0], down, QColor(self.theme.ink), 5)
                 self._dot(painter, x[0], down, QColor(self.theme.surface), 3)
 
+    def _show(self, own: Bundle, kinds: tuple[Kind, Kind], with_zero: bool) -> None:
+        before, self._own, self._kinds, self._with_zero = self._own, own, kinds, with_zero
+        is_within_the_run = bool(own.whole or before.whole)
+        is_growing = 0 <= len(own.x) - len(before.x) <= _ROWS_A_FRAME
+        self._rescale(afresh=own.identity != before.identity or not (is_growing or is_within_the_run))
+
+    def _mark_the_present(self, painter: QPainter, mapping: Mapping) -> None:
+        theme, x = self.theme, float(self._pixels(self._own, slice(-1, None), mapping)[0][0])
+        painter.setPen(theme.pen(theme.muted))
+        painter.drawLine(QLineF(x, 0, x, mapping.height))
+        painter.setFont(theme.font(0.9))
+        width, height = painter.fontMetrics().horizontalAdvance("now") + theme.px(8), painter.fontMetrics().height()
+        left = x + 1 if x + width < mapping.width else x - width - 1
+        top = mapping.height - height if mapping.y.kind == "percent" else 0  # accuracies end up at the top
+        painter.drawText(QRectF(left, top, width, height), Qt.AlignmentFlag.AlignCenter, "now")
+
     def _rescale(self, afresh: bool) -> None:
         own, (more_x, more_y) = self._own, self._reach
+        if own.whole:
+            more_x, more_y = np.append(more_x, own.whole.reach[0]), np.append(more_y, own.whole.reach[1])
         x, y = (Scale(0, 0), Scale(0, 0)) if afresh else self._scales
         # Painting many curves anew takes a good part of a frame, so they do it a few frames after the other plots.
         lateness = 1.025 if own.y.shape[1] >= _MANY and self._kinds[0] == "steps" else 1
@@ -128,7 +180,7 @@ class CurvePlot(Plot):
             self._scales = scales
             self.show_scales(*scales)
         bundles, mapping = [*self._others.values(), own], self.mapping()
-        if afresh or self._marked or not self._can_add_to_backdrop(bundles, mapping):
+        if afresh or self._marked or own.whole or not self._can_add_to_backdrop(bundles, mapping):
             self.redraw()
         else:
             left, right = self._unsettled(bundles, mapping)
@@ -136,7 +188,7 @@ class CurvePlot(Plot):
             self.redraw_between(min(left, self._loose[0]) - margin, max(right, self._loose[1]) + margin)
 
     def _can_add_to_backdrop(self, bundles: list[Bundle], mapping: Mapping) -> bool:
-        return (mapping, [bundle.identity for bundle in bundles]) == self._painted and all(
+        return _key(bundles, mapping) == self._painted and all(
             rows < len(bundle.x) for rows, bundle in zip(self._painted_rows, bundles, strict=True)
         )
 
@@ -146,7 +198,7 @@ class CurvePlot(Plot):
         across = mapping.across(mapping.x.position(np.concatenate(ends))).tolist()
         return min(across), max(across)
 
-    def _pixels(self, bundle: Bundle, rows: slice, mapping: Mapping) -> tuple[Floats, Floats]:
+    def _pixels(self, bundle: Bundle | Whole, rows: slice, mapping: Mapping) -> tuple[Floats, Floats]:
         return mapping.across(mapping.x.position(bundle.x[rows])), mapping.down(mapping.y.position(bundle.y[rows]))
 
     def _dot(self, painter: QPainter, x: float, y: float, colour: QColor, radius: float) -> None:
@@ -158,17 +210,46 @@ class CurvePlot(Plot):
     def _paint_settled(self, bundles: list[Bundle], mapping: Mapping) -> None:
         settled = [len(bundle.x) - 1 for bundle in bundles]
         if not self._can_add_to_backdrop(bundles, mapping):
-            self._backdrop, self._painted_rows = self.grid(mapping), [0] * len(bundles)
-            self._painted = mapping, [bundle.identity for bundle in bundles]
+            self._backdrop, self._painted_rows = self._copy_of_underlay(bundles, mapping), [0] * len(bundles)
+            self._painted = _key(bundles, mapping)
         for bundle, old, new in zip(bundles, self._painted_rows, settled, strict=True):
-            if old == new:
-                continue
-            x, y = self._pixels(bundle, slice(max(0, old - 1), new), mapping)
-            if is_long := mapping.x.kind in ("steps", "log_steps") and len(x) > _FEW_ROWS:
-                x, y = thinned(x, y, 1 if y.shape[1] < _MANY else 3 * self.theme.scale)
-            with smooth_painter(self._backdrop) as painter:
-                _stroke(painter, bundle.groups, x, y, may_simplify=is_long and not self.theme.is_figure)
+            if old != new:
+                x, y = self._pixels(bundle, slice(max(0, old - 1), new), mapping)
+                self._paint_on(self._backdrop, bundle.groups, x, y, mapping)
         self._painted_rows = settled
+
+    def _copy_of_underlay(self, bundles: list[Bundle], mapping: Mapping) -> QPixmap:
+        """A copy to paint on: the grid, and the whole of each rewound run."""
+        if not (wholes := [(bundle.whole, bundle.groups) for bundle in bundles if bundle.whole]):
+            return self.grid(mapping)
+        if (key := _key(bundles, mapping)) != self._underlay[0]:
+            self._underlay = key, self.grid(mapping)
+            for whole, groups in wholes:
+                lighter = [group._replace(pen=self._lighter(group.pen)) for group in groups]
+                self._paint_on(self._underlay[1], lighter, *self._pixels(whole, slice(None), mapping), mapping)
+        return copied(self._underlay[1])
+
+    def _lighter(self, pen: QPen) -> QPen:
+        lighter = QPen(pen)
+        lighter.setColor(self.theme.tint(pen.color(), _LATER))
+        return lighter
+
+    def _paint_on(self, pixmap: QPixmap, groups: Sequence[Group], x: Floats, y: Floats, mapping: Mapping) -> None:
+        if is_long := mapping.x.kind in _TIME and len(x) > _FEW_ROWS:
+            x, y = thinned(x, y, 1 if y.shape[1] < _MANY else 3 * self.theme.scale)
+        with smooth_painter(pixmap) as painter:
+            _stroke(painter, groups, x, y, may_simplify=is_long and not self.theme.is_figure)
+
+
+def _key(bundles: list[Bundle], mapping: Mapping) -> object:
+    return mapping, [(bundle.identity, bundle.whole and len(bundle.whole.x)) for bundle in bundles]
+
+
+def _with_later_rows(bundle: Bundle) -> Bundle:
+    if (whole := bundle.whole) is None:
+        return bundle
+    later = slice(len(bundle.x) - 1, None)
+    return bundle._replace(x=np.append(bundle.x, whole.x[later]), y=np.vstack([bundle.y, whole.y[later]]))
 
 
 def _stroke(painter: QPainter, groups: Sequence[Group], x: Floats, y: Floats, may_simplify: bool = False) -> None:
