@@ -12,6 +12,7 @@ from nnviz.messages.results import Block, Parameters, UnitMaps
 from nnviz.model.network import as_network
 from nnviz.model.trace import Trace
 from nnviz.spec.address import Neuron
+from nnviz.training.batches import next_batch
 from nnviz.training.slow_steps import VERY_SLOW, step_cost
 from nnviz.training.trainer import CEILING
 
@@ -35,7 +36,15 @@ def parameters(request: ParametersRequest, snapshot: RunSnapshot) -> Answers[Par
     for layer in range(shape.layers):
         values = shown(vector, layer)
         blocks.append(Block(values, finite(shown(gradient, layer)), finite(shown(after, layer) - values)))
-    yield Parameters(snapshot.step, snapshot.description, columns, tuple(blocks), has_update)
+    dropped = _dropped(snapshot, columns) if snapshot.problem.settings.model.dropout and has_update else None
+    yield Parameters(snapshot.step, snapshot.description, columns, tuple(blocks), has_update, dropped)
+
+
+def _dropped(snapshot: RunSnapshot, columns: tuple[range, ...]) -> tuple[Neuron, ...] | None:
+    if not (masks := next_batch(snapshot.problem, snapshot.state).noise):
+        return None
+    kept = [mask[0].tolist() for mask in masks]
+    return tuple(Neuron(layer, unit) for layer, row in enumerate(kept) for unit in columns[layer + 1] if not row[unit])
 
 
 def unit_maps(request: UnitMapsRequest, snapshot: RunSnapshot) -> Answers[UnitMaps]:

@@ -115,6 +115,8 @@ class Parameters:
     columns: tuple[range, ...]  # the units shown, from the inputs to the outputs
     layers: tuple[Block, ...]
     has_update: bool = True  # False if a step is too slow to preview: gradients and changes are then 0
+    # Of the units shown, those that dropout silences for the next batch's first sample. None without dropout.
+    dropped: tuple[Neuron, ...] | None = None
 
 
 @dataclass(frozen=True, eq=False)

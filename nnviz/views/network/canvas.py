@@ -9,6 +9,7 @@ from nnviz.messages.arrays import Floats
 from nnviz.messages.results import Parameters, UnitMaps
 from nnviz.spec.address import Address, Neuron
 from nnviz.spec.scene import NetworkOptions, Selection
+from nnviz.views.network.dropout import DropoutMarks
 from nnviz.views.network.geometry import Geometry, Remove, Resize, Target
 from nnviz.views.network.labels import lettering
 from nnviz.views.network.pulses import GradientPulses
@@ -87,6 +88,8 @@ class NetworkCanvas(QWidget):
                 if self.pulses.are_moving:
                     self._next_paint.start()
             self._tiles.draw(painter)
+            if self.parameters and self.parameters.dropped:
+                self._dropout.draw(painter, self.parameters.dropped)
             self._bars.draw_biases(painter, self._biases, self.bias_limit)
             for target in marked:
                 self._mark_part(painter, geometry, target)
@@ -106,6 +109,7 @@ class NetworkCanvas(QWidget):
         self._wires: Wires = Wires(geometry, lettering(geometry, ratio, self.has_buttons))
         self._bars: BiasBars = BiasBars(geometry)
         self._tiles: Tiles = Tiles(geometry, ratio)
+        self._dropout: DropoutMarks = DropoutMarks(geometry, ratio)
         if self._maps:
             self._tiles.show_maps(self._maps)
 

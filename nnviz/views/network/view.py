@@ -12,6 +12,7 @@ from nnviz.spec.names import MAX_LAYERS
 from nnviz.spec.scene import Scene
 from nnviz.views.intents import Set
 from nnviz.views.network.canvas import NetworkCanvas
+from nnviz.views.network.dropout import dropped_entry
 from nnviz.views.network.geometry import Remove, Resize, most_units
 from nnviz.views.network.interaction import NetworkInteraction
 from nnviz.views.network.pulses import draw_legend_pulse, widest_pulse
@@ -129,7 +130,8 @@ class NetworkView(View):
             self.canvas.layout_of,
             self.scene.network.edges,
         )
-        scales = (geometry, edges, canvas.weight_limit, canvas.bias_limit, canvas.pulses.limit)
+        has_dropout = canvas.parameters is not None and canvas.parameters.dropped is not None
+        scales = (geometry, edges, canvas.weight_limit, canvas.bias_limit, canvas.pulses.limit, has_dropout)
         if geometry is None or scales == self._scales:
             return
         self._scales, entries = scales, []
@@ -144,6 +146,8 @@ class NetworkView(View):
             head = widest_pulse(geometry)
             swatch = partial(draw_legend_pulse, theme=theme, head=head)
             entries.append(Entry(f"Gradient {brief(canvas.pulses.limit)}", swatch, head, 3 * head / theme.scale))
+        if has_dropout:
+            entries.append(dropped_entry(theme))
         self.legend.show_entries(entries)
 
     def _show_close_up(self, maps: UnitMaps) -> None:

@@ -3,6 +3,7 @@
 from nnviz.messages.results import Parameters, UnitMaps
 from nnviz.spec.address import Address, Neuron
 from nnviz.spec.names import label
+from nnviz.views.network.dropout import DROPPED
 from nnviz.views.notation import number, symbol, unit_symbol
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.callout import rows
@@ -54,4 +55,5 @@ def about_neuron(theme: Theme, parameters: Parameters, neuron: Neuron, maps: Uni
         function = label((*description.activations, description.output)[layer]).lower()
         title = f"{title} = {function}({number(bias)}{''.join(f'<br>&emsp;{line}' for line in lines)})"
     reach = [("Over this map", f"{number(maps.values.min())} to {number(maps.values.max())}")] if maps else []
-    return rows(theme, title, reach)
+    is_dropped = neuron in (parameters.dropped or ())
+    return rows(theme, title, reach, DROPPED if is_dropped else "")
