@@ -59,6 +59,7 @@ def stylesheet(t: Theme) -> str:
 
     #card, #callout {{ background: {t.surface}; border: 1px solid {t.border}; border-radius: {px(10)}px; }}
     #callout {{ border-color: {t.faint}; border-radius: {px(8)}px; }}
+    #help {{ background: {t.surface}; border: 2px solid {t.ink}; border-radius: {px(10)}px; }}
     #banner {{ background: {t.surface}; border: 1px solid {t.faint}; border-radius: {px(10)}px; }}
     #banner[alarm="true"] {{ background: {t.tint(t.warning, 0.1).name()}; border-color: {t.warning}; }}
     #slide {{ background: {t.window}; }}
@@ -71,6 +72,7 @@ def stylesheet(t: Theme) -> str:
         padding: {px(2)}px {px(6)}px; min-height: {px(17)}px;
     }}
     QToolButton {{ padding: {px(2)}px; }}
+    QToolButton[narrow="true"] {{ padding: {px(2)}px 0; }}
     QToolButton::menu-indicator, QPushButton::menu-indicator {{ image: none; width: 0; }}
     #flat {{ background: transparent; color: {t.muted}; text-align: left; }}
     QPushButton:hover, QToolButton:hover, QComboBox:hover, #flat:hover {{ background: {hover}; }}

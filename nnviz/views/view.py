@@ -5,18 +5,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic
 
-from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from nnviz.messages.description import Description, Need
 from nnviz.messages.frames import CURRENT, Frame
 from nnviz.messages.requests import Request, Result
 from nnviz.spec.scene import Scene, ViewName
+from nnviz.views.about import ABOUT
 from nnviz.views.intents import Show
 from nnviz.views.theme import Theme
 from nnviz.views.widgets.buttons import icon_button
 from nnviz.views.widgets.callout import Callout
 from nnviz.views.widgets.flow_layout import FlowLayout
+from nnviz.views.widgets.help_button import HelpButton
 from nnviz.views.widgets.labels import plain_label
 
 
@@ -83,6 +85,20 @@ class Addon(QObject):
         """Once the feeds have taken their results."""
 
 
+class _SameVisibility(QObject):
+    """Shows and hides a widget together with another."""
+
+    def __init__(self, follower: QWidget, leader: QWidget) -> None:
+        super().__init__(follower)
+        self._follower = follower
+        leader.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
+            self._follower.setVisible(event.type() == QEvent.Type.ShowToParent)
+        return False
+
+
 class View(QFrame):
     name: ClassVar[ViewName]
     title: ClassVar[str]
@@ -110,9 +126,16 @@ class View(QFrame):
         self.enlarge = icon_button(theme, "arrow-expand", "Fill the window with this view, or go back", flat=True)
         self.enlarge.clicked.connect(self._toggle_enlarged)
         self.enlarge.setIconSize(QSize(theme.px(15), theme.px(15)))
+        self.help = HelpButton(theme, ABOUT[self.name], self)
+        _SameVisibility(self.help, self.enlarge)
         header = QHBoxLayout()
+        header.setSpacing(0)
         header.addLayout(self.controls, 1)
-        header.addWidget(self.enlarge, alignment=Qt.AlignmentFlag.AlignTop)
+        header.addSpacing(theme.px(2))
+        for button in (self.help, self.enlarge):
+            button.setProperty("narrow", True)  # so that the controls keep to one line in a small window
+            button.setFixedWidth(theme.px(15) + 5)
+            header.addWidget(button, alignment=Qt.AlignmentFlag.AlignTop)
         self.body = QVBoxLayout(self)
         self.body.setContentsMargins(theme.px(12), theme.px(7), theme.px(9), theme.px(7))
         self.body.setSpacing(theme.px(3))

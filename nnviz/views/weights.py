@@ -160,9 +160,7 @@ class WeightsView(View):
         elif not is_race:
             entries += [line_entry(theme, choices[layer], colour) for layer, colour in colours.items()]
         if len(trails.addresses) < trails.candidates:
-            entries.append(
-                Entry(f"{len(trails.addresses)} of {trails.candidates:,}" + (" parameters" if is_race else ""))
-            )
+            entries.append(Entry(f"{len(trails.addresses)} of {trails.candidates:,} parameters drawn"))
         self.legend.show_entries(entries)
 
     def _show_callout(self) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from nnviz.messages.lesson_checks import open_lesson
 from nnviz.views.intents import Set
-from tests.real_data.test_preview import preview, use
+from tests.app.test_table_preview import preview, use
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 

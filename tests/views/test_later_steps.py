@@ -84,7 +84,7 @@ def track_of(feed):
 @pytest.mark.parametrize("curves", [loss, accuracy, weights, plane, gradients])
 def test_later_steps_stay_lighter_on_axes_that_hold_still_until_an_edit_discards_them(studio, curves):
     plot, feed, columns = curves(studio)
-    studio.seek(1001)  # no recorded step, and just past the end of a shorter axis
+    studio.seek(1013)  # no recorded step, and just past the end of a shorter axis
     x, y = (column[-12] for column in columns(track_of(feed)))
     mapping, full = plot.mapping(), darkness(plot, x, y)
     for step in (1000, 500, 0, 37):

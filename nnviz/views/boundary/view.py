@@ -33,7 +33,7 @@ class BoundaryView(View):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
         self.fit = icon_button(theme, "fit-to-screen-outline", "Show all the data again (or double-click the plot)")
-        self.test_points = text_button("Test points", "Draw the points that training never sees", checkable=True)
+        self.test_points = text_button("Test set", "Draw the points that training never sees", checkable=True)
         self.target = Choice("Target", "Which target is drawn", characters=2)
         for control in (self.fit, self.target, self.test_points):
             self.controls.addWidget(control)

@@ -52,5 +52,5 @@ def legend_entries(theme: Theme, points: Points, outputs: list[str], target: int
     if data.test_rows and with_test:
         entries.append(marker_entry(theme, "Test", test))
     if (drawn := len(points.train_x) + len(points.test_x)) < data.train_rows + data.test_rows:
-        entries.append(Entry(f"{drawn:,} of {data.train_rows + data.test_rows:,} points"))
+        entries.append(Entry(f"{drawn:,} of {data.train_rows + data.test_rows:,} points drawn"))
     return entries

@@ -115,7 +115,7 @@ class MeansView(View):
         entries = [Entry("H-score", widest_value="0.00888"), line_entry(theme, "Weights", theme.ink, width=2)]
         entries.append(line_entry(theme, _THEORY[self.scene.theory.means], theme.forward, width=4))
         self.legend.show_entries(
-            entries + ([Entry(f"{count} of {means.dimensions:,} dimensions")] if count < means.dimensions else [])
+            entries + ([Entry(f"{count} of {means.dimensions:,} dimensions drawn")] if count < means.dimensions else [])
         )
         self.legend.show_values([number(means.h_score)])
         track = means.over_time

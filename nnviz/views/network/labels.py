@@ -25,6 +25,7 @@ def lettering(geometry: Geometry, ratio: float, with_buttons: bool = True) -> QP
             if geometry.is_elided[column]:
                 units, width = geometry.columns[column], geometry.description.shape.widths[column]
                 texts = [
+                    f"{units.start + 1}–{units.stop} of {width} drawn",
                     f"{units.start + 1}–{units.stop} of {width}",
                     f"{len(units)} of {width}",
                     f"+{width - len(units)}",

@@ -17,7 +17,7 @@ from nnviz.views.network.geometry import Remove, Resize, most_units
 from nnviz.views.network.interaction import NetworkInteraction
 from nnviz.views.network.pulses import draw_legend_pulse, widest_pulse
 from nnviz.views.network.tiles import enlarged
-from nnviz.views.network.wires import widest_wire
+from nnviz.views.network.wires import bias_entry, widest_wire
 from nnviz.views.network.words import about_neuron, about_parameter
 from nnviz.views.notation import brief
 from nnviz.views.theme import Theme
@@ -140,12 +140,14 @@ class NetworkView(View):
             entries.append(line_entry(theme, f"Weight {brief(-canvas.weight_limit)}", theme.negative, width=width))
             entries.append(line_entry(theme, f"+{brief(canvas.weight_limit)}", theme.positive, width=width))
         colours = [theme.tint(colour, 1) for colour in (theme.negative, theme.surface, theme.positive)]
-        entries.append(ramp_entry("Unit −", "+", colours))
-        entries.append(Entry(f"Bar: bias to ±{brief(canvas.bias_limit)}"))
+        entries.append(ramp_entry("Activation −", "+", colours))
+        entries.append(bias_entry(theme, canvas.bias_limit))
         if edges != "weights":
             head = widest_pulse(geometry)
             swatch = partial(draw_legend_pulse, theme=theme, head=head)
-            entries.append(Entry(f"Gradient {brief(canvas.pulses.limit)}", swatch, head, 3 * head / theme.scale))
+            entries.append(
+                Entry(f"Gradient {brief(canvas.pulses.limit)}, flowing back", swatch, head, 3 * head / theme.scale)
+            )
         if has_dropout:
             entries.append(dropped_entry(theme))
         self.legend.show_entries(entries)

@@ -5,14 +5,16 @@ from collections import deque
 from itertools import accumulate, pairwise
 
 import numpy as np
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from nnviz.messages.arrays import Array, Floats
 from nnviz.views.network.geometry import Geometry
+from nnviz.views.notation import brief
 from nnviz.views.plotting.layers import copied, draw_layer
 from nnviz.views.plotting.strokes import draw_segments, smooth_painter
 from nnviz.views.theme import Theme
+from nnviz.views.widgets.legend import Entry
 
 _LEVELS = 12
 _EDGES_A_FRAME = 60
@@ -80,6 +82,17 @@ class Wires:
         for pen, count in zip(self._pens, np.bincount(pens).tolist(), strict=False):
             draw_segments(painter, pen, edges[start : start + count])
             start += count
+
+
+def bias_entry(theme: Theme, limit: float) -> Entry:
+    """A bias bar between the values at its two ends."""
+
+    def swatch(painter: QPainter, box: QRectF) -> None:
+        bar = QRectF(box.left(), box.center().y() - theme.px(3), box.width(), 2 * theme.px(3))
+        painter.fillRect(bar, QColor(theme.well))
+        painter.fillRect(bar.adjusted(bar.width() / 2, 0, -bar.width() / 6, 0), QColor(theme.positive))
+
+    return Entry(f"+{brief(limit)}", swatch, swatch_width=30, before=f"Bias {brief(-limit)}")
 
 
 class BiasBars:

@@ -23,7 +23,7 @@ from nnviz.views.theme import Theme
 _ROWS_A_FRAME = 32  # more than this at once is a jump, after which the scales start afresh
 _FEW_ROWS = _MANY = 8
 _TIP = 3.5
-_LATER = 0.32  # the strength of the later steps' colours
+_LATER = 0.38  # the strength of the later steps' colours
 _TIME = ("steps", "log_steps")
 _WILD = 20  # other runs, and later steps that diverge, run off the picture once they have grown this many times over
 

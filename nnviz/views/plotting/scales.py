@@ -84,7 +84,7 @@ class Scale:
 
 def _with_room(kind: Kind, low: float, high: float) -> Scale:
     if kind == "steps":
-        last = round_up(max(10, high), _FINE)
+        last = round_up(max(10, high / 1.01), _FINE)  # gradients end one step past a round number
         return Scale(-0.01 * last, 1.04 * last, kind)
     if kind == "log_steps":
         return Scale(-0.03, max(1, math.ceil(2 * high + 0.1) / 2) + 0.05, kind)

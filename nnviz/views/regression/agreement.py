@@ -144,5 +144,5 @@ class AgreementView(DataView):
         ]
         entries += [marker_entry(theme, "Test", curve_marker(theme, True))] if data.test_rows else []
         if (drawn := len(self.plot.places)) < (rows := data.train_rows + data.test_rows):
-            entries.append(Entry(f"{drawn:,} of {rows:,}"))
+            entries.append(Entry(f"{drawn:,} of {rows:,} points drawn"))
         self.legend.show_entries(entries)

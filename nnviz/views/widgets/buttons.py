@@ -31,12 +31,16 @@ def text_button(text: str, tip: str, checkable: bool = False) -> QPushButton:
 
 def icon_button(theme: Theme, icon: str, tip: str, flat: bool = False, size: float = 17) -> QToolButton:
     button = QToolButton()
+    style_icon_button(button, theme, icon, tip, flat, size)
+    return button
+
+
+def style_icon_button(button: QToolButton, theme: Theme, icon: str, tip: str, flat: bool, size: float) -> None:
     button.setIcon(theme.icon(icon, theme.muted if flat else None))
     button.setIconSize(QSize(theme.px(size), theme.px(size)))
     button.setMinimumWidth(theme.px(size) + 2 * theme.px(2) + 5)  # its usual width: a crowded row would squeeze it to 0
     button.setObjectName("flat" if flat else "")
     describe(button, tip)
-    return button
 
 
 class Segments(QFrame):
