@@ -81,7 +81,7 @@ class BusySign(QFrame):
         if self._session.frame is None:
             doing = "Starting"
         elif slow > silent:
-            doing = f"Working out step {self._step + 1:,}"
+            doing = f"Computing step {self._step + 1:,}"
         self.words.setText(f"{doing}… {seconds:.0f} s" if seconds >= 3 else f"{doing}…")
         self.restart.setVisible(silent > _STUCK_SECONDS)
         self.adjustSize()

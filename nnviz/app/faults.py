@@ -113,15 +113,15 @@ class _Hooks:
         if not isinstance(error, Exception):
             self._other(kind, error, trace)
         elif view := view_at_fault(error := error.with_traceback(trace)):
-            _log.error("A fault in nnviz has stopped the view “%s”", view.title, exc_info=error)
+            _log.error("An internal error has stopped the view “%s”", view.title, exc_info=error)
             view.broke.emit(view)
         else:
-            _log.error("nnviz has met a fault", exc_info=error)
+            _log.error("nnviz hit an internal error", exc_info=error)
 
     def _on_thread_error(self, failure: threading.ExceptHookArgs) -> None:
         modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_tb(failure.exc_traceback))
         if any(name.startswith("nnviz.") for name in modules):
-            _log.error("nnviz has met a fault", exc_info=failure.exc_value)
+            _log.error("nnviz hit an internal error", exc_info=failure.exc_value)
         else:
             self._other_for_threads(failure)
 

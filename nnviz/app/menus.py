@@ -74,14 +74,14 @@ class Menus(QObject):
 
         self.run = run = bar.addMenu("&Run")
         add(run, "play", "Play or pause", session.toggle_playing, "Space").setAutoRepeat(False)
-        add(run, "step", "One step", partial(session.intend, Step(1)), "Right", "]")
-        add(run, "back", "One step back", partial(session.intend, Step(-1)), "Left", "[")
+        add(run, "step", "Step forward", partial(session.intend, Step(1)), "Right", "]")
+        add(run, "back", "Step back", partial(session.intend, Step(-1)), "Left", "[")
         add(run, "epoch", "To the end of the epoch", partial(session.intend, FinishEpoch()), "Shift+Right")
         add(run, "go to", "Go to step…", lambda: None, "G")  # the timeline answers it
         run.addSeparator()
         add(run, "ghost", "Keep as a ghost", session.keep_as_ghost, "K")
-        add(run, "reset", "Reset to the same start", lambda: session.intend(Restart()), "R")
-        add(run, "reroll", "Re-roll the first weights", session.reroll, "Shift+R")
+        add(run, "reset", "Reset to the initial weights", lambda: session.intend(Restart()), "R")
+        add(run, "reroll", "Reinitialise the weights", session.reroll, "Shift+R")
 
         self.view = view = bar.addMenu("&View")
         more = QMenu("More views", view)  # together they would be taller than a small screen
@@ -100,7 +100,7 @@ class Menus(QObject):
 
         self.lessons = bar.addMenu("&Lessons")
         help_menu, columns = bar.addMenu("&Help"), ((run,), (file, edit, view), (self.lessons,))
-        add(help_menu, "keys", "Keys", lambda: show_keys(window, appearance.theme, columns), "?")
+        add(help_menu, "keys", "Keyboard shortcuts", lambda: show_keys(window, appearance.theme, columns), "?")
         add(help_menu, "tour", "Take the tour", lambda: documents.open(bundled_lessons()["tour"]))
         session.scene_changed.connect(self._show_scene)
         self._show_scene(session.scene)

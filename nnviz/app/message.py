@@ -24,5 +24,5 @@ def explained(divergence: Divergence, intend: Callable[[Command], None]) -> Mess
         intend(Play())
 
     rewind = f"Rewind to step {divergence.calm_step:,}", partial(intend, Seek(divergence.calm_step))
-    cures = [(f"{divergence.remedy} and start again", start_again)] if divergence.remedy else []
+    cures = [(f"{divergence.remedy} and restart", start_again)] if divergence.remedy else []
     return Message(str(divergence), (rewind, *cures))

@@ -21,7 +21,7 @@ from nnviz.spec.refusal import Refusal, quoted
 @click.option(
     "--what",
     metavar="KIND",
-    help="Where an ending has several uses. PDF: figure, handout, worksheet, answers. "
+    help="For a file type with several uses. PDF: figure, handout, worksheet, answers. "
     "GIF and MP4: training, update. CSV: history, samples, data.",
 )
 @click.option("--size", metavar="WxH", help="In pixels, such as 1920x1080.")

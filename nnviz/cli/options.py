@@ -14,7 +14,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 _TABLE_OPTIONS = {
     "target": click.option("--target", metavar="COLUMN", help="The column of a table to predict."),
     "task": click.option(
-        "--task", type=click.Choice(["classification", "regression"]), help="Predict a class or a number."
+        "--task", type=click.Choice(["classification", "regression"]), help="Classification or regression."
     ),
     "sheet": click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     "encoding": click.option("--encoding", metavar="NAME", help="The encoding of a text file, such as cp1252."),

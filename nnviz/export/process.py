@@ -38,7 +38,7 @@ class ExportProcess:
                 connection.send("go on")
         except EOFError:
             self.close()
-            reason = "the export stopped with a fault of nnviz’s own, or for lack of memory. Nothing was written."
+            reason = "the export stopped with an internal error, or for lack of memory. Nothing was written."
             raise Refusal(reason) from None
         except BaseException:
             self.close()

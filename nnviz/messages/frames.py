@@ -125,7 +125,7 @@ class Failed:
     traceback: str = field(default="", compare=False)
 
     @classmethod
-    def of(cls, error: Exception, summary: str = "nnviz has met a fault") -> "Failed":
+    def of(cls, error: Exception, summary: str = "nnviz hit an internal error") -> "Failed":
         return cls(f"{type(error).__name__}: {error}", summary, "".join(format_exception(error)))
 
     def as_error(self) -> ChildProcessFault:

@@ -54,7 +54,7 @@ class CommandHandler:
             self._notify(Refused(command.id, str(refusal)))
         except Exception as error:
             undone = f"saved {command.path.name}" if isinstance(command, commands.SaveRun) else "done that"
-            self._notify(failed := Failed.of(error, f"nnviz has met a fault, and has not {undone}"))
+            self._notify(failed := Failed.of(error, f"nnviz hit an internal error, and has not {undone}"))
             self._notify(Refused(command.id, failed.reason, is_fault=True))
 
     def _edit(self, command: commands.Editing) -> Edited:

@@ -47,7 +47,7 @@ class Loop:
             except Exception as error:
                 self._workspace.give_up()
                 self._pacer.playing, self._has_news = False, True
-                self._connection.send(Failed.of(error, "A fault in nnviz has paused training"))
+                self._connection.send(Failed.of(error, "An internal error has paused training"))
 
     def _turn(self) -> None:
         waiting = self._collect()

@@ -95,9 +95,7 @@ class Change(Spec):
             return values
         values = dict(values)
         if not (isinstance(keys := values.pop("reset"), list) and all(key in _RESETTABLE for key in keys)):
-            raise Refusal(
-                f'reset must list keys whose default is worked out, as in ["data.noise"], not {quoted(keys)}.'
-            )
+            raise Refusal(f'reset must list keys whose default is automatic, as in ["data.noise"], not {quoted(keys)}.')
         for section, name in (key.split(".") for key in keys):
             if isinstance(given := values.get(section, {}), dict):
                 values[section] = {name: None, **given}

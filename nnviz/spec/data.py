@@ -55,7 +55,7 @@ class DataSpec(Spec):
         None, description="The column of a table to predict. Default: one named like a target, else the last."
     )
     task: Annotated[Name[Task] | None, Restarts(), Control("Task", applies=lambda data: data.is_table)] = Field(
-        None, description="Predict a class or a number. Default: what the targets look like."
+        None, description="Classification or regression. Default: detected from the targets."
     )
     noise: Annotated[
         Annotated[Number, Field(ge=0)] | None,
@@ -81,11 +81,11 @@ class DataSpec(Spec):
         Annotated[Whole, Field(ge=1, le=20)] | None,
         Control("Clusters", Slider(1, 10), applies=lambda data: data.source == "clusters"),
     ] = Field(None, description='Blobs for each class of the "clusters" generator. Default: 2.')
-    sizes: Annotated[Name[Literal["equal", "two", "random"]] | None, _FOR_CLUSTERS("Sizes")] = Field(
-        None, description="The clusters' deviations: all noise, every other one twice that, or 0.5 to 2.5 times it."
+    sizes: Annotated[Name[Literal["equal", "two", "random"]] | None, _FOR_CLUSTERS("Spread")] = Field(
+        None, description="Standard deviations: all equal to noise, every other one doubled, or 0.5 to 2.5 times noise."
     )
-    form: Annotated[Name[Literal["round", "square", "elongated"]] | None, _FOR_CLUSTERS("Form")] = Field(
-        None, description="The clusters' shape. Elongated ones are three times as long, across and up by turns."
+    form: Annotated[Name[Literal["round", "square", "elongated"]] | None, _FOR_CLUSTERS("Shape")] = Field(
+        None, description="The clusters' shape. Elongated ones are three times as long, alternately along x1 and x2."
     )
     on_a_grid: Annotated[Flag | None, _FOR_CLUSTERS("Centres on a grid")] = Field(
         None, description="Puts the clusters' centres on a grid, 10 apart. Default: they are drawn from N(0, 10²)."
@@ -98,17 +98,17 @@ class DataSpec(Spec):
         None, description='Of "blobs", "clusters" or "gaussian_mixture", class by class. Default: the generator\'s.'
     )
     priors: Annotated[tuple[Annotated[Number, Field(ge=1e-9)], ...], Field(min_length=2)] | None = Field(
-        None, description='How common each class is, in those three and "dirichlet". They need not add up to 1.'
+        None, description='The class priors, in those three and "dirichlet". They need not add up to 1.'
     )
     samples: Annotated[
         Annotated[Whole, Field(ge=1, le=MAX_ROWS)] | None,
         Control("Samples", Slider(10, 10_000, log=True), rare=True, applies=lambda data: data.is_generated),
     ] = Field(None, description="How many rows to use. Default: 500 from a generator, else all.")
     test_fraction: Annotated[
-        Annotated[Number, Field(ge=0, lt=1)] | None, Control("Test share", Slider(0, 0.9), rare=True)
+        Annotated[Number, Field(ge=0, lt=1)] | None, Control("Test fraction", Slider(0, 0.9), rare=True)
     ] = Field(
         None,
-        description="The share of rows kept out of training. Default: 0.5 for generators, 0.2 for tables, "
+        description="The fraction of rows held out for testing. Default: 0.5 for generators, 0.2 for tables, "
         '0 for "points", and the standard splits of california and mnist.',
     )
     standardize: Annotated[
@@ -120,24 +120,24 @@ class DataSpec(Spec):
     )
     seed: Seed | None = Field(
         None,
-        description="Fixes the points and the split apart from the rest. Default: the experiment's seed.",
+        description="A separate seed for the data and the split. Default: the experiment's seed.",
     )
     features: Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_FEATURES)] | None = Field(
         None,
-        description='What the network sees: a table\'s columns, or "x1", "x2", "x1^2", "x2^2", "x1*x2", '
+        description='The input features: a table\'s columns, or "x1", "x2", "x1^2", "x2^2", "x1*x2", '
         '"sin(x1)" and "sin(x2)". Default: all inputs.',
     )
     sheet: Annotated[str | None, Restarts()] = Field(
-        None, description="Which sheet of a workbook holds the table. Default: worked out."
+        None, description="Which sheet of a workbook holds the table. Default: detected."
     )
     encoding: Annotated[str | None, Restarts()] = Field(
-        None, description='The encoding of a text table, such as "cp1252". Default: worked out.'
+        None, description='The encoding of a text table, such as "cp1252". Default: detected.'
     )
     decimal: Annotated[Literal[".", ","] | None, Restarts()] = Field(
-        None, description="A table's decimal mark. Default: worked out."
+        None, description="A table's decimal mark. Default: detected."
     )
     header: Annotated[Flag | None, Restarts()] = Field(
-        None, description="Whether a table has a row of names. Default: worked out."
+        None, description="Whether a table has a header row. Default: detected."
     )
     categories: Annotated[tuple[str, ...] | None, Restarts()] = Field(
         None, description='Columns in which every filled cell is a category, even a number or "NA".'

@@ -27,52 +27,56 @@ class ModelSpec(Spec):
         description="A network of fully connected layers, a sum of radial bases, or a point on a surface. "
         "A torch module can be given only from Python.",
     )
-    hidden: Annotated[tuple[Width, ...], Field(max_length=MAX_LAYERS), Control("Layers", kinds=("mlp",))] = Field(
-        (4, 2), description=f"The units in each hidden layer: up to {MAX_LAYERS} layers of up to {MAX_UNITS}."
+    hidden: Annotated[tuple[Width, ...], Field(max_length=MAX_LAYERS), Control("Hidden layers", kinds=("mlp",))] = (
+        Field((4, 2), description=f"The units in each hidden layer: up to {MAX_LAYERS} layers of up to {MAX_UNITS}.")
     )
     activation: Annotated[
         Name[ActivationName] | tuple[Name[ActivationName], ...],
         Control("Activation", applies=lambda model: bool(model.hidden), kinds=("mlp",)),
-    ] = Field("tanh", description="What hidden units do to their sums: one name, or one for each layer.")
+    ] = Field("tanh", description="The hidden units' activation function: one name, or one for each layer.")
     output: Annotated[Name[OutputName], Control("Output", rare=True, kinds=_BUILT_IN)] = Field(
-        "auto", description="Auto is sigmoid for two classes, softmax for more, and linear for regression."
+        "auto",
+        description="The output activation. Auto: sigmoid for two classes, softmax for more, else linear.",
     )
     dropout: Annotated[
         Number,
         Field(ge=0, lt=1),
         Control("Dropout", Slider(0, 0.9), rare=True, applies=lambda model: bool(model.hidden), kinds=("mlp",)),
-    ] = Field(0.0, description="The chance that a hidden unit is silenced for one sample of one step.")
-    init: Annotated[Name[InitName], Restarts(), Control("Start from", rare=True, kinds=("mlp",))] = Field(
+    ] = Field(
+        0.0, description="The probability that a hidden unit is set to 0, drawn anew for each sample of each step."
+    )
+    init: Annotated[Name[InitName], Restarts(), Control("Initialisation", rare=True, kinds=("mlp",))] = Field(
         "xavier",
-        description="How the first weights are drawn. Xavier: U(±√(6 / (inputs + units))). He: N(0, 2 / inputs). "
-        "Normal: N(0, 1), the biases too. Uniform: U(±0.5). Otherwise biases start at 0.",
+        description="How the initial weights are drawn. Xavier: U(±√(6 / (fan-in + fan-out))). "
+        "He: N(0, 2 / fan-in). Normal: N(0, 1), the biases too. Uniform: U(±0.5). Otherwise biases start at 0.",
     )
     weights: Annotated[tuple[tuple[tuple[Number, ...], ...], ...] | None, Restarts()] = Field(
-        None, description="The first weights, as [layer][unit][input]. Default: drawn by init."
+        None, description="The initial weights, as [layer][unit][input]. Default: drawn by init."
     )
     biases: Annotated[tuple[tuple[Number, ...], ...] | None, Restarts()] = Field(
-        None, description="The first biases, as [layer][unit]. Default: set by init."
+        None, description="The initial biases, as [layer][unit]. Default: set by init."
     )
-    train_biases: Annotated[Flag, Control("Train the biases", rare=True, kinds=("mlp",))] = Field(
-        True, description="Whether training may move the biases."
+    train_biases: Annotated[Flag, Control("Train biases", rare=True, kinds=("mlp",))] = Field(
+        True, description="Whether training updates the biases."
     )
     dtype: Annotated[
         Name[Literal["float64", "float32"]], Restarts(), Control("Precision", rare=True, kinds=_BUILT_IN)
-    ] = Field("float64", description="The precision of the arithmetic. Large networks train faster in float32.")
+    ] = Field("float64", description="The floating-point precision. Large networks train faster in float32.")
 
     bases: Annotated[Whole, Field(ge=1, le=MAX_BASES), Control("Bases", Slider(1, 30), kinds=("radial",))] = Field(
-        6, description='How many, for kind = "radial".'
+        6, description='The number of basis functions, for kind = "radial".'
     )
     basis: Annotated[Name[Literal["round", "square"]], Control("Shape", kinds=("radial",))] = Field(
-        "round", description="exp(−d² / (2 r²)), with d the straight distance to the centre, or the largest difference."
+        "round",
+        description="exp(−d² / (2 r²)), with d the Euclidean distance to the centre, or the Chebyshev distance.",
     )
-    placement: Annotated[Name[Literal["kmeans", "random"]], Restarts(), Control("Start from", kinds=("radial",))] = (
-        Field("kmeans", description="Where the centres start: by k-means, or on random training points.")
-    )
+    placement: Annotated[
+        Name[Literal["kmeans", "random"]], Restarts(), Control("Initialisation", kinds=("radial",))
+    ] = Field("kmeans", description="Where the centres start: by k-means, or on random training points.")
     radius: Annotated[Radius | Annotated[tuple[Radius, ...], Field(min_length=1)] | None, Restarts()] = Field(
-        None, description="The first radius, or a list that the bases take in turn. Default: from the data's spread."
+        None, description="The initial radius, or a list that the bases take in turn. Default: from the data's spread."
     )
-    train_radii: Annotated[Flag, Control("Train the radii", kinds=("radial",))] = Field(
+    train_radii: Annotated[Flag, Control("Train radii", kinds=("radial",))] = Field(
         True, description="Whether training may change the radii. Fix them where they are known."
     )
     surface: Annotated[Name[SurfaceName], Restarts(), _for_surfaces("Surface")] = Field(
@@ -86,13 +90,13 @@ class ModelSpec(Spec):
         Number, Field(gt=0), _for_surfaces("Curvature", _CURVATURE, "parabola", "bowl", "tilted_bowl", "saddle")
     ] = Field(1.0, description="The second derivative along x, or along a tilted bowl's first axis.")
     cross_curvature: Annotated[
-        Number, Field(gt=0), _for_surfaces("Across", _CURVATURE, "bowl", "tilted_bowl", "saddle")
-    ] = Field(10.0, description="The second derivative at right angles to that. A saddle's is its negative.")
+        Number, Field(gt=0), _for_surfaces("Curvature 2", _CURVATURE, "bowl", "tilted_bowl", "saddle")
+    ] = Field(10.0, description="The second derivative perpendicular to the first axis. A saddle's is its negative.")
     tilt: Annotated[Number, _for_surfaces("Tilt", Slider(-90, 90), "tilted_bowl")] = Field(
         30.0, description="The angle of a tilted bowl's first axis, in degrees."
     )
     start: Annotated[Annotated[tuple[Number, ...], Field(min_length=1, max_length=2)] | None, Restarts()] = Field(
-        None, description="Where the point starts: [x] or [x, y]. Default: the surface's own place."
+        None, description="The initial point: [x] or [x, y]. Default: the surface's own."
     )
     module: Annotated[InstanceOf[PickledModule] | None, Restarts()] = Field(None, exclude=True, repr=False)
 

@@ -27,7 +27,7 @@ HOMES.update({key: section for section, spec in SECTIONS.items() for key in spec
 
 class Settings(Spec):
     seed: Annotated[Seed, Restarts()] = Field(
-        0, description="Fixes the data, the split, the first weights, the batch order and dropout."
+        0, description="Fixes the data, the split, the initial weights, the batch order and dropout."
     )
     data: DataSpec = DataSpec()
     model: ModelSpec = ModelSpec()

@@ -27,24 +27,24 @@ class ObjectiveSpec(Spec):
     )
     loss: Annotated[Name[LossName] | None, Control("Loss", rare=True)] = Field(
         None,
-        description="The error of one sample, summed over the outputs. Signed is prediction minus target. "
-        "Default: cross-entropy for classes, and squared for numbers or a linear output.",
+        description="The loss of one sample, summed over the outputs. Signed is prediction minus target. "
+        "Default: cross-entropy for classification, and squared for regression or a linear output.",
     )
-    reduction: Annotated[Name[Literal["mean", "sum"]], Control("Over samples", rare=True)] = Field(
-        "mean", description="How the losses of several samples combine."
+    reduction: Annotated[Name[Literal["mean", "sum"]], Control("Loss reduction", rare=True)] = Field(
+        "mean", description="Whether the losses of a batch are averaged or summed."
     )
-    penalize_biases: Annotated[Flag, Control("Penalise the biases too", rare=True, kinds=("mlp",))] = Field(
+    penalize_biases: Annotated[Flag, Control("Penalise biases", rare=True, kinds=("mlp",))] = Field(
         False, description="Whether the penalties include the biases."
     )
 
 
 class TrainingSpec(Spec):
     method: Annotated[Name[MethodName], Control("Optimiser", kinds=ANY_KIND)] = Field(
-        "sgd", description="The update rule. Changing it clears its memory."
+        "sgd", description="The update rule. Changing it resets its state."
     )
     learning_rate: Annotated[
         Number, Field(ge=0), Control("Learning rate", Slider(1e-5, 10, log=True), applies=_has_a_rate, kinds=ANY_KIND)
-    ] = Field(0.03, description="The size of a step. Coordinate descent and Newton find their own.")
+    ] = Field(0.03, description="The step size. Coordinate descent and Newton choose their own.")
     batch_size: Annotated[
         Name[Literal["all"]] | Annotated[Whole, Field(ge=1)],
         Control("Batch size", Slider(1, 500, log=True, last="all"), applies=lambda training: not training.is_sampler),
@@ -59,27 +59,27 @@ class TrainingSpec(Spec):
         Control(
             "Momentum", Slider(0, 0.99), applies=lambda training: training.method in ("sgd", "rmsprop"), kinds=ANY_KIND
         ),
-    ] = Field(0.0, description="The share of its velocity that SGD or RMSprop keeps: v ← momentum × v + gradient.")
+    ] = Field(0.0, description="The fraction of its velocity that SGD or RMSprop keeps: v ← momentum × v + gradient.")
     nesterov: Annotated[
         Flag,
         Control(
             "Nesterov", applies=lambda training: training.method == "sgd" and training.momentum > 0, kinds=ANY_KIND
         ),
-    ] = Field(False, description="SGD looks ahead: it steps along gradient + momentum × v.")
+    ] = Field(False, description="Nesterov momentum: SGD steps along gradient + momentum × v.")
     decay: Annotated[
         Number,
         Field(ge=0),
-        Control("Rate decay", Slider(1e-6, 1, log=True, first=0.0), rare=True, applies=_has_a_rate, kinds=ANY_KIND),
-    ] = Field(0.0, description="The rate at step t, from 0, is learning rate / (1 + decay × t).")
+        Control("LR decay", Slider(1e-6, 1, log=True, first=0.0), rare=True, applies=_has_a_rate, kinds=ANY_KIND),
+    ] = Field(0.0, description="Learning-rate decay: step t, from 0, uses learning rate / (1 + decay × t).")
 
     one_basis: Annotated[
         Flag, Control("One basis at a time", applies=lambda training: training.method == "newton", kinds=("radial",))
     ] = Field(True, description="Whether Newton moves radial bases in turn, or all together.")
     burn_in: Annotated[
         Whole, Field(ge=0, lt=2**40), _for_samplers("Burn-in", Slider(10, 50_000, log=True, first=0))
-    ] = Field(10_000, description="The steps that a sampler takes before any state is kept.")
-    thin: Annotated[Whole, Field(ge=1, lt=2**40), _for_samplers("Keep one in", Slider(1, 5000, log=True))] = Field(
-        1000, description="The steps between two kept states."
+    ] = Field(10_000, description="The steps that a sampler takes before any sample is kept.")
+    thin: Annotated[Whole, Field(ge=1, lt=2**40), _for_samplers("Thinning", Slider(1, 5000, log=True))] = Field(
+        1000, description="The steps between two kept samples."
     )
 
     @property

@@ -54,7 +54,7 @@ def diagnose(step: int, recorded: tuple[Array, Floats], replay: Replay) -> Diver
 
     grown = min(step, _first(calm, step, lambda at: max(growth(at).values(), default=0) > _GROWN))
     growths = growth(grown)
-    fate = "the loss has run off below zero" if loss < -abs(losses[0]) else "the loss has blown up"
+    fate = "the loss is falling without bound" if loss < -abs(losses[0]) else "the loss has diverged"
     if abs(loss) <= limit[row]:
         fate = "the next step would not be finite"
     elif growths and grown > calm:
@@ -122,9 +122,9 @@ def _cause(problem: Problem, calm: Floats, loss: float) -> tuple[str, str, dict[
             )
             lower = 1 / curvature
         elif loss < 0 or training.method != "sgd" or rate * curvature < 0.1:
-            return "the surface has no lowest point that way, or is not defined there", "", {}
+            return "the surface has no minimum that way, or is not defined there", "", {}
     elif problem.description.loss == "signed":
-        return "the signed loss has no lowest value, as errors cancel", "Use the usual loss", {"objective.loss": None}
+        return "the signed loss has no minimum, as errors cancel", "Use the default loss", {"objective.loss": None}
     elif is_sgd and rate * l2 >= 2:
         cause = f"learning rate × L2 penalty is {rate * l2:g}, so the penalty overshoots 0 by more at every step"
         lower = min(lower, 0.1 / l2)
@@ -134,7 +134,11 @@ def _cause(problem: Problem, calm: Floats, loss: float) -> tuple[str, str, dict[
         and reach < HUGE_WEIGHT
     ):
         init = "xavier" if settings.model.init == "zeros" else settings.model.init
-        return f"a parameter of {weight:.3g} makes every step overshoot", "Draw new weights", {"model.init": init}
+        return (
+            f"a parameter of {weight:.3g} makes every step overshoot",
+            "Reinitialise the weights",
+            {"model.init": init},
+        )
     elif reach > _LARGE_INPUT and is_raw:
         cause = f"the inputs are not standardised, and {quoted(largest)} reaches {_size(reach)}"
         return cause, "Standardise", {"data.standardize": True}
@@ -144,7 +148,7 @@ def _cause(problem: Problem, calm: Floats, loss: float) -> tuple[str, str, dict[
         cause = f"the learning rate of {rate:g} is too high for a loss summed over {problem.batch_size:,} samples"
     elif is_sgd and training.momentum >= 0.9:
         cause = f"the learning rate of {rate:g} is too high for a momentum of {training.momentum:g}"
-    return cause, f"Use a rate of {lower:.2g}", {"training.learning_rate": float(f"{lower:.2g}")}
+    return cause, f"Use a learning rate of {lower:.2g}", {"training.learning_rate": float(f"{lower:.2g}")}
 
 
 def _size(value: float) -> str:

@@ -64,8 +64,8 @@ class LossView(View):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
-        self.log_loss = text_button("Log loss", "Draw the loss on a logarithmic scale", checkable=True)
-        self.log_steps = text_button("Log steps", "Draw the steps on a logarithmic scale", checkable=True)
+        self.log_loss = text_button("Log y", "Draw the loss on a logarithmic scale", checkable=True)
+        self.log_steps = text_button("Log x", "Draw the steps on a logarithmic scale", checkable=True)
         self.log_loss.clicked.connect(lambda on: self.choose(log_loss=on))
         self.log_steps.clicked.connect(lambda on: self.choose(log_steps=on))
         self.controls.addWidget(self.log_loss)

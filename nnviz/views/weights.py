@@ -35,8 +35,8 @@ class WeightsView(View):
                 ("plane", "Plane", "Draw the path of two of them. Click weights in the network to choose."),
             ]
         )
-        self.layer = Choice("Layer", "Whose weights are drawn", characters=5)
-        self.log_steps = text_button("Log", "Draw the steps on a logarithmic scale", checkable=True)
+        self.layer = Choice("Layer", "The layer whose parameters are drawn", characters=5)
+        self.log_steps = text_button("Log x", "Draw the steps on a logarithmic scale", checkable=True)
         self.pair = PairPicker(self)
         for control in (self.layer, self.log_steps, self.pair, self.mode):
             self.controls.addWidget(control)

@@ -29,14 +29,14 @@ CASES = {
     ZEROS: "Every weight is 0",
     'model = {init = "zeros", activation = "sigmoid"}': "4 units of layer 1 have identical weights",
     ONE_SAMPLE: "only one training sample",
-    "training.batch_size = 1000": "more than the 250 training rows, so the batch is the whole data",
+    "training.batch_size = 1000": "more than the 250 training rows, so every batch is full",
     "training.learning_rate = 10\nobjective.l1 = 10": "rate of 10 with a penalty of 10 is too high",
     "training.learning_rate = 0": "learning rate is 0",
     "objective.l2 = 10": "L2 penalty of 10 outweighs the data",
     points([[x * 1e12, y] for x, y in GRID], SIDES): "input 'x1' reaches 4e+12 and is not standardised",
     points(GRID, [x * 1e12 for x, _ in GRID]): "target reaches 4e+12 and is not standardised",
     points([*GRID, [1e12, 0]], [*SIDES, 0]): "'x1' reaches 1e+12, while half of its values",
-    HUGE_WEIGHTS: "It drowns the others",
+    HUGE_WEIGHTS: "It dominates the others",
     points(GRID, [0] * 20): "Every training row is of class '0'",
     points([[3, 4]] * 20, SIDES): "same inputs",
     points([[x, 4] for x, _ in GRID], SIDES): "'x2' is 4 in every row",
@@ -88,7 +88,7 @@ def test_a_blow_up_from_huge_values_names_them(toml, cause):
 def test_the_command_line_and_python_say_the_same(nnviz, tmp_path):
     (path := tmp_path / "a.toml").write_text(ZEROS)
     (remark,) = api.build(**tomllib.loads(ZEROS)).train(5).remarks
-    assert remark.endswith("Start again from random weights.")
+    assert remark.endswith("Restart from random weights.")
     assert json.loads(nnviz("train", path, "--steps", 5, "--json")[1])["remarks"] == [remark]
     assert "Every weight is 0" in nnviz("train", path, "--steps", 5)[1]
 

@@ -139,7 +139,7 @@ def test_the_lab_drops_starts_takes_a_formula_and_gives_the_network_back(studio)
     view = studio.view("landscape")
     for x in (-3, 1):
         studio.click(view.flat.viewport(), view.flat.in_widget(QPointF(view.flat.mapping().across(x), 10)))
-    assert sorted(t.route.places[0, 0] for t in view.flat.travellers) == pytest.approx([-3, 1, 4.6], abs=0.03)
+    assert sorted(t.route.places[0, 0] for t in view.flat.paths) == pytest.approx([-3, 1, 4.6], abs=0.03)
     studio.click(studio.panel.surfaces.buttons["formula"])
     studio.type(studio.panel.rows["model.formula"].editor, "import os")
     assert "'import' is not known" in studio.banner.words.text()

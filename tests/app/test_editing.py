@@ -134,7 +134,7 @@ def test_a_blow_up_pauses_shows_no_nan_and_offers_a_cure(studio):
     texts += [value for legend in studio.window.findChildren(Legend) for value in legend.values]
     assert not [text for text in texts if re.search(r"\b(nan|inf)\b", text, re.IGNORECASE)]
     assert np.isfinite(studio.view("boundary").map.result.outputs).all()
-    next(button for button in studio.banner.buttons if "start again" in button.text()).click()
+    next(button for button in studio.banner.buttons if "and restart" in button.text()).click()
     studio.wait(lambda: studio.frame.settings.training.learning_rate == 0.2)
 
 

@@ -35,7 +35,7 @@ def test_a_run_that_blows_up_first_has_no_such_update(nnviz, tmp_path):
     file.write_text('[data]\nsource = "plane"\n[model]\nhidden = []\n[training]\nlearning_rate = 9')
     status, out, _ = nnviz("explain", file, "--steps", 5000, "--weight", "0,0,0", "--json")
     assert (status, json.loads(out)["gradient"]) == (0, None)
-    assert "blown up" in json.loads(out)["stopped"]
+    assert "has diverged" in json.loads(out)["stopped"]
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,7 @@ def test_inside_a_step_of_minutes_a_sign_shows_and_commands_are_obeyed(studio):
     studio.open(SLOW)
     assert not sign.isVisible()
     studio.session.intend(Play())
-    studio.wait(lambda: sign.isVisible() and sign.words.text().startswith("Working out step 1"))
+    studio.wait(lambda: sign.isVisible() and sign.words.text().startswith("Computing step 1"))
     studio.key(Qt.Key.Key_Space)
     assert (studio.frame.playing, studio.frame.step, sign.isVisible()) == (False, 0, False)
     studio.session.intend(Play())

@@ -42,7 +42,7 @@ def test_a_loss_that_explodes_is_caught_while_still_finite_and_traced_to_where_i
 
 def test_a_loss_that_runs_off_below_zero_is_caught():
     run = run_of(LINE + 'objective.loss = "signed"', 100_000)
-    assert "run off below zero" in str(run.divergence)
+    assert "falling without bound" in str(run.divergence)
     assert "errors cancel" in str(run.divergence)
     assert run.step < 5000
 

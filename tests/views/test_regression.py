@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
-from tests.real_data.test_drawing import Hand
 
 from nnviz.analysis.catalogue import answer
 from nnviz.assets import asset
@@ -13,6 +12,7 @@ from nnviz.training.scoring import predict
 from nnviz.views.intents import Set
 from nnviz.views.regression.residuals import Residuals
 from tests.runs import run_of
+from tests.views.test_drawing import Hand
 
 LINE, CALIFORNIA = (asset("examples", f"{name}.toml").read_text() for name in ("line", "california"))
 

@@ -107,7 +107,7 @@ def embedding(request: EmbeddingRequest, snapshot: RunSnapshot) -> Answers[Embed
     if features.shape[1] > 2:
         # The scores depend on f only through the span of the class vectors.
         axes = np.linalg.svd(weights, full_matrices=False)[2][:2]
-        names, basis = ("first direction", "second direction"), axes * np.where(axes @ weights[0] < 0, -1, 1)[:, None]
+        names, basis = ("component 1", "component 2"), axes * np.where(axes @ weights[0] < 0, -1, 1)[:, None]
         if len(data.classes) == 2:
             rest = features - features @ torch.tensor(basis[:1]).t() @ torch.tensor(basis[:1])
             basis[1] = rest[0].numpy() / (float(rest[0].norm()) or 1)

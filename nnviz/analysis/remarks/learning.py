@@ -41,7 +41,7 @@ def _rejected(snapshot: RunSnapshot) -> Iterator[Remark]:
     training, state = snapshot.problem.settings.training, snapshot.state
     if training.is_sampler and state.step - state.chain >= _ENOUGH_PROPOSALS and state.acceptance < 1 - _NEARLY_ALL:
         text = (
-            f"The sampler rejects nearly every proposal, so it stands still. Steps at a rate of "
+            f"The sampler rejects nearly every proposal, so it stands still. Steps at a learning rate of "
             f"{training.learning_rate:g} are too long: they land where the posterior is far lower."
         )
         yield _with_a_lower_rate(snapshot, "rejected", text)
@@ -53,7 +53,7 @@ def _far_off(snapshot: RunSnapshot) -> Iterator[Remark]:
         if snapshot.problem.settings.model.start is None:
             yield Remark("far off", text)
         else:
-            yield Remark("far off", text, "Start again from the usual place", {"model.start": None}, restarts=True)
+            yield Remark("far off", text, "Restart from the default point", {"model.start": None}, restarts=True)
 
 
 def _thrashing(snapshot: RunSnapshot) -> Iterator[Remark]:
@@ -69,7 +69,7 @@ def _thrashing(snapshot: RunSnapshot) -> Iterator[Remark]:
     penalty = f" with a penalty of {max(l1, l2):g}" if rate * max(l1, l2) >= 0.1 else ""
     text = (
         f"The loss is well above what it was at the start. Most likely the learning rate of {rate:g}{penalty} "
-        "is too high, so each step jumps over the lowest point."
+        "is too high, so each step jumps over the minimum."
     )
     yield _with_a_lower_rate(snapshot, "thrashing", text)
 
@@ -113,7 +113,7 @@ def _crushed(snapshot: RunSnapshot) -> Iterator[Remark]:
             f"The {name.upper()} penalty of {penalty:g} outweighs the data. It pulls every weight to 0"
             f"{', and over it at each step' if hop > _TINY_WEIGHT else ''}, so nothing is learnt from the inputs."
         )
-        yield Remark("crushed", text, "Use a penalty of 0.001 and start again", {f"objective.{name}": 0.001}, True)
+        yield Remark("crushed", text, "Use a penalty of 0.001 and restart", {f"objective.{name}": 0.001}, True)
 
 
 def _huge(snapshot: RunSnapshot) -> Iterator[Remark]:
@@ -121,7 +121,7 @@ def _huge(snapshot: RunSnapshot) -> Iterator[Remark]:
     largest, loss = float(vector[np.abs(vector).argmax()]), snapshot.scores.train_loss / snapshot.problem.loss_unit
     if abs(largest) >= HUGE_WEIGHT and (loss > HUGE_WEIGHT or _has_learnt_little(snapshot)):
         text = (
-            f"A parameter is {largest:.3g}. It drowns the others, so its unit is saturated or its output is huge, "
+            f"A parameter is {largest:.3g}. It dominates the others, so its unit is saturated or its output is huge, "
             "and steps of a usual size cannot bring it back."
         )
         yield _with_new_weights(snapshot, "huge", text)
@@ -164,7 +164,7 @@ def _constant(snapshot: RunSnapshot) -> Iterator[Remark]:
     data = snapshot.description.data
     if not data.classes and not settings.data.filled().standardize and max(map(abs, data.target_range)) > _LARGE_TARGET:
         text += " Targets this large saturate the units in the first steps."
-        yield Remark("constant", text, "Standardise and start again", {"data.standardize": True}, restarts=True)
+        yield Remark("constant", text, "Standardise and restart", {"data.standardize": True}, restarts=True)
     elif (
         snapshot.description.activations and np.abs(snapshot.state.parameters[: problem.shape.weight_count]).max() < 0.1
     ):
@@ -193,7 +193,7 @@ def _sums_and_activations(snapshot: RunSnapshot) -> list[tuple[torch.Tensor, tor
 def _with_new_weights(snapshot: RunSnapshot, topic: str, text: str) -> Remark:
     init = snapshot.problem.settings.model.init
     values = {"model.init": "xavier" if init == "zeros" else init}
-    return Remark(topic, text, "Start again from random weights", values, restarts=True)
+    return Remark(topic, text, "Restart from random weights", values, restarts=True)
 
 
 def _with_a_lower_rate(snapshot: RunSnapshot, topic: str, text: str) -> Remark:
@@ -201,4 +201,4 @@ def _with_a_lower_rate(snapshot: RunSnapshot, topic: str, text: str) -> Remark:
     summed = snapshot.problem.batch_size if settings.objective.reduction == "sum" else 1
     lower = float(f"{min(settings.training.learning_rate / 10, _USUAL_RATE / summed):.2g}")
     values = {"training.learning_rate": lower}
-    return Remark(topic, text, f"Use a rate of {lower:g} and start again", values, restarts=True)
+    return Remark(topic, text, f"Use a learning rate of {lower:g} and restart", values, restarts=True)

@@ -30,7 +30,7 @@ def of_the_data(problem: Problem) -> Iterator[Remark]:
     if len(dataset.train) == 1 and settings.model.weights is None:  # with given weights, it is a worked example
         text = "There is only one training sample. The model can fit it exactly, and learns nothing of any other."
         more = {"data.samples": None} if settings.data.samples else {}
-        yield Remark("one sample", text, "Use the usual number of samples" if more else "", more, restarts=True)
+        yield Remark("one sample", text, "Use the default number of samples" if more else "", more, restarts=True)
     if settings.data.source == "mnist":
         return
     if dataset.names.leak:
@@ -48,7 +48,7 @@ def of_the_method(problem: Problem) -> Iterator[Remark]:
     if settings.has_control("training.learning_rate") and not settings.training.learning_rate:
         rate = TrainingSpec().learning_rate
         text = "The learning rate is 0, so no step changes anything."
-        yield Remark("no rate", text, f"Use a rate of {rate:g}", {"training.learning_rate": rate})
+        yield Remark("no rate", text, f"Use a learning rate of {rate:g}", {"training.learning_rate": rate})
     if problem.description.has("surface"):
         return
     if problem.description.activations:
@@ -57,14 +57,14 @@ def of_the_method(problem: Problem) -> Iterator[Remark]:
     is_drawn = settings.data.drawn or settings.data.drawing
     if isinstance(size, int) and size > rows > 1 and not (is_drawn or (is_typed and size <= _USUAL_BATCH)):
         text = (
-            f"A batch of {size:,} is more than the {rows:,} training rows, so the batch is the whole data: "
+            f"A batch size of {size:,} is more than the {rows:,} training rows, so every batch is full: "
             "each step is one epoch, with no noise from sampling."
         )
-        yield Remark("batch", text, "Set the batch to “all”", {"training.batch_size": "all"})
+        yield Remark("batch", text, "Use the full batch", {"training.batch_size": "all"})
     is_checked_by_theory = settings.data.source in ("dirichlet", "gaussian_mixture")
     if rows >= _ENOUGH_TO_TEST and not (len(problem.dataset.test) or is_typed or is_checked_by_theory):
         text = "No rows are kept for testing, so there is no test loss, and overfitting would not show."
-        yield Remark("no test", text, "Keep a fifth for testing", {"data.test_fraction": 0.2}, restarts=True)
+        yield Remark("no test", text, "Hold out 20% for testing", {"data.test_fraction": 0.2}, restarts=True)
 
 
 def _sameness(dataset: Dataset) -> Iterator[Remark]:
@@ -91,7 +91,7 @@ def _outliers(dataset: Dataset) -> Iterator[Remark]:
         if max(most - high, low - least) > _FAR_OUT * (high - low) > 0:
             text = (
                 f"{quoted(name)} reaches {max(least, most, key=abs):.3g}, while half of its values lie from {low:.3g} "
-                f"to {high:.3g}. Beside that one, the rest all look alike. If it is a slip, correct it in the data."
+                f"to {high:.3g}. Beside that one, the rest all look alike. If it is an error, correct it in the data."
             )
             yield Remark("outlier", text)
             return
@@ -104,10 +104,10 @@ def _scale(problem: Problem) -> Iterator[Remark]:
         reaches["The target"] = max(map(abs, data.target_range))
     if reaches[name := max(reaches, key=reaches.__getitem__)] >= _HUGE:
         text = (
-            f"{name} reaches {reaches[name]:.3g} and is not standardised. The first weights and the learning rate "
+            f"{name} reaches {reaches[name]:.3g} and is not standardised. The initial weights and the learning rate "
             "suit values near 1: with these, units saturate or steps overshoot."
         )
-        yield Remark("scale", text, "Standardise and start again", {"data.standardize": True}, restarts=True)
+        yield Remark("scale", text, "Standardise and restart", {"data.standardize": True}, restarts=True)
 
 
 def _dropout(rate: float, hidden: tuple[int, ...]) -> Iterator[Remark]:

@@ -30,7 +30,7 @@ class SlideControls(QFrame):
         inside = QVBoxLayout(self)
         inside.setContentsMargins(theme.px(6), theme.px(3), theme.px(6), theme.px(3))
         inside.addLayout(self._flow)
-        self.reset = icon_button(theme, "restore", "Reset to the same start (R)", size=20)
+        self.reset = icon_button(theme, "restore", "Reset to the initial weights (R)", size=20)
         self.play = icon_button(theme, "play", "Play or pause (Space)", size=20)
         self.timeline = Timeline(theme)
         self.timeline.setFixedHeight(theme.px(26))

@@ -29,10 +29,10 @@ class Columns(QWidget):
         self._theme, self._intend = theme, intend
         self._data: DataSummary | None = None
         self._is_own_table = False
-        self.target = Choice("Predict")
+        self.target = Choice("Target")
         self.target.chosen.connect(self._choose_target)
         self._target_row = Labelled(
-            theme, "Predict", "The column to predict. Changing it restarts the run.", self.target
+            theme, "Target", "The column to predict. Changing it restarts the run.", self.target
         )
         self._target_row.hide()
         self.chips: dict[str, QPushButton] = {}
@@ -67,7 +67,7 @@ class Columns(QWidget):
 
     def _chip(self, name: str) -> QPushButton:
         text = self.fontMetrics().elidedText(pretty(name), Qt.TextElideMode.ElideMiddle, self._theme.px(210))
-        chip = text_button(text, f"Feed {pretty(name)} to the network, or stop", checkable=True)
+        chip = text_button(text, f"Use {pretty(name)} as an input feature", checkable=True)
         chip.setObjectName("chip")
         chip.clicked.connect(partial(self._toggle, name))
         self._flow.addWidget(chip)

@@ -21,7 +21,7 @@ from nnviz.views.widgets.buttons import Choice
 from nnviz.views.widgets.labels import describe, plain_label
 from nnviz.views.widgets.typed import Field, typed_widths
 
-LABEL_WIDTH = 87
+LABEL_WIDTH = 92
 
 
 class Labelled(QWidget):

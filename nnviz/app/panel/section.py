@@ -26,7 +26,7 @@ class Section(QWidget):
         super().__init__()
         self._frame: Frame | None = None
         self.is_unfolded = False
-        self.more = text_button("More", f"Show or hide the rarer settings under {title}")
+        self.more = text_button("More", f"Show or hide the advanced settings under {title}")
         self.more.setObjectName("flat")
         self.more.clicked.connect(self.toggle)
         header = QHBoxLayout()

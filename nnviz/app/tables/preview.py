@@ -34,11 +34,11 @@ _ENCODINGS = {
 _ANSWERS: dict[str, dict[Any, str]] = {
     "encoding": _ENCODINGS,
     "decimal": {".": "Decimal point", ",": "Decimal comma"},
-    "header": {True: "First row is names", False: "First row is data"},
-    "task": {"classification": "A class", "regression": "A number"},
+    "header": {True: "First row is a header", False: "First row is data"},
+    "task": {"classification": "Classification", "regression": "Regression"},
 }
 _CAPTIONS = {
-    "sheet": "Sheet", "encoding": "Encoding", "decimal": "Numbers", "header": "Header", "target": "Predict",
+    "sheet": "Sheet", "encoding": "Encoding", "decimal": "Decimal mark", "header": "Header", "target": "Target",
     "task": "as",
 }  # fmt: skip
 
@@ -107,7 +107,7 @@ class Preview(QDialog):
         for key in ("encoding", "decimal", "header"):
             applies = (data.is_file and not sheets) if key == "encoding" else data.is_file or data.text is not None
             applies = applies and not (table and table.format)
-            self._offer(key, {None: "Work it out", **_ANSWERS[key]} if applies else {}, getattr(data, key))
+            self._offer(key, {None: "Detect", **_ANSWERS[key]} if applies else {}, getattr(data, key))
         self.standardize.setChecked(bool(data.filled().standardize))
         self.standardize.setVisible(bool(usable))
         self.banner.show_message(self._question(outcome))

@@ -86,7 +86,7 @@ class Reading(QObject):
             outcome = Outcome(data, table, refusal=refusal.with_traceback(None))
         except Exception as error:
             _log.exception("Reading a table failed")
-            outcome = Outcome(data, refusal=Refusal(f"nnviz has a fault: {type(error).__name__}: {error}"))
+            outcome = Outcome(data, refusal=Refusal(f"internal error: {type(error).__name__}: {error}"))
         self._done.emit(ticket, outcome)
 
     @Slot(object, object)

@@ -47,7 +47,7 @@ class Program:
         run, first = self._run, self._problems[0]
         about = (
             f"A {first.shape} network, trained for {run.step:,} steps as it was in nnviz.\n\n"
-            "The data, first weights, batch order and changes are that run's. It needs only torch and numpy.\n"
+            "The data, initial weights, batch order and changes are that run's. It needs only torch and numpy.\n"
             f"nnviz reached a training loss of {self._loss!r}." + _WHY_EXACT * self._is_exact
         )
         start, training = "\n".join(self._start(first)), "\n".join(self._training())
@@ -55,7 +55,7 @@ class Program:
         data = f"{numbers.UNPACK}\n\n\n{data}" if any("unpack(" in line[:9999] for line in self._numbers) else data
         cells = [
             ("The pieces", "\n\n\n".join(self._pieces(first))),
-            ("The numbers: inputs and targets as the network sees them, and the first weights", data),
+            ("The numbers: inputs and targets as the network sees them, and the initial weights", data),
             ("The network and its settings", start),
             ("Training", training),
         ]

@@ -33,12 +33,12 @@ class BoundaryView(View):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
         self.fit = icon_button(theme, "fit-to-screen-outline", "Show all the data again (or double-click the plot)")
-        self.test_points = text_button("Test set", "Draw the points that training never sees", checkable=True)
+        self.test_points = text_button("Test set", "Draw the held-out test points", checkable=True)
         self.target = Choice("Target", "Which target is drawn", characters=2)
         for control in (self.fit, self.target, self.test_points):
             self.controls.addWidget(control)
-        self.across = Choice("Across", "The input on the horizontal axis", characters=3)
-        self.up = Choice("Up", "The input on the vertical axis", characters=3)
+        self.across = Choice("x axis", "The input on the horizontal axis", characters=3)
+        self.up = Choice("y axis", "The input on the vertical axis", characters=3)
         self._choosers = QWidget()
         choosers = QHBoxLayout(self._choosers)
         choosers.setContentsMargins(0, 0, 0, 0)

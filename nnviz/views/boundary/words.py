@@ -11,8 +11,8 @@ from nnviz.views.theme import Theme
 from nnviz.views.widgets.legend import Entry, line_entry, ramp_entry
 
 ABOUT_THE_SLICE = (
-    "The map is a slice: inputs that are not on an axis are held at their training mean or commonest category. "
-    "Points keep their own values, so a right one can seem to lie on the wrong side."
+    "The map is a slice: inputs that are not on an axis are held at their training mean or most common category. "
+    "Points keep their own values, so a correct one can seem to lie on the wrong side."
 )
 _LONGEST_LIST = 150
 
@@ -26,7 +26,7 @@ def held_at(held: list[Input]) -> str:
     listed = ", ".join(at_value(item, item.typical) for item in held[:_LONGEST_LIST])
     if len(listed) < _LONGEST_LIST:
         return f"Held at {listed}."
-    what = "means, or commonest categories" if any(item.categories for item in held) else "means"
+    what = "means, or most common categories" if any(item.categories for item in held) else "means"
     return f"The other {len(held):,} inputs are held at their training {what}."
 
 
@@ -39,7 +39,9 @@ def legend_entries(theme: Theme, points: Points, outputs: list[str], target: int
         if len(outputs) == 1:
             entries.append(ramp_entry(f"{outputs[0]}  0", "1", shades(theme, strength, 3)))
         else:
-            entries.append(ramp_entry("Tie", "sure", [theme.tint(theme.muted, share) for share in (0.05, strength)]))
+            entries.append(
+                ramp_entry("Tie", "confident", [theme.tint(theme.muted, share) for share in (0.05, strength)])
+            )
         test = class_markers(theme, [theme.muted], is_test=True)[0]
     elif len(points.axes) == 2:
         low, high = map(number, data.target_range)

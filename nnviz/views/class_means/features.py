@@ -79,4 +79,4 @@ class FeaturesView(View):
 
     def _show_embedding(self, embedding: Embedding) -> None:
         self.plot.show_embedding(embedding)
-        self.note.setText(f"Points: f(x). Arrows: g(y) × {brief(self.plot.magnification)}. Both less their means.")
+        self.note.setText(f"Points: f(x). Arrows: g(y) × {brief(self.plot.magnification)}. Both are centred.")

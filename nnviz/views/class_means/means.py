@@ -58,8 +58,8 @@ class MeansView(View):
         self.forms = Segments(
             [
                 ("raw", "Raw", "The weights and the means as they are"),
-                ("regulated", "Regulated", "Each to mean 0 and variance 1 under the class frequencies"),
-                ("corrected", "Corrected", "Regulated, after multiplying the means by the inverse covariance"),
+                ("regulated", "Standardised", "Each to mean 0 and variance 1 under the class frequencies"),
+                ("corrected", "Corrected", "Standardised, after multiplying the means by the inverse covariance"),
             ]
         )
         self.forms.chosen.connect(lambda form: self.choose(means=form))

@@ -125,16 +125,14 @@ class ConfusionView(DataView):
         self.rows.chosen.connect(lambda part: self.choose(part=part))
         self.controls.addWidget(self.rows)
         self.matrix, self.legend = Matrix(theme), Legend(theme)
-        describe(
-            self.legend, "Scales", "A cell's depth grows with its share of its row. Click a cell to list its rows."
-        )
+        describe(self.legend, "Scales", "Colours are normalised by row. Click a cell to list its rows.")
         self.body.addWidget(self.matrix, 1)
         self.body.addWidget(self.legend)
         right, wrong = ([theme.tint(c, share) for share in (0.05, _DEEPEST)] for c in (theme.forward, theme.warning))
         self.legend.show_entries(
             [
-                ramp_entry("", "Right", right),
-                ramp_entry("", "Wrong", wrong),
+                ramp_entry("", "Correct", right),
+                ramp_entry("", "Incorrect", wrong),
                 Entry("Accuracy", widest_value="100.0%"),
                 Entry("at step", widest_value="8,888,888"),
             ]
@@ -176,8 +174,8 @@ class ConfusionView(DataView):
         count, row, column = confusion.counts[cell], confusion.counts[cell[0]].sum(), confusion.counts[:, cell[1]].sum()
         pairs = [
             ("Rows", f"<b>{count:,}</b>"),
-            (f"Of all that are {actual}", percent(count / row if row else np.nan)),
-            (f"Of all taken for {predicted}", percent(count / column if column else np.nan)),
+            (f"Of all actual {actual}", percent(count / row if row else np.nan)),
+            (f"Of all predicted {predicted}", percent(count / column if column else np.nan)),
         ]
-        text = rows(self.theme, f"<b>{actual}</b> taken for <b>{predicted}</b>", pairs, "Click to list them")
+        text = rows(self.theme, f"<b>{actual}</b> predicted as <b>{predicted}</b>", pairs, "Click to list them")
         self.callout.show_beside(self.matrix, self.matrix.box(*cell).toRect(), text)

@@ -25,9 +25,11 @@ _SIDE = 50
 
 class MisreadDigits(DataCanvas):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "Misread digits")
+        super().__init__(theme, "Misclassified digits")
         describe(
-            self, "Misread digits", "Actual → predicted. Click one to send it through the network; wheel for more."
+            self,
+            "Misclassified digits",
+            "Actual → predicted. Click one to send it through the network; wheel for more.",
         )
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.confusion: Confusion | None = None
@@ -102,11 +104,11 @@ class MistakesView(DataView):
         data, counts, cell = confusion.data, confusion.counts, confusion.cell
         if cell:
             actual, predicted = (shortened(data.classes[k], 20) for k in cell)
-            self.heading.setText(left_to_right(actual, " taken for ", predicted, f": {counts[cell]:,}"))
+            self.heading.setText(left_to_right(actual, " predicted as ", predicted, f": {counts[cell]:,}"))
         else:
             wrong = counts.sum() - counts.trace()
             self.heading.setText(
-                f"{wrong:,} mistake{'s' * int(wrong != 1)} in {counts.sum():,}" + ", surest first" * int(wrong > 1)
+                f"{wrong:,} mistake{'s' * int(wrong != 1)} in {counts.sum():,}" + ", by confidence" * int(wrong > 1)
             )
         self.gallery.setVisible(has_digits(data))
         self.table.setHidden(has_digits(data))

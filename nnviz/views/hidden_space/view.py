@@ -95,8 +95,10 @@ class HiddenView(DataView):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
-        self.layer = Choice("Layer", "Whose view of the data is drawn", characters=11)
-        self.sums = text_button("Sums", "Draw the layer's weighted sums, before its activation", checkable=True)
+        self.layer = Choice("Layer", "The layer whose representation is drawn", characters=11)
+        self.sums = text_button(
+            "Pre-activation", "Draw the layer's weighted sums, before its activation", checkable=True
+        )
         self.grid = text_button("Grid", "Draw a square grid over the inputs, as the layers bend it", checkable=True)
         for control in (self.layer, self.sums, self.grid):
             self.controls.addWidget(control)
@@ -158,7 +160,7 @@ class HiddenView(DataView):
         self.plot.name_axes(*[*names, f"actual {escape(pretty(data.targets[0])[:30])}"][:2])
 
         entries = (
-            [Entry(f"Variance of {widths[layer + 1]} units shown", widest_value="100%")] if space.explained else []
+            [Entry(f"Explained variance ({widths[layer + 1]} units)", widest_value="100%")] if space.explained else []
         )
         if data.classes:
             markers = self.plot.markers(space, is_test=False)
@@ -172,5 +174,5 @@ class HiddenView(DataView):
         if len(space.grid) and self.options.grid:
             entries.append(line_entry(theme, "Grid of the inputs", grid_colour(theme), width=1.5))
         if widths[layer + 1] == 2 and layer < len(widths) - 2:
-            entries.append(Entry("Behind: what the later layers make of it"))
+            entries.append(Entry("Background: the prediction"))
         self.legend.show_entries(entries)

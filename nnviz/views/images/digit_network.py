@@ -28,12 +28,12 @@ class DigitNetworkView(OfADigit):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
-        self.previous = icon_button(theme, "chevron-left", "The digit before")
+        self.previous = icon_button(theme, "chevron-left", "The previous digit")
         self.next = icon_button(theme, "chevron-right", "The next digit")
         self.mode = Segments(
             [
                 ("weights", "Weights", "Each picture is a unit's 784 weights"),
-                ("learned", "Learned", "Each picture is what training has added to a unit's first, random weights"),
+                ("learned", "Learned", "Each picture is what training has added to a unit's initial weights"),
             ]
         )
         for control in (self.previous, self.next, self.mode):

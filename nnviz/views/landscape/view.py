@@ -37,7 +37,7 @@ class LandscapeView(View):
         self.pair = PairPicker(self)
         self.planes = Segments(
             [
-                ("principal", "Path's plane", "Slice along the two directions in which training has moved most"),
+                ("principal", "PCA plane", "Slice along the first two principal components of the training path"),
                 ("pair", "Two weights", "Slice along any two parameters, with the others held as they are now"),
             ]
         )
@@ -141,7 +141,7 @@ class LandscapeView(View):
     def _axis_names(self, plane: Plane) -> tuple[str, str]:
         if self.is_surface:
             return f"<i>{VARIABLES[0]}</i>", f"<i>{VARIABLES[1] if plane.shape.size == 2 else 'f'}</i>"
-        across, up = [symbol(address) for address in plane.addresses] or ("first direction", "second direction")
+        across, up = [symbol(address) for address in plane.addresses] or ("component 1", "component 2")
         return across, up
 
     def _show_route(self, route: Route) -> None:
@@ -198,7 +198,7 @@ class LandscapeView(View):
         else:
             values = {"True loss": number(route.now.true_loss), "On the slice": number(route.now.slice_loss)}
             if not math.isnan(route.plane.explained):
-                values["Path's variance in this plane"] = percent(route.plane.explained)
+                values["Explained variance"] = percent(route.plane.explained)
         self.readout.show_entries([Entry(name, widest_value=_WIDEST) for name in values])
         self.readout.show_values(list(values.values()))
 

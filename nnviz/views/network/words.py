@@ -31,7 +31,7 @@ def about_parameter(theme: Theme, parameters: Parameters, address: Address) -> s
             f"Gradient ∂<i>L</i>/∂{name}",
             f'<span style="color:{theme.gradient}">{number(block.gradients[place], 4)}</span>',
         ),
-        ("The next step adds", number(block.changes[place], 4)),
+        ("Next update", number(block.changes[place], 4)),
     ]
     title = (
         f'<span style="font-size:{theme.px(18)}px">{name} = <b>{number(block.values[place], 4)}</b></span><br>{role}'
@@ -54,6 +54,6 @@ def about_neuron(theme: Theme, parameters: Parameters, neuron: Neuron, maps: Uni
         lines = [" ".join(terms[start : start + 2]) for start in range(0, len(terms), 2)]
         function = label((*description.activations, description.output)[layer]).lower()
         title = f"{title} = {function}({number(bias)}{''.join(f'<br>&emsp;{line}' for line in lines)})"
-    reach = [("Over this map", f"{number(maps.values.min())} to {number(maps.values.max())}")] if maps else []
+    reach = [("Range", f"{number(maps.values.min())} to {number(maps.values.max())}")] if maps else []
     is_dropped = neuron in (parameters.dropped or ())
     return rows(theme, title, reach, DROPPED if is_dropped else "")

@@ -46,12 +46,12 @@ class ErrorPlot(Plot):
 
 
 class DataNeededView(View):
-    name, title, stretch, part = "data_needed", "Data needed", (42, 66), "theory"
+    name, title, stretch, part = "data_needed", "Learning curve", (42, 66), "theory"
     needs = ("data",)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
-        self.race = text_button("Bases against a network", "Race radial bases against a generic network")
+        self.race = text_button("Bases vs network", "Race radial bases against a generic network")
         self.race.clicked.connect(self._race)
         self.controls.addWidget(self.race)
         self.plot, self.legend = ErrorPlot(theme), Legend(theme)
@@ -101,7 +101,7 @@ def _note(frame: Frame, own: DataNeeded, draws: int) -> str:
     if not frame.statuses[CURRENT].settings.data.is_generated or not frame.description.data.classes:
         return "This needs generated classes, of which it can draw any number."
     if not len(own.rows):
-        return "Worked out while training is paused."
+        return "Computed while training is paused."
     if draws < 2:
         return f"One draw of rows so far, trained {own.steps} steps."
     return f"The mean of {draws} draws of rows, each trained {own.steps} steps. Bars: ±1 standard error."

@@ -71,7 +71,7 @@ class AgreementPlot(Plot):
 
 
 class AgreementView(DataView):
-    name, title, stretch = "agreement", "Against the truth", (42, 70)
+    name, title, stretch = "agreement", "Predicted vs actual", (42, 70)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
@@ -91,7 +91,7 @@ class AgreementView(DataView):
         describe(
             self.errors,
             "Errors",
-            "Mean squared error, mean absolute error, and the share of the variance that is explained, in the "
+            "Mean squared error, mean absolute error, and the fraction of the variance that is explained, in the "
             "target's own units. Least squares is the best linear fit to the training rows.",
         )
         self.errors.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -129,7 +129,7 @@ class AgreementView(DataView):
             rows += [(f"Least squares, {part}", errors) for part, errors in zip(parts, reference.errors, strict=False)]
         self.errors.setFixedHeight((1 + 2 * len(parts)) * self.errors.plain_line)
         self.errors.show_rows(
-            ("On a sample" if fit.is_sampled else "On all rows", "MSE", "MAE", "R²"),
+            ("On a subset" if fit.is_sampled else "On all rows", "MSE", "MAE", "R²"),
             len(rows),
             lambda row: (rows[row][0], *(figure(value) for value in rows[row][1])),
         )
@@ -139,7 +139,7 @@ class AgreementView(DataView):
         target = escape(shortened(pretty(data.targets[min(self.scene.boundary.target, len(data.targets) - 1)]), 30))
         self.plot.name_axes(f"actual {target}", "residual" if is_residual else "predicted")
         entries = [
-            line_entry(theme, "Exact", theme.ink, width=2),
+            line_entry(theme, "Perfect fit", theme.ink, width=2),
             marker_entry(theme, "Train", curve_marker(theme, False)),
         ]
         entries += [marker_entry(theme, "Test", curve_marker(theme, True))] if data.test_rows else []

@@ -109,7 +109,7 @@ class CoefficientsView(DataView):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
-        self.output = Choice("Output", "Whose coefficients are listed", characters=12)
+        self.output = Choice("Output", "The output whose coefficients are listed", characters=12)
         self.output.chosen.connect(lambda output: self.choose(output=output))
         self.controls.addWidget(self.output)
         self.headline, self.table = Headline(theme), Effects(theme)

@@ -100,8 +100,8 @@ class PairPicker(QWidget):
         super().__init__()
         self._view = view
         self._pair: Sequence[Address] = ()
-        self.across = AddressPicker("Across…", "Choose the parameter on the horizontal axis")
-        self.up = AddressPicker("Up…", "Choose the parameter on the vertical axis")
+        self.across = AddressPicker("x axis…", "Choose the parameter on the horizontal axis")
+        self.up = AddressPicker("y axis…", "Choose the parameter on the vertical axis")
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         for axis, picker in enumerate((self.across, self.up)):
