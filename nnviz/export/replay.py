@@ -41,14 +41,17 @@ class Replay:
 
     def seek(self, step: int, doing: str | None = None) -> None:
         """Goes there, or as far as training stays finite."""
-        workspace = self._workspace
-        workspace.seek(step)
+        self._workspace.seek(step)
+        self._catch_up(doing)
+
+    def _catch_up(self, doing: str | None = None) -> None:
+        workspace, step = self._workspace, self._workspace.cursor
         while workspace.is_behind:
             began = time.perf_counter()
             workspace.catch_up(self._stride)
             is_quick = time.perf_counter() - began < _SLICE_SECONDS
             self._stride = min(2 * self._stride, 4096) if is_quick else max(1, self._stride // 2)
-            self.tell(doing, self.step / max(1, step))
+            self.tell(doing, min(1, self.step / max(1, step)))
 
     def revisit(self, scene: Scene, step: int) -> None:
         """Takes up another scene, and shares whatever training it has in common with the last."""
@@ -60,11 +63,10 @@ class Replay:
 
     def limit_curves(self, step: int) -> None:
         """Curves then show the later steps up to this one, which is trained to if need be, and no others."""
-        self._workspace.curve_limit = step
-        if self._workspace.curves_end < step:
-            present = self.step
-            self.seek(step)
-            self.seek(present)
+        workspace = self._workspace
+        workspace.curve_limit = step
+        workspace.revisit(workspace.current.experiment, workspace.cursor)
+        self._catch_up()
 
     def watch(self, watch: Watch) -> None:
         self._observer.watch(watch.queries)

@@ -28,6 +28,7 @@ class Workspace:
         self.comparisons = Comparisons()
         self.cursor = 0
         self.curve_limit: int | None = None  # the last step that curves may show after a rewind
+        self._look_ahead = 0  # a step that the racing runs train to first, before they come back to the cursor
         self.is_in_a_slow_step = False  # as of the last `catch_up`
         self._earlier: deque[Run] = deque(maxlen=_EARLIER_RUNS)
 
@@ -58,13 +59,16 @@ class Workspace:
 
     def seek(self, step: int) -> None:
         """Moves the cursor. Each run jumps to its nearest known state, and `catch_up` trains the rest of the way."""
-        self.cursor = step
+        self.cursor, self._look_ahead = step, 0
         for run in self.racing:
             run.approach(step)
 
     def catch_up(self, most_steps: int) -> None:
         done = [run.advance_briefly(min(most_steps, goal - run.step)) for run, goal in self._lagging()]
         self.is_in_a_slow_step = not all(done)
+        for run in self.racing if self._look_ahead else ():
+            if run.step > self._goal(run):
+                run.approach(self.cursor)
         if self.leader.is_stuck:
             self.cursor = min(self.cursor, self.leader.step)
 
@@ -82,16 +86,21 @@ class Workspace:
         spare = list(spare)
         self._earlier = deque([*self._earlier, *spare], maxlen=max(_EARLIER_RUNS, len(spare) + len(self.runs)))
         self.runs, self.comparisons, self.cursor = {CURRENT: run}, Comparisons(), run.step
+        self._look_ahead = 0
         self._share_memory()
 
     def revisit(self, experiment: Experiment, step: int, spare: Iterable[Run] = ()) -> None:
-        """Goes to a step of an experiment, reusing `spare` runs if it can. For the current experiment, only seeks."""
+        """Goes to a step of an experiment, reusing `spare` runs if it can. For the current experiment, only seeks.
+
+        It first trains up to any `curve_limit`, so that a slide has the same curves however it is reached.
+        """
         self._earlier.extend(spare)
         if self.runs and self.current.experiment == experiment:
             self.seek(step)
         else:
             self.take_up(self._nearest(experiment, step))
             self.cursor = step
+        self._look_ahead = self.curve_limit if self.curve_limit and self.curve_limit > step else 0
 
     def restart(self, values: Mapping[str, Any]) -> None:
         run = self.current
@@ -148,8 +157,12 @@ class Workspace:
         run.approach(step)
         return run
 
+    def _goal(self, run: Run) -> int:
+        is_ahead_unknown = run.furthest < self._look_ahead and not run.divergence
+        return max(self.cursor, self._look_ahead) if is_ahead_unknown else self.cursor
+
     def _lagging(self) -> list[tuple[Run, int]]:
-        goals = [(run, self.cursor) for run in self.racing]
+        goals = [(run, self._goal(run)) for run in self.racing]
         goals += [(self.runs[ghost.name], ghost.step) for ghost in self.comparisons.ghosts]
         return [(run, goal) for run, goal in goals if run.step < goal and not run.is_stuck]
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from nnviz.app.session import Session
-from nnviz.messages.commands import LimitCurves, Pause, Seek
+from nnviz.messages.commands import LimitCurves, Pause
 from nnviz.messages.landscape import Slice
 from nnviz.stage.stage import Stage
 from nnviz.views.intents import Show
@@ -121,13 +121,9 @@ def _twin_of(stage, session, oracle):
         if stage._with_buttons is not None:
             twin.show_buttons(stage._with_buttons)
         other.open(session.scene.experiment)
-        step, end = session.frame.step, session.frame.curves_end
-        other.send(LimitCurves(end))
-        other.take_up_slide(session.scene, max(step, end))  # its curves must run on as far
+        other.send(LimitCurves(session.frame.curves_end))  # it then trains as far, and comes back
+        other.take_up_slide(session.scene, session.frame.step)
         is_ready = settle(other, oracle, lambda: None) and not (other.message and not other.frame.divergence)
-        if is_ready and end > step:
-            other.send(Seek(step))
-            is_ready = settle(other, oracle, lambda: None)
         if is_ready := is_ready and shiboken6.isValid(stage):
             twin.show_frame(other.frame, session.scene)
             other.frame_ready.connect(twin.show_frame)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor
 from nnviz.messages.commands import Step
 from nnviz.spec.comparisons import Comparisons
 from nnviz.spec.lesson import Place
+from nnviz.spec.lesson_files import read_lesson
 from nnviz.views.intents import Set, Show
 from nnviz.views.notation import number
 from tests.export.exporting import SMALL, export, pixels, pixels_in, saved
@@ -166,6 +167,8 @@ def test_a_slide_shows_the_later_steps_that_it_has_played_itself_and_no_others(s
         studio.settle()
         return lecturer.slide.stage.views["loss"].curves.result.track.whole
 
+    assert whole_at(Place(0, 2)).steps[-1] == 60  # though nothing has been played yet
+    assert studio.frame.step == 20
     assert whole_at(Place(1)) is None
     assert whole_at(Place(0, 2)).steps[-1] == 60
     assert whole_at(Place(0, 1)) is None
@@ -173,6 +176,20 @@ def test_a_slide_shows_the_later_steps_that_it_has_played_itself_and_no_others(s
     assert studio.frame.furthest == 200
     studio.key(Qt.Key.Key_T)  # in the studio, nothing is held back
     assert studio.view("loss").curves.result.track.whole.last_step == 200
+
+
+@pytest.mark.usefixtures("styled_app")
+def test_a_slide_on_paper_has_the_same_later_steps(tmp_path, monkeypatch):
+    (path := tmp_path / "lesson.toml").write_text(GOING_BACK)
+    tracks = []
+
+    def still(camera, job):
+        tracks.append(camera.sheet.stage.views["loss"].curves.result.track)
+        return b""
+
+    monkeypatch.setattr("nnviz.export.handout.still", still)
+    export(read_lesson(path), tmp_path / "slide.png", slide=1)
+    assert (tracks[0].steps[-1], tracks[0].whole.steps[-1]) == (20, 60)
 
 
 def rewound(step):
