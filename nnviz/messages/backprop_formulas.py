@@ -115,7 +115,8 @@ class Equation(NamedTuple):
 def trimmed(value: float, decimals: int) -> str:
     """As `decimal`, but a number that is exact has no trailing zeros: 0.5, not 0.5000."""
     text = decimal(value, decimals)
-    if "." not in text or "e" in text or abs(round(value, decimals) - value) > 1e-7 * abs(value):
+    is_exact = abs(round(value, decimals) - value) <= min(1e-7 * abs(value), 10.0 ** -(decimals + 3))
+    if "." not in text or "e" in text or not is_exact:
         return text
     return text.rstrip("0").rstrip(".")
 

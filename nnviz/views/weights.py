@@ -35,8 +35,8 @@ class WeightsView(View):
                 ("plane", "Plane", "Draw the path of two of them. Click weights in the network to choose."),
             ]
         )
-        self.layer = Choice("Layer", "Whose weights are drawn", characters=5)
-        self.log_steps = text_button("Log", "Draw the steps on a logarithmic scale", checkable=True)
+        self.layer = Choice("Layer", "The layer whose parameters are drawn", characters=5)
+        self.log_steps = text_button("Log x", "Draw the steps on a logarithmic scale", checkable=True)
         self.pair = PairPicker(self)
         for control in (self.layer, self.log_steps, self.pair, self.mode):
             self.controls.addWidget(control)
@@ -98,11 +98,11 @@ class WeightsView(View):
             (self._style_plane if self.is_plane else self._style_steps)(trails)
         identity = (track.history_id, track.steps[0], style)
         if self.is_plane:
-            self.plot.show_curves(identity, track.values[:, 0], track.values[:, 1:], ("linear", "linear"), False)
+            self.plot.show_track(identity, track, ("linear", "linear"))
             self.legend.show_values([number(value) for value in track.values[-1]])
         else:
             steps: Kind = "log_steps" if options.log_steps else "steps"
-            self.plot.show_curves(identity, track.steps, track.values, (steps, "linear"), False)
+            self.plot.show_track(identity, track, (steps, "linear"))
             if self.scene.selection.parameter == trails.addresses[0]:
                 self.legend.show_values([number(track.values[-1, 0])])
         self._show_callout()
@@ -160,9 +160,7 @@ class WeightsView(View):
         elif not is_race:
             entries += [line_entry(theme, choices[layer], colour) for layer, colour in colours.items()]
         if len(trails.addresses) < trails.candidates:
-            entries.append(
-                Entry(f"{len(trails.addresses)} of {trails.candidates:,}" + (" parameters" if is_race else ""))
-            )
+            entries.append(Entry(f"{len(trails.addresses)} of {trails.candidates:,} parameters drawn"))
         self.legend.show_entries(entries)
 
     def _show_callout(self) -> None:
@@ -171,10 +169,10 @@ class WeightsView(View):
         if not (nearest and trails and self.plot.pointer is not None):
             self.callout.hide()
             return
-        row, curves = nearest[0], (0, 1) if self.is_plane else nearest[1:]
-        pairs = [(symbol(trails.addresses[c]), number(trails.track.values[row, c], 4)) for c in curves]
+        (step, values), curves = trails.track.row(nearest[0]), (0, 1) if self.is_plane else nearest[1:]
+        pairs = [(symbol(trails.addresses[c]), number(values[c], 4)) for c in curves]
         hint = "" if self.is_plane else f"{in_words(trails.addresses[nearest[1]], capital=True)}. Click to select."
-        text = rows(self.theme, f"<b>Step {trails.track.steps[row]:,}</b>", pairs, hint)
+        text = rows(self.theme, f"<b>Step {step:,}</b>", pairs, hint)
         self.callout.show_beside(self.plot, self.plot.in_widget(self.plot.pointer), text)
 
     def _select(self) -> None:

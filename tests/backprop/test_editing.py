@@ -90,13 +90,13 @@ def test_a_tables_input_is_typed_in_its_own_units_and_a_class_by_its_target(stud
     experiment = studio.frame.experiment
     for part, said in ((Quantity("a", -1, 0), "cannot be set"), (Quantity("target", 0, 0), "set its target to 1")):
         type_into(studio, part, "0.5")
-        assert said in studio.banner.text.text()
+        assert said in studio.banner.words.text()
         assert studio.frame.experiment == experiment
 
 
 @pytest.mark.parametrize("stroke", ["set 0 1", "set -1 0 1", "set 0.5 0 1", "set 0 0 nan", "set 0 3 1", "set 0 2 0.5"])
 def test_a_wrong_set_stroke_is_refused(stroke):
-    with pytest.raises(nnviz.Refusal, match="data.drawn"):
+    with pytest.raises(nnviz.Refusal, match=r"data\.drawn"):
         nnviz.build(data={"source": "moons", "drawn": stroke})
 
 

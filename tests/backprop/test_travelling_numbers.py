@@ -110,8 +110,10 @@ def crosses(edge, box):
 @pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
 @pytest.mark.parametrize("name", [*NARROW, "small"])
 def test_labels_cover_neither_one_another_nor_a_neighbours_wire(studio, name, size):
-    canvas = opened(studio, CASES[name], decimals=3).canvas
+    first = studio.window.studio
     studio.window.resize(*size)
+    studio.wait(lambda: size == (1280, 720) or studio.window.studio is not first)  # it is rebuilt with larger text
+    canvas = opened(studio, CASES[name], decimals=3).canvas
     studio.do(Show("layout", studio.session.scene.layout.but(hidden={"boundary"})))
     for stage in canvas.values.stages:
         layout, script = go_to(studio, stage).layout_of, canvas.script

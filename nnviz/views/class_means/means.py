@@ -58,8 +58,8 @@ class MeansView(View):
         self.forms = Segments(
             [
                 ("raw", "Raw", "The weights and the means as they are"),
-                ("regulated", "Regulated", "Each to mean 0 and variance 1 under the class frequencies"),
-                ("corrected", "Corrected", "Regulated, after multiplying the means by the inverse covariance"),
+                ("regulated", "Standardised", "Each to mean 0 and variance 1 under the class frequencies"),
+                ("corrected", "Corrected", "Standardised, after multiplying the means by the inverse covariance"),
             ]
         )
         self.forms.chosen.connect(lambda form: self.choose(means=form))
@@ -115,7 +115,7 @@ class MeansView(View):
         entries = [Entry("H-score", widest_value="0.00888"), line_entry(theme, "Weights", theme.ink, width=2)]
         entries.append(line_entry(theme, _THEORY[self.scene.theory.means], theme.forward, width=4))
         self.legend.show_entries(
-            entries + ([Entry(f"{count} of {means.dimensions:,} dimensions")] if count < means.dimensions else [])
+            entries + ([Entry(f"{count} of {means.dimensions:,} dimensions drawn")] if count < means.dimensions else [])
         )
         self.legend.show_values([number(means.h_score)])
         track = means.over_time

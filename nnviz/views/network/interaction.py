@@ -1,5 +1,6 @@
 """Turns what the pointer and keys do to the drawing into intents."""
 
+from nnviz.views.widgets.number_editor import Editable, NumberEditor
 from collections.abc import Callable
 from functools import partial
 
@@ -22,7 +23,6 @@ from nnviz.views.widgets.labels import describe
 from nnviz.views.widgets.typed import Field, typed_number
 from nnviz.views.widgets.wheel import Notches
 
-_DRAG_PIXELS = 90  # for the whole of the weights' scale
 
 
 class NetworkInteraction(QObject):
@@ -33,23 +33,16 @@ class NetworkInteraction(QObject):
         super().__init__(canvas)
         self._canvas, self._intend = canvas, intend
         self.pointer: QPointF | None = None
-        self._pressed: tuple[Target | None, QPointF, float, float] | None = None  # with the value and the scale then
-        self._is_dragging = False
-        self._gesture = new_id()
+        self._pressed: tuple[Target | None] | None = None
         self._wheel = Notches()
-        self._typed_into = Address.in_layer(0, 0)
-        self.field = Field(canvas)
-        describe(self.field, "Value of the parameter", "Enter sets it; Esc leaves it")
-        self.field.hide()
-        self.field.committed.connect(self._set_typed)
-        self.field.left.connect(self.field.hide)
+        self.editor = NumberEditor(canvas, canvas.theme, intend)
         canvas.setMouseTracking(True)
         canvas.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         canvas.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
-        if kind == QEvent.Type.Leave and not self._is_dragging:
+        if kind == QEvent.Type.Leave and not self.editor.is_dragging:
             self._point(None)
         elif isinstance(event, QMouseEvent) and self._canvas.layout_of:
             self._on_mouse(event)
@@ -63,7 +56,7 @@ class NetworkInteraction(QObject):
 
     def point_again(self) -> None:
         """The drawing has changed under the pointer."""
-        if not self._is_dragging:
+        if not self.editor.is_dragging:
             self._point(self.pointer)
 
     def resize(self, layer: int, by: int) -> None:
@@ -79,27 +72,22 @@ class NetworkInteraction(QObject):
     def _on_mouse(self, event: QMouseEvent) -> None:
         kind, position = event.type(), event.position()
         is_left = event.button() == Qt.MouseButton.LeftButton
-        if kind == QEvent.Type.MouseMove and self._pressed and isinstance(self._pressed[0], Address):
-            self._drag(self._pressed[0], self._pressed[1].y() - position.y(), *self._pressed[2:])
+        if kind == QEvent.Type.MouseMove and self._pressed and self.editor.is_held:
+            if self.editor.move(position):
+                self._click(*self._pressed)
             return
-        if not self._is_dragging:
+        if not self.editor.is_dragging:
             self._point(position)
         target = self._canvas.hovered
         if is_left and kind == QEvent.Type.MouseButtonDblClick and isinstance(target, Address):
             self._type_into(target, position)
         elif is_left and kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick):
-            is_bias = isinstance(target, Address) and target.input is None
-            limit = self._canvas.bias_limit if is_bias else self._canvas.weight_limit
-            self._pressed = (
-                target,
-                position,
-                self._value(target) if isinstance(target, Address) else 0,
-                limit,
-            )
+            self._pressed = (target,)
+            self.editor.press(self._editable(target) if isinstance(target, Address) else None, position)
         elif is_left and kind == QEvent.Type.MouseButtonRelease and self._pressed:
-            if not self._is_dragging and target == self._pressed[0]:
+            if not self.editor.release() and target == self._pressed[0]:
                 self._click(target)
-            self._pressed, self._is_dragging = None, False
+            self._pressed = None
 
     def _on_key(self, key: int) -> None:
         selection, geometry = self._canvas.selection, self._canvas.layout_of
@@ -137,50 +125,30 @@ class NetworkInteraction(QObject):
             case _:
                 self._intend(Show("selection", Selection(neuron=target)))
 
-    def _drag(self, address: Address, rise: float, start: float, limit: float) -> None:
-        if not self._is_dragging and abs(rise) >= QApplication.startDragDistance() / 2:
-            self._is_dragging, self._gesture = True, new_id()
-            self._click(address)
-        if self._is_dragging:
-            self._set(address, float(f"{start + limit * rise / self._canvas.theme.px(_DRAG_PIXELS):.4g}"))
-
-    def _value(self, address: Address) -> float:
-        parameters = self._canvas.parameters
+    def _editable(self, address: Address) -> Editable:
+        canvas, parameters = self._canvas, self._canvas.parameters
         assert parameters is not None
-        return float(parameters.layers[address.layer].values[cell(parameters, address)])
+        value = float(parameters.layers[address.layer].values[cell(parameters, address)])
+        return Editable(value, canvas.bias_limit if address.input is None else canvas.weight_limit, partial(self._set, address))
 
     def _is_drawn(self, target: Target) -> bool:
         """The network may have changed while its menu was open."""
         return bool(self._canvas.layout_of and self._canvas.layout_of.shows(target))
 
     def _type_into(self, address: Address, near: QPointF) -> None:
-        if not self._is_drawn(address):
-            return
-        field, canvas, self._typed_into = self.field, self._canvas, address
-        field.show_text(f"{self._value(address):.6g}")
-        field.resize(canvas.theme.px(96), field.sizeHint().height())
-        left = min(max(0, int(near.x()) - field.width() // 2), canvas.width() - field.width())
-        field.move(left, min(max(0, int(near.y()) - field.height() // 2), canvas.height() - field.height()))
-        field.show()
-        field.setFocus()
-        field.selectAll()
-        self._point(None)
+        if self._is_drawn(address):
+            self.editor.type_into(self._editable(address), near)
+            self._point(None)
 
-    def _set_typed(self, text: str) -> None:
-        try:
-            self._set(self._typed_into, typed_number(text))
-        except Refusal as refusal:
-            self._intend(Complain(str(refusal)))
-
-    def _set(self, address: Address, value: float) -> None:
-        self._operate(edits=[edit_of(address, value)])
+    def _set(self, address: Address, value: float, gesture: object = None) -> None:
+        self._intend(changing(gesture, edits=[edit_of(address, value)]))
 
     def _remove(self, neuron: Neuron) -> None:
         is_last_unit = self._hidden()[neuron.layer :][:1] == [1]
         self._operate(remove={"layer": neuron.layer, "unit": None if is_last_unit else neuron.unit})
 
     def _operate(self, **change: object) -> None:
-        self._intend(changing(self._gesture if self._is_dragging else None, **change))
+        self._intend(changing(None, **change))
 
     def _offer_menu(self, event: QContextMenuEvent) -> None:
         geometry, hidden = self._canvas.layout_of, self._hidden()

@@ -12,11 +12,12 @@ from nnviz.spec.names import MAX_LAYERS
 from nnviz.spec.scene import Scene
 from nnviz.views.intents import Set
 from nnviz.views.network.canvas import NetworkCanvas
+from nnviz.views.network.dropout import dropped_entry
 from nnviz.views.network.geometry import Remove, Resize, most_units
 from nnviz.views.network.interaction import NetworkInteraction
 from nnviz.views.network.pulses import draw_legend_pulse, widest_pulse
 from nnviz.views.network.tiles import enlarged
-from nnviz.views.network.wires import widest_wire
+from nnviz.views.network.wires import bias_entry, widest_wire
 from nnviz.views.network.words import about_neuron, about_parameter
 from nnviz.views.notation import brief
 from nnviz.views.theme import Theme
@@ -129,7 +130,8 @@ class NetworkView(View):
             self.canvas.layout_of,
             self.scene.network.edges,
         )
-        scales = (geometry, edges, canvas.weight_limit, canvas.bias_limit, canvas.pulses.limit)
+        has_dropout = canvas.parameters is not None and canvas.parameters.dropped is not None
+        scales = (geometry, edges, canvas.weight_limit, canvas.bias_limit, canvas.pulses.limit, has_dropout)
         if geometry is None or scales == self._scales:
             return
         self._scales, entries = scales, []
@@ -138,12 +140,16 @@ class NetworkView(View):
             entries.append(line_entry(theme, f"Weight {brief(-canvas.weight_limit)}", theme.negative, width=width))
             entries.append(line_entry(theme, f"+{brief(canvas.weight_limit)}", theme.positive, width=width))
         colours = [theme.tint(colour, 1) for colour in (theme.negative, theme.surface, theme.positive)]
-        entries.append(ramp_entry("Unit −", "+", colours))
-        entries.append(Entry(f"Bar: bias to ±{brief(canvas.bias_limit)}"))
+        entries.append(ramp_entry("Activation −", "+", colours))
+        entries.append(bias_entry(theme, canvas.bias_limit))
         if edges != "weights":
             head = widest_pulse(geometry)
             swatch = partial(draw_legend_pulse, theme=theme, head=head)
-            entries.append(Entry(f"Gradient {brief(canvas.pulses.limit)}", swatch, head, 3 * head / theme.scale))
+            entries.append(
+                Entry(f"Gradient {brief(canvas.pulses.limit)}, flowing back", swatch, head, 3 * head / theme.scale)
+            )
+        if has_dropout:
+            entries.append(dropped_entry(theme))
         self.legend.show_entries(entries)
 
     def _show_close_up(self, maps: UnitMaps) -> None:
