@@ -23,7 +23,7 @@ from nnviz.messages.landscape import RouteRequest, SliceRequest
 from nnviz.messages.radial import BasesRequest, DataNeededRequest
 from nnviz.messages.regression import FitRequest, LeastSquaresRequest, SlopesRequest
 from nnviz.messages.remarks import RemarksRequest
-from nnviz.messages.requests import Request, Result
+from nnviz.messages.requests import Request
 from nnviz.training.repeatable import repeatable
 from nnviz.training.run import Run
 
@@ -61,7 +61,7 @@ ANALYSES: Analyses = {
 }
 
 
-def answers(request: Request[Result], snapshot: RunSnapshot) -> Answers[Result]:
+def answers[Result](request: Request[Result], snapshot: RunSnapshot) -> Answers[Result]:
     try:
         yield from ANALYSES[type(request)](request, snapshot)
     except StepNotReady:
@@ -73,7 +73,7 @@ def answers(request: Request[Result], snapshot: RunSnapshot) -> Answers[Result]:
 
 
 @repeatable()
-def answer(request: Request[Result], run: Run) -> Result:
+def answer[Result](request: Request[Result], run: Run) -> Result:
     """The final, most refined result, however long it takes."""
     results: list[Result] = [r for r in answers(request, RunSnapshot(run, True)) if r is not None]
     return results[-1]

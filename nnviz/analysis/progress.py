@@ -73,7 +73,7 @@ def _pick(request: TrailsRequest, table: ParameterTable) -> tuple[tuple[Address,
     if isinstance(table, DenseShape) and request.neuron and table.has(Address.in_layer(*request.neuron)):
         wanted += islice(table.of_unit(*request.neuron), request.most)
     layers = [layer for layer in range(table.layers) if layer == request.layer] or range(table.layers)
-    groups = [np.r_[*(array.span for array in table.of_layer(layer))] for layer in layers]
+    groups = [np.concatenate([np.arange(a.span.start, a.span.stop) for a in table.of_layer(layer)]) for layer in layers]
     share = request.most
     while share > 1 and sum(min(share, len(group)) for group in groups) > request.most:
         share -= 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 
@@ -16,9 +16,8 @@ from nnviz.training.series import Series
 from nnviz.training.slow_steps import SLOW, SlowStep, step_cost
 from nnviz.training.trainer import Update, next_update
 
-_T = TypeVar("_T")
 # An analysis yields None to pause, and may yield a rough result before a better one.
-Answers = Iterator[_T | None]
+type Answers[T] = Iterator[T | None]
 
 
 class StepNotReady(Exception):

@@ -20,13 +20,13 @@ if TYPE_CHECKING:
 WINDOW = "nnviz.app.show_process:serve"
 _LOOKING_SECONDS = 0.2  # wait in short spells, so that Ctrl+C works on Windows
 _CLOSING_SECONDS = 30
-_open: set["Shown"] = set()
+_open: set[Shown] = set()
 
 
 class Shown:
     """A window opened by `show`. Its run can be fetched while it is open, and after it has closed."""
 
-    def __init__(self, process: ChildProcess, run: "Run", lesson: Path | None = None) -> None:
+    def __init__(self, process: ChildProcess, run: Run, lesson: Path | None = None) -> None:
         self._given, self._process = run, process
         self._last: CopyOfTheRun | None = None
         _open.add(self)
@@ -47,7 +47,7 @@ class Shown:
             self._receive()
         return self in _open
 
-    def run(self) -> "Run":
+    def run(self) -> Run:
         """A copy of the window's run, at the step that it shows or last showed."""
         if self.is_open:
             self._process.connection.send(SendTheRun())
@@ -114,7 +114,7 @@ def show(*given: Any, block: bool | None = None, **settings: Any) -> Shown:
     return shown
 
 
-def _run_of(given: tuple[Any, ...], settings: dict[str, Any]) -> tuple["Run", Path | None]:
+def _run_of(given: tuple[Any, ...], settings: dict[str, Any]) -> tuple[Run, Path | None]:
     """The run to show, and the lesson to open with it, if any."""
     from nnviz.api.run import Run, build, load
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Slot
 
@@ -13,8 +12,6 @@ from nnviz.stage.stage import Stage
 from nnviz.views.backprop.animation.view import BackpropView
 from nnviz.views.backprop.close_up.view import CloseUpView
 from nnviz.views.view import View
-
-_V = TypeVar("_V", bound=View)
 
 
 class Clicker(QObject):
@@ -44,7 +41,7 @@ class Clicker(QObject):
         for action in self._actions:
             action.setEnabled(scene.layout.shows("backprop") or scene.layout.shows("close_up"))
 
-    def _shown(self, kind: type[_V]) -> _V | None:
+    def _shown[V: View](self, kind: type[V]) -> V | None:
         return next((view for view in self._live_stage().shown if isinstance(view, kind) and view.isVisible()), None)
 
     def _toggle_playing(self) -> None:

@@ -35,7 +35,7 @@ class Preferences:
 
     @property
     def has_offered_the_tour(self) -> bool:
-        return self._store.value("offered_the_tour") == "yes"
+        return str(self._store.value("offered_the_tour")) == "yes"
 
     @has_offered_the_tour.setter
     def has_offered_the_tour(self, has_offered: bool) -> None:

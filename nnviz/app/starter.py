@@ -34,7 +34,7 @@ def _has_no_race(scene: Scene, frame: Frame) -> bool:
 
 
 def _shows_bayes(scene: Scene, frame: Frame) -> bool:
-    is_shown = any(map(scene.layout.shows, ("predictions", "posterior", "samples")))
+    is_shown = scene.layout.shows("predictions") or scene.layout.shows("posterior") or scene.layout.shows("samples")
     return is_shown and BY_TITLE["Bayes"].suits(frame.description)
 
 
@@ -88,7 +88,9 @@ class StarterBanner(Banner):
         needed = next((each for each in STARTERS if frame and each.is_needed(self._session.scene, frame)), None)
         if needed is not self._needed:
             self._needed = needed
-            self.show_message(needed and Message(needed.text, ((needed.button, partial(self._start, needed)),), False))
+            self.show_message(
+                Message(needed.text, ((needed.button, partial(self._start, needed)),), False) if needed else None
+            )
 
     @Slot()
     def _dismiss(self) -> None:

@@ -19,7 +19,7 @@ class SavedState(NamedTuple):
     furthest: float
 
     @classmethod
-    def of(cls, scene: Scene, furthest: float) -> "SavedState":
+    def of(cls, scene: Scene, furthest: float) -> SavedState:
         return cls(scene.experiment, scene.comparisons, furthest)
 
     def covers(self, scene: Scene, furthest: float) -> bool:

@@ -1,5 +1,6 @@
 """Plays an experiment at full speed in the real window, and counts the frames that are actually painted."""
 
+import gc
 import math
 import tempfile
 import time
@@ -127,6 +128,7 @@ def measure(experiment: Experiment, seconds: float) -> Report:
             played = flat_out(window.session, window.studio.stage, seconds)
         finally:
             window.close()
+    gc.unfreeze()  # or triton, which torch.optim has imported, reports its objects as leaked at exit
     baseline = (before + baseline_steps_per_second(problem, _BASELINE_SECONDS)) / 2
     return Report(
         network=str(problem.table),

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from nnviz.training.run_file import SavedRun
 
 
-def opened(file: Path, slide: int | None = None, table: Mapping[str, Any] | None = None) -> "SavedRun":
+def opened(file: Path, slide: int | None = None, table: Mapping[str, Any] | None = None) -> SavedRun:
     """A saved run, or a new run of an experiment or a table.
 
     For a lesson, the given slide is trained to the end of its actions; without a slide, the first is opened at step 0.
@@ -116,7 +116,7 @@ def _experiment(file: Path, table: Mapping[str, Any]) -> Experiment:
     return with_options(experiment, table, is_new=file.suffix.lower() != EXPERIMENT_SUFFIX)
 
 
-def _trained(scene: Scene, step: int) -> "SavedRun":
+def _trained(scene: Scene, step: int) -> SavedRun:
     from nnviz.training.run_file import SavedRun
     from nnviz.training.workspace import Workspace
 

@@ -30,7 +30,7 @@ def _polar(radius: Floats | float, angle: Floats) -> Floats:
 
 
 def _square(draw: Draw) -> Floats:
-    return np.column_stack([2 * draw.u - 1, 2 * draw.v - 1]) * REACH
+    return np.column_stack([(2 * draw.u - 1) * REACH, (2 * draw.v - 1) * REACH])
 
 
 def circles(draw: Draw) -> tuple[Floats, Array]:

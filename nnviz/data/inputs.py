@@ -31,7 +31,7 @@ def why_no_input(table: Table, column: Column) -> str:
         return "it numbers the rows"
     are_odd = (values % 10 == 0).mean() < 0.5 and len(set(values)) >= 0.9 * len(values)
     # With a header, large numbers may be amounts, so an id must also have about the same length in every row.
-    are_long = values.min() >= max(1e6, values.max() / 10) if table.header else np.median(values) >= 1e5
+    are_long = values.min() >= max(1e6, float(values.max()) / 10) if table.header else np.median(values) >= 1e5
     return "it looks like an id" if column is table.columns[0] and are_odd and are_long else ""
 
 
@@ -73,7 +73,7 @@ def gives_away(column: Column, target: Column, has_classes: bool) -> bool:
         has_few_values = is_new_x.sum() < len(x) / 4
         if has_few_values or (has_classes and not column.categories and is_new_y.sum() < len(np.unique(y))):
             return True
-    return (
+    return bool(
         not (has_classes or column.categories)
         and is_new_x.any()
         and abs(np.corrcoef(_ranks(x), _ranks(y))[0, 1]) > 0.999

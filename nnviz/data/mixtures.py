@@ -78,7 +78,7 @@ class Dirichlets:
         joint = (
             np.einsum("ps,cs->pc", np.log(shares.clip(1e-300)), self.concentrations - 1) + norms + np.log(self.priors)
         )
-        return np.where(shares.min(axis=1, keepdims=True) > -1e-12, joint, _OUTSIDE)
+        return np.asarray(np.where(shares.min(axis=1, keepdims=True) > -1e-12, joint, _OUTSIDE))
 
 
 @lru_cache(maxsize=4)

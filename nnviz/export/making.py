@@ -25,7 +25,9 @@ def export(source: SavedRun | Lesson, job: ExportOptions, report: Report = ignor
         tables.check_is_not_the_table(job.path, run)
     if job.notes and job.kind != "handout":
         raise Refusal("notes: only a lesson’s handout, as a PDF, has them.")
-    replay = Replay(source, report)
+    replay, current = Replay(source, report), source.runs[CURRENT]
+    if current.step >= current.furthest:
+        replay.limit_curves(0)  # only a run that has been rewound shows its later steps
     if job.kind not in ("training", "handout"):
         replay.seek(replay.step if job.steps is None else job.steps, "Training")
     content = _content(replay, job, lesson)

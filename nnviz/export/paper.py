@@ -79,7 +79,7 @@ class Pages:
         finally:
             painter.restore()
 
-    def __enter__(self) -> "Pages":
+    def __enter__(self) -> Pages:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -6,7 +6,7 @@ from traceback import format_exception
 from typing import Any
 
 from nnviz.messages.description import Description
-from nnviz.messages.requests import Request, Result
+from nnviz.messages.requests import Request
 from nnviz.spec.experiment import Experiment
 from nnviz.spec.scene import Scene
 from nnviz.spec.settings import Settings
@@ -76,7 +76,7 @@ class Frame:
         }
         return from_the_data[key] if key in from_the_data else getattr(settings.data.filled(), name)
 
-    def get(self, request: Request[Result], run: str = CURRENT) -> Result | None:
+    def get[Result](self, request: Request[Result], run: str = CURRENT) -> Result | None:
         """The same object as in the last frame, if nothing has changed."""
         result: Any = self.results.get((run, request))
         return result  # type: ignore[no-any-return]
@@ -125,7 +125,7 @@ class Failed:
     traceback: str = field(default="", compare=False)
 
     @classmethod
-    def of(cls, error: Exception, summary: str = "nnviz hit an internal error") -> "Failed":
+    def of(cls, error: Exception, summary: str = "nnviz hit an internal error") -> Failed:
         return cls(f"{type(error).__name__}: {error}", summary, "".join(format_exception(error)))
 
     def as_error(self) -> ChildProcessFault:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import Literal, NamedTuple, Self, TypeVar
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from nnviz.spec.address import Address
 
 # Penalties apply to weights, and optionally to biases. A position is a centre, or a point on a surface.
 Role = Literal["weight", "bias", "position", "radius"]
-_Vector = TypeVar("_Vector")  # a numpy array or a tensor
 
 
 class ArraySpec(NamedTuple):
@@ -43,7 +42,8 @@ class Parameter:
     def span(self) -> slice:
         return slice(self.offset, self.offset + self.size)
 
-    def view(self, vector: _Vector) -> _Vector:
+    def view[Vector](self, vector: Vector) -> Vector:
+        """Of a numpy array or a tensor."""
         return vector[self.span].reshape(self.shape)  # type: ignore[index, no-any-return]
 
 
@@ -100,7 +100,7 @@ class ParameterTable:
     def layer_sizes(self, vector: Array) -> Array:
         """The root mean square of each layer's weights."""
         parts = [vector[arrays[0].span] for arrays in self._by_layer]
-        return np.sqrt([np.einsum("i,i", part, part, dtype=float) / part.size for part in parts])
+        return np.array([math.sqrt(np.einsum("i,i", part, part, dtype=float) / part.size) for part in parts])
 
     def has(self, address: Address) -> bool:
         return self._find(address) is not None

@@ -1,7 +1,7 @@
 """Requests for the results that a view wants in every frame."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
 from nnviz.messages.description import Need, Rect
 from nnviz.messages.parameters import DenseShape
@@ -17,12 +17,11 @@ from nnviz.messages.results import (
 )
 from nnviz.spec.address import Address, Neuron
 
-Result = TypeVar("Result")
 Inputs = tuple[str, str] | None  # the plane's two inputs, by name; None leaves the choice to the data
 
 
 @dataclass(frozen=True)
-class Request(Generic[Result]):
+class Request[Result]:
     # Whether the result depends only on the data, and so stays valid during training.
     is_of_the_data: ClassVar[bool] = False
     name_in_lessons: ClassVar[str] = ""  # if not that of the class; users' files hold it

@@ -30,11 +30,11 @@ class Address(NamedTuple):
     index: tuple[int, ...]  # type: ignore[assignment]
 
     @classmethod
-    def in_layer(cls, layer: int, unit: int, input: int | None = None) -> "Address":
+    def in_layer(cls, layer: int, unit: int, input: int | None = None) -> Address:
         return cls(f"layer{layer}.bias", (unit,)) if input is None else cls(f"layer{layer}.weight", (unit, input))
 
     @classmethod
-    def parse(cls, text: str) -> "Address":
+    def parse(cls, text: str) -> Address:
         if not (found := _TEXT.fullmatch(text)):
             raise Refusal(f'{quoted(text)} is no parameter. Give a name and an index, as in "hidden.weight[1,0]".')
         return cls(found[1], tuple(map(int, found[2].split(","))) if found[2] else ())
@@ -63,7 +63,7 @@ class Address(NamedTuple):
         return self.place.input
 
     @property
-    def neuron(self) -> "Neuron":
+    def neuron(self) -> Neuron:
         return Neuron(self.layer, self.unit)
 
     def __str__(self) -> str:

@@ -121,7 +121,7 @@ class Change(Spec):
             raise Refusal("use only one of remove, insert and model.hidden in a change.")
         return self
 
-    def overwrites(self, other: "Change") -> bool:
+    def overwrites(self, other: Change) -> bool:
         """Whether this change, made straight after `other`, overrides it completely."""
         return (
             not (self.is_surgery or other.is_surgery or {"hidden", "bases"} & self.model.keys())

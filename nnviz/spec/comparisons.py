@@ -70,7 +70,7 @@ class Comparisons(Spec):
     def racing(self, rivals: tuple[dict[str, Any], ...]) -> Self:
         return self.model_copy(update={"rivals": rivals})
 
-    def for_other_data(self) -> "Comparisons":
+    def for_other_data(self) -> Comparisons:
         return Comparisons.model_construct(ghosts=tuple(ghost for ghost in self.ghosts if ghost.pinned))
 
 

@@ -18,7 +18,7 @@ class Experiment(Settings):
     changes: tuple[Change, ...] = ()
 
     @classmethod
-    def of(cls, start: Settings, changes: Iterable[Change] = ()) -> "Experiment":
+    def of(cls, start: Settings, changes: Iterable[Change] = ()) -> Experiment:
         """Skips validation, so that a live change need not recheck all the others. The parts must be consistent."""
         return cls.model_construct(**dict(start), changes=tuple(changes))
 

@@ -17,8 +17,9 @@ Flag = Annotated[bool, Strict()]
 # The bound keeps every square finite, in float32 too.
 Number = Annotated[float, Strict(), Field(allow_inf_nan=False, ge=-1e15, le=1e15)]
 
-_T = TypeVar("_T")
-Name = Annotated[_T, BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)]
+# Not a `type` alias, which would hide its choices from `get_args`.
+_Names = TypeVar("_Names")
+Name = Annotated[_Names, BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)]
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class Spec(BaseModel):
         return self.read({**dict(self), **values})
 
     @classmethod
-    def mark(cls, key: str, kind: type[_T]) -> _T | None:
+    def mark[T](cls, key: str, kind: type[T]) -> T | None:
         return next((item for item in cls.__pydantic_fields__[key].metadata if isinstance(item, kind)), None)
 
     @classmethod

@@ -69,7 +69,7 @@ def save_experiment(experiment: Experiment, path: Path) -> None:
         raise Refusal(needs_the_module("this experiment trains"))
     try:
         document = tomlkit.parse((old := as_text(read_bytes(path, _MOST_MERGED_MB))).replace("\r\n", "\n"))
-    except (Refusal, TOMLKitError):
+    except Refusal, TOMLKitError:
         old, document = "", tomlkit.document()
     _merge(as_values(experiment, path.absolute().parent), document)
     content = tomlkit.dumps(document).replace("\n", "\r\n" if "\r\n" in old else "\n").encode()

@@ -20,7 +20,7 @@ _TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?|[a-z_]+[0-9]
 
 class Call(NamedTuple):
     operator: str  # one of + - * / ^, "negate", or a function
-    operands: tuple["Term", ...]
+    operands: tuple[Term, ...]
 
 
 Term = float | str | Call

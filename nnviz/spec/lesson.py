@@ -16,7 +16,7 @@ class Origin(NamedTuple):
     """Where a lesson or a beat was read from, so that saving can find its comments."""
 
     text: str  # the whole file
-    place: "Place | None"  # None: the lesson's own keys
+    place: Place | None  # None: the lesson's own keys
 
 
 @dataclass(frozen=True)

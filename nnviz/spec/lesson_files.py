@@ -78,7 +78,7 @@ def _text(path: Path) -> str:
 def _values(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         parse(text)  # which has the words for broken TOML
         raise
 

@@ -10,7 +10,7 @@ from nnviz.spec.names import ANY_KIND, SAMPLERS, SEARCHES, LossName, MethodName
 _PENALTY = Slider(1e-5, 1, log=True, first=0.0)
 
 
-def _has_a_rate(training: "TrainingSpec") -> bool:
+def _has_a_rate(training: TrainingSpec) -> bool:
     return training.method not in ("coordinate", "newton")
 
 

@@ -92,7 +92,7 @@ class Stage(QSplitter):
         for name, buttons in self._buttons.items():
             buttons.offer(name in names)
 
-    def copy_proportions(self, other: "Stage") -> None:
+    def copy_proportions(self, other: Stage) -> None:
         """Shares out the room as the user has in another stage, if that has the same views."""
         if (other._rows, other._in_columns) == (self._rows, self._in_columns):
             for ours, theirs in zip((self, *self._lines), (other, *other._lines), strict=False):

@@ -113,7 +113,7 @@ class Problem(ABC):
         """A new source of each step's random numbers, if the model takes any."""
         return None
 
-    def carried_over(self, before: "Problem", parameters: Floats, change: Change) -> Floats:
+    def carried_over(self, before: Problem, parameters: Floats, change: Change) -> Floats:
         """The parameters after a change that has altered the model's shape."""
         return self.first_parameters()
 

@@ -124,7 +124,7 @@ def unpack_run(content: bytes, folder: Path, module: GivenModule = None) -> Save
         return _unpack(_arrays(content), folder, module)
     except Refusal:
         raise
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError):
+    except LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError:
         raise Refusal("is a damaged run file.") from None
 
 
@@ -139,7 +139,7 @@ def _arrays(content: bytes) -> dict[str, Array]:
                 raise Refusal(f"unpacks to more than the limit of {_MAX_MB} MB.")
             # Reading a member whole checks its CRC.
             members = {name.removesuffix(".npy"): archive.read(name) for name in archive.namelist()}
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError):
+    except zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError:
         raise Refusal("is cut short or damaged. It may not have been copied whole.") from None
     # numpy before 2.2 saved the `allow_pickle` argument as if it were an array.
     return {name: _array(member) for name, member in members.items() if name != "allow_pickle"}

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Generator
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -17,18 +16,17 @@ from nnviz.training.repeatable import repeatable
 from nnviz.training.trainer import CEILING
 
 _UNIT_COST = 150  # an activation takes as long as this many multiplications
-_T = TypeVar("_T")
 # A computation that yields every few milliseconds, so that the engine can do other work.
-Slow = Generator[None, None, _T]
+type Slow[T] = Generator[None, None, T]
 
 
 @repeatable()
-def at_once(work: Slow[_T]) -> _T:
+def at_once[T](work: Slow[T]) -> T:
     try:
         while True:
             next(work)
     except StopIteration as done:
-        result: _T = done.value
+        result: T = done.value
         return result
 
 

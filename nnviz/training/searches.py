@@ -1,14 +1,12 @@
 """Optimisers that use more than the gradient: extra evaluations of the objective, or its Hessian."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import torch
 from torch import Tensor
 
 from nnviz.training.step_context import Memory, StepContext
 
-_T = TypeVar("_T")
 _HALVINGS = 30
 # An eigenvalue below this fraction of the largest counts as not positive.
 _FLAT = 1e-10
@@ -20,7 +18,7 @@ class _InTurn:
     def init(self, w: Tensor) -> Memory:
         return {"turn": w.new_zeros(())}
 
-    def next_of(self, turns: Sequence[_T], memory: Memory) -> _T:
+    def next_of[T](self, turns: Sequence[T], memory: Memory) -> T:
         turn = int(memory["turn"]) % len(turns)
         memory["turn"].fill_(turn + 1)
         return turns[turn]

@@ -14,7 +14,7 @@ _PASSES = {"hmc": 150, "langevin": 2, "probe": 2, "coordinate": 4}  # forward an
 _WAIT_SECONDS = 0.005
 _FORGOTTEN_SECONDS = 1.0
 _worker = ThreadPoolExecutor(1, "nnviz slow step")  # one at a time, as each may need gigabytes
-_latest: WeakKeyDictionary[Problem, "SlowStep"] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[Problem, SlowStep] = WeakKeyDictionary()
 
 
 def step_cost(problem: Problem) -> int:
@@ -33,7 +33,7 @@ class SlowStep:
         self._future = _worker.submit(self._take, problem, state)
 
     @classmethod
-    def after(cls, problem: Problem, state: State) -> "SlowStep":
+    def after(cls, problem: Problem, state: State) -> SlowStep:
         """The step already in progress from this state, or else a new one."""
         known = _latest.get(problem)
         if known is None or known.step != state.step or known.was_given_up:

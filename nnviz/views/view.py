@@ -2,14 +2,14 @@
 
 from collections import deque
 from collections.abc import Callable
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from nnviz.messages.description import Description, Need
 from nnviz.messages.frames import CURRENT, Frame
-from nnviz.messages.requests import Request, Result
+from nnviz.messages.requests import Request
 from nnviz.spec.scene import Scene, ViewName
 from nnviz.views.about import ABOUT
 from nnviz.views.intents import Show
@@ -21,7 +21,7 @@ from nnviz.views.widgets.help_button import HelpButton
 from nnviz.views.widgets.labels import plain_label
 
 
-class Feed(Generic[Result]):
+class Feed[Result]:
     """One standing request. In a drag it changes faster than frames come, so recent answers count too."""
 
     def __init__(self, on_result: Callable[[Result], None], on_change: Callable[[], None], run: str) -> None:
@@ -143,7 +143,7 @@ class View(QFrame):
         """The widgets on which the pictures are painted."""
         raise NotImplementedError
 
-    def subscribe(self, on_result: Callable[[Result], None], run: str = CURRENT) -> Feed[Result]:
+    def subscribe[Result](self, on_result: Callable[[Result], None], run: str = CURRENT) -> Feed[Result]:
         feed = Feed(on_result, self.requests_changed.emit, run)
         self.feeds.append(feed)
         return feed

@@ -154,7 +154,7 @@ def test_to_torch_and_exported_weights_give_the_target_in_its_own_units(tmp_path
     model = run.to_torch()
     assert np.allclose(outputs(model, run.features(X)), run.predict(X))
     run.export(tmp_path / "a.pt")
-    assert all(map(torch.equal, torch.load(tmp_path / "a.pt").values(), model.state_dict().values()))
+    assert all(map(torch.equal, torch.load(tmp_path / "a.pt").values(), model.state_dict().values(), strict=True))
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ def test_the_script_runs_on_its_own_and_ends_with_nnvizs_loss(nnviz, tmp_path):
 
 
 def test_a_run_that_magnifies_rounding_gets_backprop_written_out(tmp_path):
-    source = saved('[model]\nhidden = [8, 8]\ndtype = "float32"\n[training]\nlearning_rate = 1.5', 400)
+    source = saved('[model]\nhidden = [8, 8]\ndtype = "float32"\n[training]\nlearning_rate = 3.0', 400)
     code = export(source, tmp_path / "run.py").read_text()
     assert "def backpropagate" in code
     assert ran(code)[1] == pytest.approx(final_scores(source.runs["current"]).train_loss, abs=1e-6)

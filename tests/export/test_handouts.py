@@ -7,7 +7,7 @@ from nnviz.assets import asset
 from nnviz.export import handout, worksheet
 from nnviz.export.exercises import Exercises
 from nnviz.export.tables import final_scores
-from nnviz.messages.backprop_formulas import decimal
+from nnviz.messages.backprop_formulas import trimmed
 from nnviz.spec.files import open_experiment
 from tests.export.exporting import SMALL, export, saved
 
@@ -86,10 +86,10 @@ def test_only_the_answer_sheet_has_the_answers(tmp_path, monkeypatch):
     written, write = [], worksheet._write
     monkeypatch.setattr(worksheet, "_write", lambda *given, **more: (written.append(given[2]), write(*given, **more)))
     source = saved(MAZUR)
-    answers = {decimal(equation.result.value, 4) for equation in equations_of(source)}
+    answers = {trimmed(equation.result.value, 4) for equation in equations_of(source)}
     assert {"0.3775", "0.2984", "0.0822", "0.3589"} < answers  # as Mazur published them
     pages = pages_in(export(source, tmp_path / "w.pdf", what="worksheet"))
-    assert "0.1500" in written
+    assert "0.15" in written
     assert not answers & set(written)
     assert pages_in(export(source, tmp_path / "a.pdf", what="answers")) == pages
     assert answers < set(written)

@@ -30,7 +30,7 @@ def test_a_formula_means_what_it_does_in_python(formula):
     names = {**vars(math), "ln": math.log, "abs": math.fabs, "x": 0.7, "y": 1.3}
     try:
         expected = eval(formula.replace("^", "**"), names)
-    except (ArithmeticError, ValueError, TypeError):
+    except ArithmeticError, ValueError, TypeError:
         return
     # The sine of a huge number turns a difference in the last bit into any value.
     if (

@@ -66,7 +66,7 @@ def test_the_rows_do_not_depend_on_numpys_random_numbers(tmp_path, other_random_
     assert not np.array_equal(nnviz.build(data=data).train_data[0], expected[0][0])
     reopened = nnviz.load(tmp_path / "a.nnviz")
     for step, arrays in expected.items():
-        assert all(map(np.array_equal, (*reopened.seek(step).train_data, *reopened.test_data), arrays))
+        assert all(map(np.array_equal, (*reopened.seek(step).train_data, *reopened.test_data), arrays, strict=True))
     assert not any("departs" in remark for remark in reopened.remarks)
 
 

@@ -73,8 +73,8 @@ def test_dragging_a_weight_changes_the_loss_and_is_one_undo(studio):
 def test_the_outputs_bias_can_be_typed(studio):
     studio.open(NEURON)
     studio.double_click(canvas(studio), canvas(studio).layout_of.bias(Neuron(0, 0)).center())
-    assert studio.view("network").handling.field.text() == "0.5"
-    studio.type(studio.view("network").handling.field, "-1,25")
+    assert studio.view("network").handling.editor.field.text() == "0.5"
+    studio.type(studio.view("network").handling.editor.field, "-1,25")
     assert value(studio, Address.in_layer(0, 0)) == -1.25
 
 

@@ -98,7 +98,7 @@ def _trace(inspection: UpdateInspection, request: messages.SampleTraceRequest) -
     def shown(vector: Floats, layer: int) -> Floats:
         inputs, units = map(list, columns[layer : layer + 2])
         parts = [shape.biases(vector, layer)[units, None], shape.weights(vector, layer)[units][:, inputs]]
-        return np.nan_to_num(np.concatenate(parts, axis=1, dtype=float)).clip(-CEILING, CEILING)
+        return np.asarray(np.nan_to_num(np.concatenate(parts, axis=1, dtype=float)).clip(-CEILING, CEILING))
 
     blocks, edges = [], []
     for layer, here in enumerate(inspection.sample.layers):

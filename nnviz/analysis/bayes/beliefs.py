@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -36,7 +35,6 @@ from nnviz.training.scoring import Slow, averaged, class_margins
 
 # Where a single neuron's sum is −2, −1, 0, 1 and 2.
 PROBABILITY_LEVELS = [1 / (1 + math.exp(-a)) for a in (-2, -1, 0, 1, 2)]
-_T = TypeVar("_T")
 _SIDE, _SMALL_SIDE, _CURVE = 44, 28, 160
 _MOST_LINES = 30
 _MOST_MAPPED = 300
@@ -95,9 +93,9 @@ def tilt(request: TiltRequest, snapshot: RunSnapshot) -> Answers[Tilt]:
     yield Tilt(float(sums[0]), sums[1:] - sums[0])
 
 
-def _worked_out(
-    request: BeliefMapRequest | ProbeRequest, snapshot: RunSnapshot, work: Callable[[Laplace | None], Slow[_T]]
-) -> Slow[_T]:
+def _worked_out[T](
+    request: BeliefMapRequest | ProbeRequest, snapshot: RunSnapshot, work: Callable[[Laplace | None], Slow[T]]
+) -> Slow[T]:
     """Runs `work` once for each new sample or each posterior, and caches the result."""
     if request.belief == "samples":
         key = (request, len(snapshot.samples[0]), snapshot.samples[1][-1].tobytes())
@@ -184,5 +182,5 @@ def _evenly(count: int, most: int) -> list[int]:
     return list(range(0, count, 1 << (max(0, count - 1) // most).bit_length()))
 
 
-def _remembered(problem: Problem, key: object, work: Callable[[], Slow[_T]]) -> Slow[_T]:
+def _remembered[T](problem: Problem, key: object, work: Callable[[], Slow[T]]) -> Slow[T]:
     return once(_of_samples.setdefault(problem.dataset, {}), (key, problem.description), work, room=200)

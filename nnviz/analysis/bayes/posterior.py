@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -25,7 +25,6 @@ from nnviz.training.scoring import Slow
 from nnviz.training.searches import newton_step
 from nnviz.training.step_context import context_of_all_rows
 
-_T = TypeVar("_T")
 _MOST_ROWS = 2_000
 _MOST_NEWTON_STEPS = 300
 _NODES = 41
@@ -41,7 +40,7 @@ class Laplace:
     covariance: Floats  # of the trained parameters
     results: dict[object, Any] = field(default_factory=dict)
 
-    def once(self, key: object, work: Callable[[], Slow[_T]]) -> Slow[_T]:
+    def once[T](self, key: object, work: Callable[[], Slow[T]]) -> Slow[T]:
         """Caches a result that depends only on the posterior, so that it is not recomputed while a sampler runs."""
         return once(self.results, key, work)
 
@@ -122,7 +121,7 @@ def laplace(snapshot: RunSnapshot) -> Slow[Laplace]:
     return (yield from once(known, key, lambda: _fit(problem, snapshot.state.parameters)))
 
 
-def once(known: dict[object, Any], key: object, work: Callable[[], Slow[_T]], room: int = 24) -> Slow[_T]:
+def once[T](known: dict[object, Any], key: object, work: Callable[[], Slow[T]], room: int = 24) -> Slow[T]:
     """Memoises a slow computation. Overlapping callers share one generator, and a later caller resumes it."""
     if key not in known:
         while len(known) > room:
@@ -139,7 +138,7 @@ def once(known: dict[object, Any], key: object, work: Callable[[], Slow[_T]], ro
             raise
         else:
             yield
-    result: _T = entry[1]
+    result: T = entry[1]
     return result
 
 

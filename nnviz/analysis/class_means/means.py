@@ -21,7 +21,7 @@ from nnviz.training.problem import Problem
 _MOST_POINTS = 400
 _MOST_PAST = 150
 _histories: WeakKeyDictionary[Dataset, dict[object, dict[int, Floats]]] = WeakKeyDictionary()
-_of_inputs: WeakKeyDictionary[Dataset, "Statistics"] = WeakKeyDictionary()
+_of_inputs: WeakKeyDictionary[Dataset, Statistics] = WeakKeyDictionary()
 
 
 class Statistics(NamedTuple):

@@ -74,7 +74,7 @@ def _unpacked(content: bytes) -> bytes:
                 unpacked.write(piece)
                 if unpacked.tell() > MAX_MB * 2**20:
                     raise Refusal(f"unpacks to more than the limit of {MAX_MB} MB.")
-    except (OSError, EOFError, zlib.error):
+    except OSError, EOFError, zlib.error:
         raise Refusal("is a damaged gzip file.") from None
     return unpacked.getvalue()
 
@@ -84,5 +84,5 @@ def _decoded(content: bytes, encoding: str) -> str:
         return content.decode(encoding)
     except UnicodeError:
         raise Refusal(f"is not {quoted(encoding)} text: set another encoding, or none.") from None
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise Refusal(f'there is no encoding {quoted(encoding)}: try encoding = "utf-8".') from None

@@ -68,5 +68,5 @@ def _reason(error: Exception) -> str:
     """The library %-formats the user's text into its messages, which may fail. It may also give the line as -1."""
     try:
         return re.sub(r",? (at|in) line -1", "", " ".join(str(error).split()))[:200].rstrip(".") + "."
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return "a row does not fit the attributes."

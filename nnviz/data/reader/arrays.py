@@ -35,7 +35,7 @@ def numpy_table(content: bytes, options: ReadOptions, report: Report) -> Table:
         arrays = _arrays(content)
     except Refusal:
         raise
-    except (ValueError, EOFError, OSError, RuntimeError, SyntaxError, TokenError, zipfile.BadZipFile, zlib.error):
+    except ValueError, EOFError, OSError, RuntimeError, SyntaxError, TokenError, zipfile.BadZipFile, zlib.error:
         raise Refusal("is a damaged numpy file.") from None
     found = [column for name, array in _in_order(arrays) for column in _columns(name, array)]
     check_size(len(found[0][1]), len(found))

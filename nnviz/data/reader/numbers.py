@@ -7,15 +7,13 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from nnviz.data.reader.cells import Cell, is_missing_number, shown
 from nnviz.data.reader.options import Mark
 from nnviz.messages.arrays import Floats
-
-_Item = TypeVar("_Item")
 
 _BLOCK = 500  # cells per block: they are scattered in memory, and this many stay cached between two passes
 _SWAP_MARKS = str.maketrans(".,", ",.")
@@ -54,7 +52,7 @@ def any_quantity(cell: Cell) -> Quantity | None:
     return quantity(cell, ".") or quantity(cell, ",")
 
 
-def spread(items: Sequence[_Item], count: int) -> Sequence[_Item]:
+def spread[Item](items: Sequence[Item], count: int) -> Sequence[Item]:
     """At most `count` of the items, evenly spaced."""
     return items[:: len(items) // count + 1]
 

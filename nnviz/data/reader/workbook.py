@@ -67,7 +67,7 @@ def _checked_members(content: bytes) -> list[str]:
     return names
 
 
-def _first_table(book: "CalamineWorkbook", names: tuple[str, ...], is_ods: bool) -> "CalamineSheet":
+def _first_table(book: CalamineWorkbook, names: tuple[str, ...], is_ods: bool) -> CalamineSheet:
     """Skips empty sheets and cover sheets."""
     filled = []
     for name in names:
@@ -84,7 +84,7 @@ def _first_table(book: "CalamineWorkbook", names: tuple[str, ...], is_ods: bool)
 
 
 def _numbered_rows(
-    sheet: "CalamineSheet", merged: Iterable[tuple[_Place, _Place]], report: Report
+    sheet: CalamineSheet, merged: Iterable[tuple[_Place, _Place]], report: Report
 ) -> Iterator[tuple[int, list[Cell]]]:
     """A cell that is merged over several rows fills them all, unless it has no heading above it, like a side note."""
     top_row, left = sheet.start or (0, 0)

@@ -17,7 +17,7 @@ def is_same_data(before: Problem, after: Problem) -> bool:
     def arrays(problem: Problem) -> list[Floats]:
         return [tensor.numpy() for tensor in (*problem.rows("train"), *problem.rows("test"))]
 
-    return before is after or all(map(np.array_equal, arrays(before), arrays(after)))
+    return before is after or all(map(np.array_equal, arrays(before), arrays(after), strict=False))
 
 
 def trained_on(state: State, problem: Problem, steps: int) -> State:

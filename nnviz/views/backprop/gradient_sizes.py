@@ -26,7 +26,7 @@ def _trailing_mean(values: Floats) -> Floats:
     total = values.copy()
     for lag in range(1, _SMOOTHED):
         total[lag:] += values[:-lag]
-    return total / np.minimum(np.arange(1, len(values) + 1), _SMOOTHED)[:, None]
+    return np.asarray(total / np.minimum(np.arange(1, len(values) + 1), _SMOOTHED)[:, None])
 
 
 def _with_bounds(values: Floats) -> Floats:

@@ -1,12 +1,12 @@
 """The runs that a view shows beside the current one, and its feeds from them."""
 
 from collections.abc import Callable
-from typing import Generic, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtGui import QColor
 
 from nnviz.messages.frames import CURRENT, Frame
-from nnviz.messages.requests import Request, Result
+from nnviz.messages.requests import Request
 from nnviz.spec.comparisons import Comparisons, rival_name
 from nnviz.views.comparisons.wording import describe_values
 from nnviz.views.theme import Theme
@@ -41,7 +41,7 @@ def members(theme: Theme, comparisons: Comparisons, frame: Frame) -> list[Member
     return found + [Member(ghost.name, ghost.label, ghost_colour(theme, ghost.number), True) for ghost in ghosts]
 
 
-class Others(Addon, Generic[Result]):
+class Others[Result](Addon):
     """Asks the same of every other run, and names them in a legend at the foot of the view."""
 
     def __init__(

@@ -52,7 +52,7 @@ class DigitCanvas(DataCanvas):
         draw_layer(painter, self._backdrop)
         layers = geometry.columns[1:]
         values = [a[units.start : units.stop] for a, units in zip(digit.activations, layers, strict=True)]
-        shares = [shown / max(1, np.abs(a).max()) for shown, a in zip(values, digit.activations, strict=True)]
+        shares = [shown / max(1, float(np.abs(a).max())) for shown, a in zip(values, digit.activations, strict=True)]
         self._draw_tiles(painter, geometry, shares[0])
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for layer, weights in enumerate(digit.weights):

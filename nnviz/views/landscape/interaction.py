@@ -22,7 +22,7 @@ MOST_EDITS = 1000
 
 
 class LandscapeInteraction(QObject):
-    def __init__(self, view: "LandscapeView") -> None:
+    def __init__(self, view: LandscapeView) -> None:
         super().__init__(view)
         self._view = view
         self.held: Route | None = None  # as it was when the point was picked up

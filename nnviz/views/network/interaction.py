@@ -1,28 +1,23 @@
 """Turns what the pointer and keys do to the drawing into intents."""
 
-from nnviz.views.widgets.number_editor import Editable, NumberEditor
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QMenu
 
 from nnviz.spec.address import Address, Neuron
 from nnviz.spec.changes import edit_of
-from nnviz.spec.ids import new_id
 from nnviz.spec.model import ModelSpec
 from nnviz.spec.names import label
-from nnviz.spec.refusal import Refusal
 from nnviz.spec.scene import Selection
-from nnviz.views.intents import Complain, Intent, Set, Show, changing
+from nnviz.views.intents import Intent, Set, Show, changing
 from nnviz.views.network.canvas import NetworkCanvas
 from nnviz.views.network.geometry import Remove, Resize, Target
 from nnviz.views.network.words import cell
-from nnviz.views.widgets.labels import describe
-from nnviz.views.widgets.typed import Field, typed_number
+from nnviz.views.widgets.number_editor import Editable, NumberEditor
 from nnviz.views.widgets.wheel import Notches
-
 
 
 class NetworkInteraction(QObject):
@@ -129,7 +124,9 @@ class NetworkInteraction(QObject):
         canvas, parameters = self._canvas, self._canvas.parameters
         assert parameters is not None
         value = float(parameters.layers[address.layer].values[cell(parameters, address)])
-        return Editable(value, canvas.bias_limit if address.input is None else canvas.weight_limit, partial(self._set, address))
+        return Editable(
+            value, canvas.bias_limit if address.input is None else canvas.weight_limit, partial(self._set, address)
+        )
 
     def _is_drawn(self, target: Target) -> bool:
         """The network may have changed while its menu was open."""

@@ -54,6 +54,6 @@ def about_neuron(theme: Theme, parameters: Parameters, neuron: Neuron, maps: Uni
         lines = [" ".join(terms[start : start + 2]) for start in range(0, len(terms), 2)]
         function = label((*description.activations, description.output)[layer]).lower()
         title = f"{title} = {function}({number(bias)}{''.join(f'<br>&emsp;{line}' for line in lines)})"
-    reach = [("Range", f"{number(maps.values.min())} to {number(maps.values.max())}")] if maps else []
+    reach = [("Range", f"{number(float(maps.values.min()))} to {number(float(maps.values.max()))}")] if maps else []
     is_dropped = neuron in (parameters.dropped or ())
     return rows(theme, title, reach, DROPPED if is_dropped else "")

@@ -42,7 +42,7 @@ class Scale:
             return np.log10(np.where(values > 0, np.maximum(values, _SMALLEST_LOG), np.nan))
         return np.log10(1.0 + np.maximum(values, 0)) if self.kind == "log_steps" else values
 
-    def fitted(self, kind: Kind, values: Array, with_zero: bool = False) -> "Scale":
+    def fitted(self, kind: Kind, values: Array, with_zero: bool = False) -> Scale:
         """This scale if it still suits the values, else one with room to grow."""
         places = Scale(kind=kind).position(values)
         low, high = float(np.fmin.reduce(places, axis=None)), float(np.fmax.reduce(places, axis=None))

@@ -62,7 +62,7 @@ def test_numpy_files_give_their_rows(path, content):
     path.write_bytes(content)
     run = nnviz.load(path, test_fraction=0)
     assert run.classes == ["0", "1"]
-    assert all(map(np.array_equal, run.train_data, (X, Y)))
+    assert all(map(np.array_equal, run.train_data, (X, Y), strict=True))
 
 
 @pytest.mark.parametrize(

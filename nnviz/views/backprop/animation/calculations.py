@@ -28,7 +28,7 @@ class Span(NamedTuple):
     def at(self, share: float) -> float:
         return self.since + share * (self.until - self.since)
 
-    def part(self, start: float, end: float) -> "Span":
+    def part(self, start: float, end: float) -> Span:
         return Span(self.at(start), self.at(end))
 
 

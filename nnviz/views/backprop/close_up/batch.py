@@ -48,7 +48,7 @@ class Bars(Picture):
         painter.setFont(theme.font(1.1, bold=True))
         for text, role, side in zip(words, ("gradient", "plain"), (LEFT, RIGHT), strict=False):
             write(painter, line.translated(0, line.height()), text, text_colour(theme, role), side)
-        low, high = min(0, found.total, shares.min()), max(0, found.total, shares.max())
+        low, high = min(0, found.total, float(shares.min())), max(0, found.total, float(shares.max()))
         zero, mean, *ends = area.bottom() - (np.r_[0, found.total, shares] - low) * area.height() / (high - low or 1)
         pitch = area.width() / len(shares)
         x = area.left() + pitch * (np.arange(len(shares)) + 0.5)

@@ -17,7 +17,7 @@ class HeatMap(NamedTuple):
     box: QRectF
 
     @classmethod
-    def within(cls, values: Floats, room: QRectF, largest_cell: float) -> "HeatMap":
+    def within(cls, values: Floats, room: QRectF, largest_cell: float) -> HeatMap:
         """Centred in its room."""
         rows, columns = values.shape
         box = QRectF(0, 0, min(room.width(), columns * largest_cell), min(room.height(), rows * largest_cell))

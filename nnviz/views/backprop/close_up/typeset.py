@@ -33,7 +33,7 @@ _typeset: dict[str, Glyphs] = {}
 
 
 @cache
-def _latex() -> type["Latex"]:
+def _latex() -> type[Latex]:
     """Loaded only once a formula is wanted: ziamath reads its font as it loads, by a deprecated call."""
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         from ziamath.config import config
