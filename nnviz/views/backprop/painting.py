@@ -71,7 +71,7 @@ def draw_sign(painter: QPainter, theme: Theme, box: QRectF, value: float, role: 
     if value > 0:
         plate(painter, box, radius, colour)
         return QColor(theme.surface)
-    width = min(max(1.5, box.height() / 13), 2.6 * theme.scale) if value else 1
+    width = min(max(1.5, box.height() / 13), 1.9 * theme.scale) if value else 1
     inner = box.adjusted(width / 2, width / 2, -width / 2, -width / 2)
     plate(painter, inner, radius, theme.surface, colour if value else theme.faint, width)
     return colour

@@ -29,7 +29,7 @@ _SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 
 
 class BackpropView(View):
-    name, title, stretch = "backprop", "Backprop", (100, 62)
+    name, title, stretch = "backprop", "Backprop", (100, 65)
     part = "backprop"
 
     def __init__(self, theme: Theme) -> None:

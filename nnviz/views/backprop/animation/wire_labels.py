@@ -76,9 +76,10 @@ def _spread(edges: Floats, width: float, height: float, span: tuple[float, float
     is_free = is_inside & ~is_crossed.any(axis=1) & (y >= height / 2 + 1) & (y <= bottom - height / 2 - 1)
     # Wires that cross keep their labels on one side of the crossing, and level ones in the middle.
     is_a_fan = 1 in (len(set(edges[:, 1])), len(set(edges[:, 3])))
-    for favourite in (0.5 if is_a_fan else 0.72, 0.28, 0.5, 0, 1):
+    for favourite in (0.5, 0.25, 0.75, 0, 1) if is_a_fan else (0.72, 0.28):
         wanted = np.where((slopes == 0) & (0 < favourite < 1), 0.5, favourite)[:, None, None]
-        costs = np.where(is_free, np.abs(_ALONG[:, None] - wanted) + 0.3 * np.abs(_ASIDE), np.inf)
+        is_on_that_side = is_a_fan | ((_ALONG[:, None] - 0.5) * (wanted - 0.5) >= 0)
+        costs = np.where(is_free & is_on_that_side, np.abs(_ALONG[:, None] - wanted) + 0.3 * np.abs(_ASIDE), np.inf)
         centres = np.empty((len(edges), 2))
         for wire in np.argsort(is_free.sum(axis=(1, 2)), kind="stable").tolist():
             along, aside = np.unravel_index(costs[wire].argmin(), costs.shape[1:])

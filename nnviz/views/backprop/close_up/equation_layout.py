@@ -133,7 +133,7 @@ def _rows(theme: Theme, wording: Wording, size: float, room: float) -> list[list
 
 
 def _stacked(theme: Theme, rows: list[list[_Placed]], size: float, room: QSize) -> EquationLayout:
-    em, numbers = symbol_size(theme, size), QFontMetricsF(theme.font(size)).height() + theme.px(2)
+    em, numbers = symbol_size(theme, size), QFontMetricsF(theme.font(size)).height() + theme.px(2 + 1.5 * size)
     heights = [
         (
             (QFontMetricsF(title_font(theme, size)).height() + theme.px(2)) * any(item.has_title for item in row),

@@ -30,7 +30,7 @@ _DECIMALS = {count: f"{count} decimal{'s' * (count > 1)}" for count in range(1, 
 
 
 class CloseUpView(View):
-    name, title, stretch = "close_up", "Close-up", (100, 38)
+    name, title, stretch = "close_up", "Close-up", (100, 35)
     part = "backprop"
 
     def __init__(self, theme: Theme) -> None:
