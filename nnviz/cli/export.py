@@ -29,7 +29,7 @@ from nnviz.spec.refusal import Refusal, quoted
 @click.option("--theme", metavar="light|dark", help="Default: light.")
 @click.option("--text-size", type=float, help="1 is 13 pixels. Default: to suit the size.")
 @click.option("--start", type=int, help="The step that a clip starts at. Default: 0.")
-@click.option("--seconds", type=float, help="A clip's length. Default: 10, or 1.6 for each stage of an update.")
+@click.option("--seconds", type=float, help="A clip's length. Default: 10, or for an update as long as in the window.")
 @click.option("--fps", type=int, help="Frames a second. Default: 30, or 20 for a GIF.")
 @click.option("--log-time", is_flag=True, help="Give a clip's early steps more of its time.")
 @click.option("--notes", is_flag=True, help="Put the speaker's notes in a handout.")

@@ -7,7 +7,7 @@ from importlib import import_module
 
 import click
 
-IN_THE_WINDOW = ("networks", "views", "slides", "drags", "seeks")
+IN_THE_WINDOW = ("networks", "views", "slow_motion", "slides", "drags", "seeks")
 ONCE = ("headless", "tables", "exports", "starting", "memory")
 AT_SCALE_2 = ("networks", "views", "slides")
 MISSED = 3  # a part's exit status

@@ -1,11 +1,5 @@
 """Every tab while training runs flat out: races, landscapes and samplers among them. Then the slow motion."""
 
-import time
-
-import numpy as np
-from PySide6.QtCore import QEvent, QObject
-
-from nnviz.bench.window import Played, wait
 from nnviz.stage.registry import VIEWS
 from nnviz.views.comparisons.sweeps import race_of, suggested
 from nnviz.views.intents import Show
@@ -37,24 +31,6 @@ CASES = {name + size: case for name, pair in SIZES.items() for size, case in zip
 RACED = {"Race": "seed", "Optimiser lab": "training.method"}
 
 
-class Movements(QObject):
-    """The gaps between paints. Those at the rests between stages are meant to be long."""
-
-    def __init__(self, canvas):
-        super().__init__(canvas)
-        self.paints = []
-        canvas.installEventFilter(self)
-
-    def eventFilter(self, canvas, event):
-        if event.type() == QEvent.Type.Paint:
-            self.paints.append((time.perf_counter(), canvas.tween.is_running))
-        return False
-
-    def gaps(self):
-        times, is_moving = np.array(self.paints).T
-        return np.diff(times)[is_moving[:-1] > 0]
-
-
 def measure(report):
     with opened() as rig:
         session = rig.session
@@ -68,10 +44,3 @@ def measure(report):
             report.line(name, *rig.figures(*rig.flat_out(3)))
         if report.wants(""):
             assert set(rig.views) == set(VIEWS), f"not timed: {set(VIEWS) - set(rig.views)}"
-        for name, experiment in report.chosen({"Slow motion": inputs.DEEP, "Slow motion, large": inputs.DEEPER}):
-            rig.show(experiment, "Backprop")
-            movements = Movements(rig.views["backprop"].canvas)
-            session.intend(Show("backprop", session.scene.backprop.but(playing=True, speed=4.0, page="operations")))
-            wait(6)
-            report.line(name, *rig.figures(Played(movements.gaps()), 0)[:2])
-            session.intend(Show("backprop", session.scene.backprop.but(playing=False)))

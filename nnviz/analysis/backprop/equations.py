@@ -146,7 +146,7 @@ class PassEquations:
         return Equation("Back along the weights", terms.da(layer - 1, source), products)
 
     def _weights(self, layer: int) -> Floats:
-        return self._shape.weights(self._inspection.snapshot.state.parameters, layer).astype(float)
+        return self._shape.weights(self._inspection.snapshot.state.parameters, layer)
 
     def _output_loss(self, unit: int) -> Equation:
         y, t, name = self.terms.a(self._last, unit), self.terms.target(unit), self._description.loss

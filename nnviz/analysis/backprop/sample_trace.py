@@ -4,7 +4,7 @@ import inspect
 import textwrap
 from copy import copy
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,12 +16,14 @@ from nnviz.analysis.run_snapshot import Answers, RunSnapshot
 from nnviz.messages import backprop as messages
 from nnviz.messages.arrays import Floats
 from nnviz.messages.backprop import BatchPoints, Box, EdgePass, Operations, SampleRow, SampleTrace
-from nnviz.messages.backprop_formulas import Notation
-from nnviz.messages.backprop_stages import stages_for
+from nnviz.messages.backprop_formulas import Equation, Notation
+from nnviz.messages.backprop_stages import AnimationStage, stages_for
 from nnviz.messages.images import has_digits
 from nnviz.messages.requests import VisibleUnits
 from nnviz.messages.results import Block, DecisionMap
 from nnviz.model.operations import BiasAdd, WeightMultiply
+from nnviz.spec.address import Address, Neuron
+from nnviz.spec.backprop import NotationName
 from nnviz.training.trainer import CEILING
 
 _MOST_MARKED = 64
@@ -123,8 +125,18 @@ def _trace(inspection: UpdateInspection, request: messages.SampleTraceRequest) -
         stages,
         _row(inspection),
         tuple(by_stage.chosen),
-        by_stage.equations(stages, Notation(request.notation, shape)) if request.notation else (),
+        _equations(inspection, request.pinned, stages, request.notation) if request.notation else (),
     )
+
+
+@lru_cache(maxsize=1)  # the animation and its close-up ask for the same
+def _equations(
+    inspection: UpdateInspection,
+    selected: Address | Neuron | None,
+    stages: tuple[AnimationStage, ...],
+    notation: NotationName,
+) -> tuple[tuple[Equation, ...], ...]:
+    return StageEquations(inspection, selected).equations(stages, Notation(notation, inspection.problem.shape))
 
 
 def _columns(inspection: UpdateInspection, window: VisibleUnits, chosen: list[int]) -> tuple[tuple[int, ...], ...]:

@@ -63,11 +63,16 @@ class AnimationCanvas(QWidget):
         if (values := self.values) is None:
             return
         trace, options, ratio = values.trace, self.options, self.devicePixelRatioF()
-        key = (self.size(), trace.sample.description, trace.columns, options.decimals, options.notation)
-        trained = trace.sample.description.parameters.trained
-        if (key, trained) != self._laid_out_for or self.layout_of is None:
-            self._laid_out_for, self._lit_labels = (key, trained), {}
-            self.layout_of = NetworkLayout(self.theme, *key)
+        description, data = trace.sample.description, trace.sample.description.data
+        # Not the description itself, which is new whenever an input is dragged.
+        network = description.parameters, description.parameters.trained, description.activations, description.output
+        names = data.features, data.targets, data.classes
+        key = self.size(), network, names, trace.columns, options.decimals, options.notation
+        if key != self._laid_out_for or self.layout_of is None:
+            self._laid_out_for, self._lit_labels = key, {}
+            self.layout_of = NetworkLayout(
+                self.theme, self.size(), description, trace.columns, options.decimals, options.notation
+            )
             self.labels = [labels_of_layer(self.layout_of, layer) for layer in range(len(trace.blocks))]
         layout, chosen = self.layout_of, self.selection.dense_parameter
         if (painted := (layout, values, chosen, ratio)) != self._painted_for:

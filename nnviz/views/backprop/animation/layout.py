@@ -118,7 +118,7 @@ class NetworkLayout(UnitColumns):
         """Labels on wires need room, the more so where the wires cross."""
         if self.style.rows < 3:
             return [max(self.theme.px(26), 0.7 * self.style.halves * self.cell)] * (len(self.columns) - 1)
-        shares = (1.45 if 1 in (len(sources), len(units)) else 2.3 for sources, units in pairwise(self.columns))
+        shares = (1.45 if 1 in (len(sources), len(units)) else 2.8 for sources, units in pairwise(self.columns))
         return [self.cell * (share if self.style.size > 1.1 else min(share, 1.6)) for share in shares]
 
     def _place(self) -> None:

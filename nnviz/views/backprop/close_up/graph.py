@@ -82,7 +82,7 @@ class Graph(Picture):
         self._zoom = zoom = min(zoom, pitch / theme.px(_NARROWEST))
         self._focus = min(max(self._focus, (count - 1) // 2), len(boxes) - count + (count - 1) // 2)
         first, tall, gap = int(self._focus) - (count - 1) // 2, theme.px(42 * zoom), theme.px(22 * zoom)
-        middle = (self.height() + theme.px(19)) / 2
+        middle = (self.height() + theme.px(19 + 17 * zoom)) / 2  # above are the headings and the shapes
         self.rects = {
             first + i: QRectF(margin + i * pitch + gap / 2, middle - tall / 2, pitch - gap, tall) for i in range(count)
         }
