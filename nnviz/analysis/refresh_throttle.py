@@ -15,11 +15,12 @@ _EASY_PAINTING_SECONDS, _SECONDS_A_REST, _LONGEST_REST = 0.009, 0.0014, 9
 class _Last:
     frame: int  # the frame in which it was last shown
     painting: float
+    least_rest: int
 
     @property
     def next_frame(self) -> float:
         rest = (self.painting - _EASY_PAINTING_SECONDS) / _SECONDS_A_REST
-        return self.frame + 1 + min(_LONGEST_REST, max(0, int(rest)))
+        return self.frame + 1 + min(_LONGEST_REST, max(self.least_rest, int(rest)))
 
 
 class RefreshThrottle:
@@ -38,7 +39,7 @@ class RefreshThrottle:
     def note_answer(self, query: Query, seconds: float) -> None:
         before = self._expensive.pop(query, None)
         if seconds > _EXPENSIVE_SECONDS if query[1].is_expensive is None else query[1].is_expensive:
-            self._expensive[query] = _Last(self.frame, before.painting if before else 0.0)
+            self._expensive[query] = _Last(self.frame, before.painting if before else 0.0, query[1].least_rest)
 
     def note_painting(self, seconds: float) -> None:
         for last in self._expensive.values():

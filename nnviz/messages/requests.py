@@ -24,6 +24,7 @@ Inputs = tuple[str, str] | None  # the plane's two inputs, by name; None leaves 
 class Request[Result]:
     # Whether the result depends only on the data, and so stays valid during training.
     is_of_the_data: ClassVar[bool] = False
+    least_rest: ClassVar[int] = 0  # how many frames an expensive result may skip while training plays
     name_in_lessons: ClassVar[str] = ""  # if not that of the class; users' files hold it
     needs: ClassVar[tuple[Need, ...]] = ("dense layers",)  # what a model must have for it to be answered
     # Whether it is slow to compute or paint, and so may skip frames during playback. None: judge by its last result.
@@ -45,7 +46,7 @@ class VisibleUnits:
 
 @dataclass(frozen=True)
 class ScoresRequest(Request[Scores]):
-    needs = ()
+    needs, least_rest = (), 5  # nobody reads more than ten numbers a second
 
 
 @dataclass(frozen=True)

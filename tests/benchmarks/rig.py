@@ -153,6 +153,7 @@ def opened():
             yield rig
         finally:
             rig.window.close()
+            gc.unfreeze()  # or triton, which torch.optim has imported, reports its objects as leaked at exit
 
 
 def timed(work, *arguments, **options):
