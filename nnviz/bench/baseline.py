@@ -18,7 +18,8 @@ _WARM_UP_SHARE = 0.1
 def baseline_steps_per_second(problem: Problem, seconds: float) -> float:
     """nn.Sequential, autograd and torch.optim.SGD, in float32 on one thread, with batches cut beforehand."""
     torch.set_num_threads(1)
-    description, widths = problem.description, problem.shape.widths
+    description = problem.description
+    widths = len(description.data.features), *problem.settings.model.widths, description.outputs
     layers: list[nn.Module] = []
     activations = description.activations or ("tanh",) * (len(widths) - 2)  # radial bases count as a hidden layer
     for (inputs, units), activation in zip(pairwise(widths), (*activations, None), strict=True):

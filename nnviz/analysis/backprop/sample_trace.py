@@ -32,7 +32,11 @@ _MOST_DRAWN = 128  # rows and columns of a weight matrix
 
 
 def sample_trace(request: messages.SampleTraceRequest, snapshot: RunSnapshot) -> Answers[SampleTrace]:
-    yield _trace(inspection_of(snapshot, request.sample), request)
+    inspection = inspection_of(snapshot, request.sample)
+    if request.notation and not snapshot.is_resting:  # while training plays, the equations get a turn of their own
+        _equations(inspection, request.pinned, _stages(inspection), request.notation)
+        yield None
+    yield _trace(inspection, request)
 
 
 def batch_points(request: messages.BatchPointsRequest, snapshot: RunSnapshot) -> Answers[BatchPoints]:
@@ -112,8 +116,7 @@ def _trace(inspection: UpdateInspection, request: messages.SampleTraceRequest) -
     alone, moved = inspection.alone, problem.predictor(inspection.after)
     loss_after = float(moved.losses(alone.x, alone.target, alone.masks))
     is_scaled = bool(np.any(problem.target_scaling.scale != 1))
-    is_digit = has_digits(problem.description.data)
-    stages = stages_for(shape.layers, problem.loss.fused_with_output, is_digit, inspection.is_pooled)
+    stages = _stages(inspection)
     return SampleTrace(
         inspection.sample,
         columns,
@@ -127,6 +130,12 @@ def _trace(inspection: UpdateInspection, request: messages.SampleTraceRequest) -
         tuple(by_stage.chosen),
         _equations(inspection, request.pinned, stages, request.notation) if request.notation else (),
     )
+
+
+def _stages(inspection: UpdateInspection) -> tuple[AnimationStage, ...]:
+    problem = inspection.problem
+    is_digit = has_digits(problem.description.data)
+    return stages_for(problem.shape.layers, problem.loss.fused_with_output, is_digit, inspection.is_pooled)
 
 
 @lru_cache(maxsize=1)  # the animation and its close-up ask for the same

@@ -125,6 +125,9 @@ class NumberPainter:
 
     def _paint_unit(self, painter: QPainter, place: int, neuron: Neuron, box: QRectF) -> None:
         layout, theme, values = self._layout, self._theme, self._values
+        if not (layout.style.has_names or values.has_reached(place, "sum", neuron.layer)):
+            plate(painter, box, self._radius, theme.surface, theme.faint, theme.scale)
+            return
         plate(painter, box, self._radius, theme.surface)
         # Where numbers share a cell, the latest one that is known has it.
         cells: dict[tuple[float, float], tuple[QRectF, Quantity]] = {}
