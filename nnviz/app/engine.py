@@ -13,6 +13,7 @@ from nnviz.messages import commands
 from nnviz.messages.frames import Answer, Failed, Frame, Refused
 from nnviz.processes import engine
 from nnviz.processes.child import ChildProcess
+from nnviz.spec.disk import remove_drafts
 
 OnAnswer = Callable[[Answer], None]
 _STUCK_SECONDS = 5.0
@@ -123,6 +124,9 @@ class Engine(QObject):
         self._after_painting.stop()
         self.process.connection.on_arrival = lambda: None
         self.process.stop(seconds)
+        for command, _ in self.unanswered:
+            if isinstance(command, commands.SaveRun):
+                remove_drafts(command.path)
 
     @Slot()
     def _receive_all(self) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from nnviz.export.options import ExportOptions, Report, ignore_progress
 from nnviz.messages.frames import Failed
 from nnviz.processes.child import ChildProcess
+from nnviz.spec.disk import remove_drafts
 from nnviz.spec.module import PickledModule
 from nnviz.spec.refusal import Refusal
 
@@ -36,12 +37,12 @@ class ExportProcess:
             while isinstance(answer := connection.receive(), tuple):
                 report(*answer)
                 connection.send("go on")
-        except EOFError:
+        except BaseException as error:
             self.close()
-            reason = "the export stopped with an internal error, or for lack of memory. Nothing was written."
-            raise Refusal(reason) from None
-        except BaseException:
-            self.close()
+            remove_drafts(job.path)
+            if isinstance(error, EOFError):
+                reason = "the export stopped with an internal error, or for lack of memory. Nothing was written."
+                raise Refusal(reason) from None
             raise
         if job.kind in ("training", "update") or isinstance(answer, Failed):
             self.close()  # its cached formulas are pixels, which a later figure must not be given

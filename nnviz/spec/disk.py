@@ -5,6 +5,8 @@ import re
 import shutil
 import tempfile
 import uuid
+import zlib
+from contextlib import suppress
 from pathlib import Path
 
 import chardet
@@ -68,7 +70,7 @@ def check_writable(path: Path) -> None:
 def write_whole(path: Path, content: bytes) -> None:
     """Replaces the file atomically, so that a failure leaves the old one intact."""
     path = path.resolve()
-    draft = path.with_name(f".nnviz-{uuid.uuid4().hex}")
+    draft = path.with_name(_draft_prefix(path) + uuid.uuid4().hex)
     try:
         if path.exists() and not os.access(path, os.W_OK):  # only Windows would block the rename
             raise Refusal(f"{path.name} cannot be saved: it is read-only.")
@@ -82,6 +84,19 @@ def write_whole(path: Path, content: bytes) -> None:
             _move(draft, path)
     except OSError as error:
         raise Refusal(f"{path.name} cannot be saved: {error.strerror}.") from None
+
+
+def remove_drafts(path: Path) -> None:
+    """Cleans up after a process that was killed inside `write_whole(path)`."""
+    with suppress(OSError):
+        path = path.resolve()
+        for draft in path.parent.glob(f"{_draft_prefix(path)}*"):
+            draft.unlink()
+
+
+def _draft_prefix(path: Path) -> str:
+    """Uses a checksum, because the name itself may already be as long as the file system allows."""
+    return f".nnviz-{zlib.crc32(os.fsencode(path.name)):08x}-"
 
 
 def _move(draft: Path, path: Path) -> None:

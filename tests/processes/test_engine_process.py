@@ -9,8 +9,12 @@ import pytest
 from PySide6.QtCore import Qt
 
 import nnviz
+from nnviz.export.options import ExportOptions
+from nnviz.export.process import ExportProcess
 from nnviz.messages.commands import Play
+from nnviz.processes import child
 from nnviz.spec.files import parse
+from nnviz.spec.refusal import Refusal
 from nnviz.views.intents import Set
 
 pytestmark = pytest.mark.engine_process
@@ -44,6 +48,26 @@ def test_a_killed_engine_is_replaced_and_the_run_comes_back(studio):
     studio.settle()
     studio.key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     assert (studio.frame.step, studio.frame.settings.training.learning_rate) == (40, 0.03)
+
+
+@pytest.fixture
+def children_die_while_writing(monkeypatch):
+    monkeypatch.setattr(child, "_PROGRAM", "import os; os.fsync = lambda _: os._exit(9)" + child._PROGRAM)
+
+
+def test_an_engine_that_dies_while_saving_leaves_the_old_file_and_no_draft(children_die_while_writing, studio):
+    (folder := studio.folder / "saved").mkdir()
+    (folder / "a.nnviz").write_text("old")
+    studio.session.save_run(folder / "a.nnviz")
+    studio.wait(lambda: "a.nnviz was not saved" in studio.banner.words.text())
+    assert {file.name: file.read_text(errors="replace") for file in folder.iterdir()} == {"a.nnviz": "old"}
+
+
+def test_an_export_that_dies_while_writing_leaves_no_draft(children_die_while_writing, tmp_path):
+    nnviz.build(parse('data.source = "xor"')).save(tmp_path / "a.nnviz")
+    with pytest.raises(Refusal, match="Nothing was written"):
+        ExportProcess().export(tmp_path / "a.nnviz", ExportOptions(path=tmp_path / "a.png"))
+    assert [file.name for file in tmp_path.iterdir()] == ["a.nnviz"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
