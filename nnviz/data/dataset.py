@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from nnviz.data.encoding import Encoder, Feature, Scaling
+from nnviz.data.encoding import Encoder, Feature, Scaling, by_columns
 from nnviz.data.streams import Stream, stream
 from nnviz.messages.arrays import Array, Floats
 from nnviz.messages.description import DataSummary, Input
@@ -126,7 +126,7 @@ class Dataset:
         return np.array([parse_cell(cell.strip(), *named) for cell, named in zip(cells, inputs, strict=True)])
 
     def _inputs(self) -> tuple[Input, ...]:
-        both = [rows.x for rows in (self.train, self.test) if len(rows)]
+        both = [by_columns(rows.x) for rows in (self.train, self.test) if len(rows)]
         low = np.min([x.min(axis=0) for x in both], axis=0)
         high = np.max([x.max(axis=0) for x in both], axis=0)
         typical = self.train.x.mean(axis=0)

@@ -34,6 +34,11 @@ def indicators(name: str, column: int, categories: Sequence[str]) -> list[Featur
     return [Feature(f"{name} = {categories[code]}", column, indicator(code)) for code in codes]
 
 
+def by_columns(values: Array) -> Array:
+    """A narrow array in column-major order, in which numpy reduces its columns many times faster."""
+    return np.asfortranarray(values) if values.shape[1] <= 8 else values
+
+
 @dataclass(frozen=True, eq=False)
 class Scaling:
     shift: Floats | float = 0.0
@@ -42,11 +47,12 @@ class Scaling:
     @classmethod
     def fitted(cls, values: Floats, pooled: bool = False) -> Self:
         """Standardises each column, or uses one `pooled` scale for all. A constant column is only shifted."""
-        varies = (values != values[0]).any(axis=0)
-        variance = np.where(varies, values.var(axis=0), 0)
+        varies = (by_columns(values) != values[0]).any(axis=0)
+        mean = values.mean(axis=0)  # not by columns: the sums would round differently from those of saved runs
+        variance = np.where(varies, values.var(axis=0, mean=mean[None]), 0)
         if pooled:
-            return cls(values.mean(axis=0), float(np.sqrt(variance.mean())) or 1.0)
-        return cls(values.mean(axis=0), np.sqrt(np.where(variance > 0, variance, 1)))
+            return cls(mean, float(np.sqrt(variance.mean())) or 1.0)
+        return cls(mean, np.sqrt(np.where(variance > 0, variance, 1)))
 
     def apply(self, values: Array) -> Floats:
         return np.asarray((values - self.shift) / self.scale)

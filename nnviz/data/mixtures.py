@@ -41,7 +41,7 @@ class Blobs:
             (count, self.centres.shape[1]),
         )
         scatter = random.uniform(-_HALF_SIDE, _HALF_SIDE, size) if self.is_square else random.standard_normal(size)
-        return self.centres[blob] + self.spreads[blob] * scatter, labels
+        return self.centres.take(blob, axis=0) + self.spreads.take(blob, axis=0) * scatter, labels
 
     def log_joint(self, x: Floats) -> Floats:
         """[point, class]: ln p(x, class), up to a constant."""

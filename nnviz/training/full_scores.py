@@ -19,7 +19,8 @@ def full_steps(run: Run, before: int) -> list[int]:
     per_doubling = min(history.scores.per_doubling, max(1, _BUDGET // cost))
     schedule = Series(0, np.float64, 1 << per_doubling.bit_length() - 1)
     changes = sorted({change.step for change in run.experiment.changes if change.step < before})[-_RECENT_CHANGES:]
-    return [step for step in history.scores.before(before)[0].tolist() if schedule.is_due(step) or step in changes]
+    steps = history.scores.before(before)[0]
+    return [*steps[schedule.are_due(steps) | np.isin(steps, changes)].tolist()]
 
 
 def full_scores(run: Run, steps: list[int]) -> Slow[tuple[Array, Floats]]:

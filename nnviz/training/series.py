@@ -36,6 +36,12 @@ class Series:
     def is_due(self, step: int) -> bool:
         return step == self._origin or self.next_due(step - 1) == step
 
+    def are_due(self, steps: Array) -> Array:
+        """A vectorised `is_due`: the exponent that frexp gives for an integer is its bit length."""
+        ages = steps - self._origin
+        strides = 1 << np.maximum(0, np.frexp(ages - 1)[1].astype(np.int64) - self.per_doubling.bit_length())
+        return np.asarray(ages % strides == 0)
+
     def add(self, step: int, row: Array | tuple[float, ...]) -> None:
         if self._count == len(self._steps):
             self._steps = np.concatenate([self._steps, np.empty(max(self.per_doubling, self._count // 16), np.int64)])
@@ -62,8 +68,5 @@ class Series:
         """A copy with half as many rows per doubling. At one per doubling, it drops every other row."""
         coarser, (steps, rows) = copy(self), self.before(np.inf)
         coarser.per_doubling = max(1, self.per_doubling // 2)
-        ages = steps - self._origin
-        # A vectorised `is_due`: the exponent that frexp gives for an integer is its bit length.
-        strides = 1 << np.maximum(0, np.frexp(ages - 1)[1].astype(np.int64) - coarser.per_doubling.bit_length())
-        kept = ages % strides == 0 if self.per_doubling > 1 else np.arange(len(steps)) % 2 == 0
+        kept = coarser.are_due(steps) if self.per_doubling > 1 else np.arange(len(steps)) % 2 == 0
         return coarser.holding(steps[kept], rows[kept])

@@ -61,13 +61,14 @@ class DataProblem(Problem):
 
     def _tensors(self, rows: Rows) -> Batch:
         x = torch.empty(len(rows), self.features, dtype=self.dtype)
-        for start in range(0, len(rows), 1024):  # in pieces: all of MNIST in float64 would be 376 MB more
-            x.numpy()[start : start + 1024] = self.dataset.encode(rows.x[start : start + 1024])
+        count = max(1024, 50_000 // rows.x.shape[1])  # in pieces: all of MNIST in float64 would be 376 MB more
+        for start in range(0, len(rows), count):
+            x.numpy()[start : start + count] = self.dataset.encode(rows.x[start : start + count])
         if not self.dataset.names.classes:
             target = self.target_scaling.apply(rows.y)
         else:
             outputs = self.description.outputs
-            target = rows.y[:, None] if outputs == 1 else np.eye(outputs)[rows.y]
+            target = rows.y[:, None] if outputs == 1 else np.eye(outputs).take(rows.y, axis=0)
         return Batch(x, torch.tensor(target, dtype=self.dtype))
 
     def _output(self) -> tuple[str, int]:
