@@ -1,12 +1,21 @@
 """Resident memory of the window and its engine, while training runs flat out. The cases run side by side."""
 
+import math
 import multiprocessing
+import sys
+import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
-from nnviz.bench.window import wait
+import psutil
+from PySide6.QtCore import QTimer
+
+from nnviz.app.launch import application
+from nnviz.app.preferences import Preferences
+from nnviz.app.window import Window
+from nnviz.messages.commands import Play, SetPace
 from tests.benchmarks import inputs
 from tests.benchmarks.report import Figure
-from tests.benchmarks.rig import opened, with_children
 
 CASES = {  # with their most MB
     "2-8x6-1": (inputs.DEEP, "Training", 750),
@@ -17,15 +26,30 @@ READINGS = 120
 
 
 def watch(name, minutes):
-    with opened() as rig:
-        rig.show(*CASES[name][:2])
-        rig.play()
-        megabytes = []
+    """Without the rig, which loads torch for its baseline. A user's window does not."""
+    app, (experiment, tab, _), megabytes = application(), CASES[name], []
+
+    def wait(seconds):
+        QTimer.singleShot(round(1000 * seconds), app.exit)
+        app.exec()
+
+    with tempfile.TemporaryDirectory() as folder:
+        window = Window(Preferences(Path(folder, "preferences.ini")), app.primaryScreen().size(), experiment)
+        window.show()
+        session, process = window.session, psutil.Process()
+        while session.frame is None:
+            wait(0.1)
+        window.tabs.arrange(tab)
+        session.intend(SetPace(math.inf))
+        session.intend(Play())
         for _ in range(READINGS):
             wait(60 * minutes / READINGS)
-            megabytes.append(sum(process.memory_info().rss for process in with_children()) / 1e6)
-        assert rig.session.frame.playing
-        return megabytes, rig.session.frame.step
+            megabytes.append(sum(each.memory_info().rss for each in (process, *process.children(True))) / 1e6)
+        frame = session.frame
+        window.close()
+    assert frame.playing
+    assert "torch" not in sys.modules
+    return megabytes, frame.step
 
 
 def measure(report):
