@@ -22,6 +22,7 @@ _RESTING_ANALYSIS_SECONDS = 0.015
 # A seek shows its end, not the way there, unless it takes longer than this.
 _QUIET_SEEK_SECONDS = 0.15
 _LONG_SEEK_FRAME_SECONDS = 0.04
+_INTERACTION_SECONDS = 0.3
 
 
 class Loop:
@@ -34,7 +35,7 @@ class Loop:
         self._is_acknowledged = True
         self._has_news = False
         self._frame_due = 0.0
-        self._quiet_until = self._sought = 0.0
+        self._quiet_until = self._sought = self._commanded_at = 0.0
 
     def run(self) -> None:
         """Until the window's end of the connection is closed."""
@@ -63,10 +64,15 @@ class Loop:
         if any(isinstance(command, commands.Seek) for command in waiting):
             self._follow_a_drag()
         if self._pacer.is_moving:
-            self._pacer.train_a_slice()
+            self._pacer.train_a_slice(self._slice_seconds())
             self._has_news = True
         if self._owes_a_frame() and time.perf_counter() >= self._frame_time():
             self._frame()
+
+    def _slice_seconds(self) -> float:
+        """Most of the time until the next frame. Just after a command, more may follow, and they should not wait."""
+        now = time.perf_counter()
+        return 0.75 * (self._frame_due - now) if now > self._commanded_at + _INTERACTION_SECONDS else 0
 
     def _follow_a_drag(self) -> None:
         """Seeks that come thick and fast would undo one another. Each is shown before the next, as far as it gets."""
@@ -132,9 +138,8 @@ class Loop:
                 pacer.seek(step)
         self._has_news = True
         if not isinstance(command, commands.Watch):
-            self._quiet_until = (
-                max(self._frame_due, time.perf_counter() - _QUIET_SEEK_SECONDS / 2) + _QUIET_SEEK_SECONDS
-            )
+            self._commanded_at = now = time.perf_counter()
+            self._quiet_until = max(self._frame_due, now - _QUIET_SEEK_SECONDS / 2) + _QUIET_SEEK_SECONDS
 
     def _attempt(self, command: commands.Answered) -> None:
         before = self._workspace.runs.get(CURRENT)

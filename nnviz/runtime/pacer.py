@@ -5,8 +5,8 @@ import time
 
 from nnviz.training.workspace import Workspace
 
-# Training is cut into slices this long, so that a command never waits for longer.
-_SLICE_SECONDS = 0.0015
+# Training is cut into slices, between which commands are obeyed. Longer slices have less overhead.
+_SHORTEST_SLICE_SECONDS, _LONGEST_SLICE_SECONDS = 0.0015, 0.008
 # Limits the backlog of steps on a machine that cannot keep up with the pace.
 _MOST_DEBT_SECONDS = 0.1
 
@@ -19,7 +19,7 @@ class Pacer:
         self.stop_at: int | None = None
         self._owed = 0.0
         self._last_time = 0.0
-        self._slice_steps = 1
+        self._steps_per_second = 0.0  # a cautious estimate
 
     @property
     def is_moving(self) -> bool:
@@ -52,25 +52,27 @@ class Pacer:
         self.seek(run.step + run.trainer.steps_until(epoch))
 
     def expect_slower_steps(self) -> None:
-        self._slice_steps = 1
+        self._steps_per_second = 0.0
 
-    def train_a_slice(self) -> None:
+    def train_a_slice(self, seconds: float = 0.0) -> None:
+        """Trains for about this long, within the limits of a slice."""
         workspace, now = self._workspace, time.perf_counter()
         if self.playing and self.pace < math.inf:
             self._owed = min(self._owed + (now - self._last_time) * self.pace, 1 + self.pace * _MOST_DEBT_SECONDS)
-        self._last_time, steps = now, self._slice_steps
+        self._last_time, rate = now, self._steps_per_second
+        steps = planned = max(1, round(rate * min(max(seconds, _SHORTEST_SLICE_SECONDS), _LONGEST_SLICE_SECONDS)))
         if self.playing and not workspace.is_behind:
-            steps = self._move_the_cursor()
+            steps = self._move_the_cursor(planned)
         workspace.catch_up(steps)
-        if steps == self._slice_steps:
-            affordable = int(steps * _SLICE_SECONDS / max(time.perf_counter() - now, 1e-6))
+        if steps == planned:
+            measured = steps / max(time.perf_counter() - now, 1e-6)
             # A slice may be slow only because it recorded scores or a checkpoint, so shrink by at most half.
-            self._slice_steps = max(1, steps // 2, min(steps + 1 + steps // 2, affordable))
+            self._steps_per_second = max(rate / 2, min(1.5 * rate + 1 / _SHORTEST_SLICE_SECONDS, measured))
         if workspace.leader.is_stuck:
             self.playing = False
 
-    def _move_the_cursor(self) -> int:
-        workspace, steps = self._workspace, self._slice_steps
+    def _move_the_cursor(self, steps: int) -> int:
+        workspace = self._workspace
         if self.pace < math.inf:
             steps = min(steps, int(self._owed))
             self._owed -= steps
